@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.21)
+project(osgSDF VERSION 0.1.0 LANGUAGES CXX)
+
+option(OSGSDF_BUILD_PROGRAMS "Build sdfrender and the examples" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL)
+    option(BUILD_TESTING "Build the tests and the benchmark" ON)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    endif()
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    # The build tree is laid out as an installed one, so OSG_LIBRARY_PATH=<build>/lib serves the stock tools.
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+    set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+endif()
+
+# OSG looks in lib, but not in the multiarch folder that GNUInstallDirs would choose under /usr.
+set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where the library and the plugin folder go")
+include(GNUInstallDirs)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+if(NOT MSVC)
+    add_compile_options(-Wall -Wextra -Wshadow)
+endif()
+
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL REQUIRED)
+find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgUtil)
+find_package(Threads REQUIRED)
+
+add_subdirectory(osgSDF)
+add_subdirectory(plugins)
+if(OSGSDF_BUILD_PROGRAMS)
+    add_subdirectory(examples)
+    if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+        enable_testing()
+        add_subdirectory(tests)
+    endif()
+endif()

@@ -1,0 +1,19 @@
+find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgGA osgUtil osgViewer)
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+
+add_library(headless STATIC headless/EglWindow.cpp headless/Viewer.cpp)
+target_include_directories(headless PUBLIC .)
+target_include_directories(headless SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
+target_link_libraries(headless PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL PRIVATE OpenGL::EGL)
+
+add_executable(sdfrender sdfrender/main.cpp sdfrender/Options.cpp)
+target_link_libraries(sdfrender PRIVATE headless osgSDF::osgSDF)
+set_target_properties(sdfrender PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
+install(TARGETS sdfrender)
+
+foreach(example animate deferred)
+    add_executable(sdf${example} ${example}.cpp)
+    target_link_libraries(sdf${example} PRIVATE osgSDF::osgSDF ${OPENSCENEGRAPH_LIBRARIES})
+endforeach()
+
+install(DIRECTORY scenes DESTINATION "${CMAKE_INSTALL_DATADIR}/osgSDF")

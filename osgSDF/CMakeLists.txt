@@ -1,0 +1,46 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB shaders CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
+add_custom_command(
+    OUTPUT ShaderFiles.cpp
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${PROJECT_SOURCE_DIR}/shaders" -DOUTPUT=ShaderFiles.cpp
+            -P "${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake"
+    DEPENDS ${shaders} "${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake")
+
+# The tests link these objects themselves, to reach what the library hides.
+add_library(osgSDF_objects OBJECT ${sources} "${CMAKE_CURRENT_BINARY_DIR}/ShaderFiles.cpp")
+set_target_properties(osgSDF_objects PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                                VISIBILITY_INLINES_HIDDEN ON)
+target_compile_definitions(osgSDF_objects PRIVATE OSGSDF_LIBRARY OSGSDF_VERSION="${PROJECT_VERSION}")
+target_include_directories(osgSDF_objects PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(osgSDF_objects SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
+target_link_libraries(osgSDF_objects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL Threads::Threads)
+if(NOT MSVC)
+    # Without these, a square root or a select keeps a loop from being vectorised.
+    target_compile_options(osgSDF_objects PRIVATE -fno-math-errno -fno-trapping-math)
+endif()
+
+add_library(osgSDF SHARED)
+add_library(osgSDF::osgSDF ALIAS osgSDF)
+set_target_properties(osgSDF PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(osgSDF PUBLIC cxx_std_17)
+target_include_directories(osgSDF PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${OPENSCENEGRAPH_INCLUDE_DIRS}>"
+                                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(osgSDF PRIVATE osgSDF_objects INTERFACE "$<BUILD_INTERFACE:${OSG_LIBRARY};${OPENTHREADS_LIBRARY}>")
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    # OSG closes its plugins at exit, while nodes and per-context objects of ours can still be alive.
+    target_link_options(osgSDF PRIVATE LINKER:-z,nodelete)
+endif()
+
+install(TARGETS osgSDF EXPORT osgSDFTargets)
+install(FILES Export SDFNode Shading Shape Shapes Version DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/osgSDF")
+
+include(CMakePackageConfigHelpers)
+set(configFolder "${CMAKE_INSTALL_LIBDIR}/cmake/osgSDF")
+write_basic_package_version_file(osgSDFConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT osgSDFTargets NAMESPACE osgSDF:: DESTINATION "${configFolder}")
+install(FILES "${PROJECT_SOURCE_DIR}/cmake/osgSDFConfig.cmake" "${CMAKE_CURRENT_BINARY_DIR}/osgSDFConfigVersion.cmake"
+        DESTINATION "${configFolder}")
+
+file(RELATIVE_PATH prefixFromPkgConfig "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+configure_file("${PROJECT_SOURCE_DIR}/cmake/osgSDF.pc.in" osgSDF.pc @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/osgSDF.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

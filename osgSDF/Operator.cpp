@@ -1,0 +1,182 @@
+// A tree can be thousands of levels deep, so nothing here recurses.
+
+#include <osgSDF/shape/ShapeAccess.h>
+
+#include <osg/Notify>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace osgSDF {
+
+Operator::Operator(const Declaration& declaration) : Shape(declaration) {}
+
+Operator::Operator(const Operator& other, const osg::CopyOp& copyop) : Shape(other, copyop), _children(other._children)
+{
+    const std::lock_guard lock(ShapeAccess::linkMutex());
+    for (const auto& child : _children)
+        link(*child);
+    if (copyop.getCopyFlags() & osg::CopyOp::DEEP_COPY_SHAPES)
+        cloneDescendants(osg::CopyOp(copyop.getCopyFlags() & ~osg::CopyOp::CopyFlags(osg::CopyOp::DEEP_COPY_SHAPES)));
+}
+
+Operator::~Operator()
+{
+    std::vector<osg::ref_ptr<Shape>> orphans;
+    const auto disown = [&](Operator& parent) {
+        const std::lock_guard lock(ShapeAccess::linkMutex());
+        for (const auto& child : parent._children)
+            parent.unlink(*child);
+        orphans.insert(orphans.end(), parent._children.begin(), parent._children.end());
+        parent._children.clear();
+    };
+    disown(*this);
+    while (!orphans.empty())
+    {
+        const osg::ref_ptr<Shape> orphan = orphans.back();
+        orphans.pop_back();
+        if (orphan->referenceCount() == 1 && orphan->asOperator())
+            disown(*orphan->asOperator());
+    }
+}
+
+bool Operator::insertChild(unsigned index, Shape* child)
+{
+    const std::lock_guard lock(ShapeAccess::linkMutex());
+    if (_declaration->role == Role::Mirror && !_children.empty())
+    {
+        OSG_WARN << "osgSDF: a Mirror takes one child. Put several in a Union." << std::endl;
+        return false;
+    }
+    if (!accepts(child))
+        return false;
+    _children.emplace(_children.begin() + std::min(index, getNumChildren()), child);
+    link(*child);
+    if (child->_levels >= _levels)
+    {
+        _levels = child->_levels + 1;
+        for (Operator* parent : _parents)
+            parent->recountLevels();
+    }
+    ShapeAccess::notify(*this);
+    return true;
+}
+
+bool Operator::setChild(unsigned index, Shape* child)
+{
+    const std::lock_guard lock(ShapeAccess::linkMutex());
+    if (index >= _children.size() || !accepts(child))
+        return false;
+    unlink(*_children[index]);
+    link(*child);
+    _children[index] = child;
+    recountLevels();
+    ShapeAccess::notify(*this);
+    return true;
+}
+
+bool Operator::removeChild(const Shape* child)
+{
+    const auto found = std::find(_children.begin(), _children.end(), child);
+    return removeChildren(static_cast<unsigned>(found - _children.begin()), 1);
+}
+
+bool Operator::removeChildren(unsigned index, unsigned count)
+{
+    if (index >= _children.size() || count == 0)
+        return false;
+    const std::lock_guard lock(ShapeAccess::linkMutex());
+    const auto first = _children.begin() + index;
+    const auto last = first + std::min(count, getNumChildren() - index);
+    std::for_each(first, last, [&](const auto& child) { unlink(*child); });
+    _children.erase(first, last);
+    recountLevels();
+    ShapeAccess::notify(*this);
+    return true;
+}
+
+bool Operator::accepts(const Shape* child) const
+{
+    const auto refuse = [&](const std::string& reason) {
+        OSG_WARN << "osgSDF: " << className() << " refuses a child: " << reason << "." << std::endl;
+        return false;
+    };
+    if (!child)
+        return refuse("it is null");
+    // Whatever is above this shape has more levels than it, so a lower child neither closes a cycle nor adds depth.
+    if (child->_levels < _levels)
+        return true;
+
+    std::vector<const Shape*> ancestors;
+    ShapeAccess::forSelfAndAncestors(*this, [&](const Shape& shape) { ancestors.push_back(&shape); });
+    if (std::find(ancestors.begin(), ancestors.end(), child) != ancestors.end())
+        return refuse("a shape cannot contain itself");
+    if (ancestors.size() + child->_levels <= maxLevels)
+        return true;
+
+    std::sort(ancestors.begin(), ancestors.end(), [](auto* a, auto* b) { return a->_levels < b->_levels; });
+    std::unordered_map<const Shape*, unsigned> levels{{this, child->_levels + 1}};
+    for (const Shape* shape : ancestors)
+    {
+        const unsigned own = levels[shape];
+        if (own > maxLevels)
+            return refuse("shapes nest at most " + std::to_string(maxLevels) + " levels deep");
+        for (const Operator* parent : shape->_parents)
+            levels[parent] = std::max(levels[parent], own + 1);
+    }
+    return true;
+}
+
+void Operator::link(Shape& child)
+{
+    child._parents.push_back(this);
+}
+
+void Operator::unlink(Shape& child)
+{
+    // Trees are taken down from last to first, so the search from the back is short even with many parents.
+    *std::find(child._parents.rbegin(), child._parents.rend(), this) = child._parents.back();
+    child._parents.pop_back();
+}
+
+void Operator::recountLevels()
+{
+    std::vector<Operator*> pending{this};
+    while (!pending.empty())
+    {
+        Operator& current = *pending.back();
+        pending.pop_back();
+        unsigned levels = 1;
+        for (const auto& child : current._children)
+            levels = std::max(levels, child->_levels + 1);
+        if (std::exchange(current._levels, levels) != levels)
+            pending.insert(pending.end(), current._parents.begin(), current._parents.end());
+    }
+}
+
+void Operator::cloneDescendants(const osg::CopyOp& copyop)
+{
+    // A shape that was shared inside the original is shared inside the copy.
+    std::unordered_map<const Shape*, osg::ref_ptr<Shape>> copies;
+    std::vector<Operator*> pending{this};
+    while (!pending.empty())
+    {
+        Operator& parent = *pending.back();
+        pending.pop_back();
+        for (auto& child : parent._children)
+        {
+            osg::ref_ptr<Shape>& copy = copies[child.get()];
+            if (!copy)
+            {
+                copy = static_cast<Shape*>(child->clone(copyop));
+                if (copy->asOperator())
+                    pending.push_back(copy->asOperator());
+            }
+            parent.unlink(*child);
+            parent.link(*copy);
+            child = copy;
+        }
+    }
+}
+
+}

@@ -1,0 +1,125 @@
+#include <osgSDF/SDFNode>
+
+#include <osgSDF/render/ShapeBox.h>
+#include <osgSDF/shape/NodeSettings.h>
+
+#include <osg/MatrixTransform>
+#include <osgUtil/Optimizer>
+
+namespace osgSDF {
+namespace {
+
+using Flattener = osgUtil::Optimizer::FlattenStaticTransformsDuplicatingSharedSubgraphsVisitor;
+
+struct FlattenerAccess : Flattener
+{
+    static const std::vector<osg::Matrix>& droppedMatrices(const Flattener& flattener)
+    {
+        return flattener.*&FlattenerAccess::_matrixStack;
+    }
+};
+
+/** This Optimizer pass drops every static transform, and can move only vertices to make up for it. */
+void keepDroppedTransform(SDFNode& node, const Flattener& flattener)
+{
+    const std::vector<osg::Matrix>& dropped = FlattenerAccess::droppedMatrices(flattener);
+    osg::Group* parent = flattener.getNodePath().empty() ? nullptr : flattener.getNodePath().back()->asGroup();
+    if (dropped.empty() || !parent)
+        return;
+    const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(dropped.back());
+    transform->setDataVariance(osg::Object::DYNAMIC);
+    transform->addChild(&node);
+    parent->replaceChild(&node, transform);
+}
+
+ShapeBox& boxOf(const SDFNode& node)
+{
+    return static_cast<ShapeBox&>(*const_cast<SDFNode&>(node).getChild(0));
+}
+
+bool refuseChildren(const SDFNode& node)
+{
+    OSG_WARN << "osgSDF: the drawables of SDFNode \"" << node.getName()
+             << "\" cannot be changed. Put other drawables in a Geode beside it, and use setShape." << std::endl;
+    return false;
+}
+
+}
+
+SDFNode::SDFNode(Shape* shape) : _maxDistance(maxDistanceSetting().defaults[0])
+{
+    osg::Group::insertChild(0, new ShapeBox);
+    setShape(shape);
+}
+
+SDFNode::SDFNode(const SDFNode& other, const osg::CopyOp& copyop) : osg::Geode(other, copyop), _maxDistance(other._maxDistance)
+{
+    // Even a shallow copy needs a drawable of its own, or setShape on one node would change both.
+    osg::Group::setChild(0, new ShapeBox(boxOf(other), copyop));
+    if (getShape() && (copyop.getCopyFlags() & osg::CopyOp::DEEP_COPY_SHAPES))
+        setShape(osg::clone(getShape(), copyop));
+}
+
+SDFNode::~SDFNode() = default;
+
+void SDFNode::accept(osg::NodeVisitor& visitor)
+{
+    if (!visitor.validNodeMask(*this))
+        return;
+    if (visitor.getVisitorType() == osg::NodeVisitor::NODE_VISITOR)
+        if (const auto* flattener = dynamic_cast<const Flattener*>(&visitor))
+            return keepDroppedTransform(*this, *flattener);
+    osg::Geode::accept(visitor);
+}
+
+void SDFNode::setShape(Shape* shape)
+{
+    boxOf(*this).setShape(shape);
+}
+
+Shape* SDFNode::getShape()
+{
+    return boxOf(*this).getShape();
+}
+
+const Shape* SDFNode::getShape() const
+{
+    return boxOf(*this).getShape();
+}
+
+void SDFNode::setMaxDistance(double distance)
+{
+    const std::string problem = maxDistanceSetting().problemWith(&distance);
+    if (problem.empty())
+        _maxDistance = distance;
+    else
+        OSG_WARN << "osgSDF: MaxDistance " << problem << ". It keeps its value." << std::endl;
+}
+
+bool SDFNode::addChild(osg::Node* /*child*/)
+{
+    return refuseChildren(*this);
+}
+
+bool SDFNode::insertChild(unsigned /*index*/, osg::Node* /*child*/)
+{
+    return refuseChildren(*this);
+}
+
+bool SDFNode::setChild(unsigned /*index*/, osg::Node* /*child*/)
+{
+    return refuseChildren(*this);
+}
+
+bool SDFNode::removeChildren(unsigned /*index*/, unsigned /*count*/)
+{
+    return refuseChildren(*this);
+}
+
+void SDFNode::setName(const std::string& name)
+{
+    osg::Geode::setName(name);
+    boxOf(*this).setNodeName(name);
+}
+
+}

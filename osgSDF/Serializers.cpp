@@ -1,0 +1,197 @@
+// Joins the SDF block to OSG's .osgt, .osgb and .osgx streams. It is in the library, and not in the plugin, so that a
+// program which has made an SDFNode can always save it.
+
+#include <osgSDF/SDFNode>
+#include <osgSDF/Shading>
+#include <osgSDF/text/Block.h>
+#include <osgSDF/text/Tokenizer.h>
+
+#include <osgDB/InputStream>
+#include <osgDB/ObjectWrapper>
+#include <osgDB/OutputStream>
+
+#include <algorithm>
+#include <sstream>
+
+namespace osgSDF {
+namespace {
+
+/** InputStream shows its std::istream only to a manipulator, which can capture nothing. */
+std::streambuf* rawText(osgDB::InputStream& in)
+{
+    static thread_local std::istream* stream = nullptr;
+    stream = nullptr;
+    in >> +[](std::istream& raw) -> std::istream& { return *(stream = &raw); };
+    return stream ? stream->rdbuf() : nullptr;
+}
+
+/** OSG's reader may hold one word that it has looked at. This gives it back to the stream. */
+std::streambuf* rawTextAtNextWord(osgDB::InputStream& in)
+{
+    std::streambuf* text = rawText(in);
+    std::string word;
+    in >> word;
+    for (std::size_t i = 0; text && i < word.size(); ++i)
+        text->sungetc();
+    return text;
+}
+
+/** Reads a node's block from a text file, and words its errors. */
+class TextReader
+{
+public:
+    explicit TextReader(osgDB::InputStream& in) : _in(in), _text(rawTextAtNextWord(in)) {}
+
+    Block read()
+    {
+        if (!_text)
+            throw BlockError{0, "The file ends inside an SDFNode."};
+        if (Tokenizer(*_text).skipSpace() == '}')
+            return {};
+        const Token keyword = resume().take();
+        if (!keyword.is("SDF"))
+            failMisplaced(keyword);
+
+        // XML hands over each element in a stream of its own.
+        _text = rawText(_in);
+        if (!_text || Tokenizer(*_text).skipSpace() == '"')
+        {
+            _start = -1;
+            return readWrapped(_in);
+        }
+        resume();
+        Block block = readBlock(*_text);
+        checkEndOfNode();
+        return block;
+    }
+
+    static Block readWrapped(osgDB::InputStream& in)
+    {
+        std::string text;
+        in.readWrappedString(text);
+        std::stringbuf buffer(text);
+        return readBlock(buffer);
+    }
+
+    /** The line of the file, if the stream can go back to count them. */
+    std::optional<std::size_t> lineInFile(const BlockError& error) const
+    {
+        if (_start < 0 || _text->pubseekpos(0, std::ios::in) != 0)
+            return {};
+        std::size_t line = 1 + error.line;
+        for (std::streamoff i = 0; i < _start; ++i)
+            line += _text->sbumpc() == '\n' ? 1 : 0;
+        // What is left of the file would only mislead the readers of the enclosing nodes.
+        _text->pubseekoff(0, std::ios::end, std::ios::in);
+        return line;
+    }
+
+private:
+    /** Lines count from here on. */
+    Tokenizer resume()
+    {
+        _start = _text->pubseekoff(0, std::ios::cur, std::ios::in);
+        return Tokenizer(*_text);
+    }
+
+    /** OSG would skip, without a word, all up to the next brace that stands alone. */
+    void checkEndOfNode()
+    {
+        const Token token = resume().take();
+        if (token.kind != Token::Kind::Close)
+            failMisplaced(token);
+        if (_text->sgetc() > ' ')
+            token.fail("Outside the SDF block, OSG needs a space after each brace.");
+        _text->sungetc();
+    }
+
+    [[noreturn]] static void failMisplaced(const Token& token)
+    {
+        if (token.kind == Token::Kind::End)
+            token.fail("The SDFNode has no closing brace.");
+        token.fail("Did not expect " + token.quoted() +
+                   " here. An SDFNode has OSG's own properties, in OSG's order and letter case and with no comments "
+                   "between them (UniqueID, Name, DataVariance, NodeMask, StateSet), and then one SDF block.");
+    }
+
+    osgDB::InputStream& _in;
+    std::streambuf* _text;
+    std::streamoff _start = -1;
+};
+
+class BlockSerializer : public osgDB::BaseSerializer
+{
+public:
+    BlockSerializer() : BaseSerializer(READ_WRITE_PROPERTY) {}
+
+    const std::string& getName() const override { return _name; }
+
+    bool read(osgDB::InputStream& in, osg::Object& object) override
+    {
+        std::optional<TextReader> text;
+        std::string message;
+        try
+        {
+            const Block block = in.isBinary() ? TextReader::readWrapped(in) : text.emplace(in).read();
+            auto& node = static_cast<SDFNode&>(object);
+            node.setShape(block.shape.get());
+            node.setMaxDistance(block.maxDistance);
+            return true;
+        }
+        catch (const BlockError& error)
+        {
+            const std::optional<std::size_t> line = text ? text->lineInFile(error) : std::nullopt;
+            message = "line " + std::to_string(line.value_or(error.line + 1)) +
+                      (line ? "" : " of the SDF block of \"" + object.getName() + "\"") + ": " + error.message;
+        }
+        catch (const std::exception& error)
+        {
+            message = std::string("cannot read an SDF block: ") + error.what();
+        }
+        // A parent Group can overwrite the stream's message, so it goes to the log too.
+        OSG_WARN << "osgSDF: " << message << std::endl;
+        in.throwException("osgSDF: " + message);
+        return true;
+    }
+
+    bool write(osgDB::OutputStream& out, const osg::Object& object) override
+    {
+        const auto& node = static_cast<const SDFNode&>(object);
+        const Block block{const_cast<Shape*>(node.getShape()), node.getMaxDistance()};
+        if (!out.isBinary())
+            out << out.PROPERTY(_name.c_str());
+        if (out.getOptions() && out.getOptions()->getPluginStringData("fileType") == "Ascii")
+        {
+            out << out.BEGIN_BRACKET << std::endl;
+            writeBlock(block, [&](const std::string& line) { out << line << std::endl; });
+            out << out.END_BRACKET << std::endl;
+            return true;
+        }
+        std::string text = "{\n";
+        writeBlock(block, [&](const std::string& line) { text.append(line).append("\n"); });
+        out.writeWrappedString(text + "}");
+        out << std::endl;
+        return true;
+    }
+
+private:
+    std::string _name = "SDF";
+};
+
+}
+}
+
+// The associates leave out osg::Group and osg::Geode, so the generated drawable is not saved.
+REGISTER_OBJECT_WRAPPER(osgSDF_SDFNode, new osgSDF::SDFNode, osgSDF::SDFNode, "osg::Object osg::Node osgSDF::SDFNode")
+{
+    wrapper->addSerializer(new osgSDF::BlockSerializer, osgDB::BaseSerializer::RW_USER);
+}
+
+namespace shading {
+
+REGISTER_OBJECT_WRAPPER(osgSDF_Shading, new osgSDF::Shading, osgSDF::Shading, "osg::Object osg::StateAttribute osgSDF::Shading")
+{
+    ADD_STRING_SERIALIZER(Source, "");
+}
+
+}

@@ -1,0 +1,141 @@
+#include <osgSDF/shape/ShapeAccess.h>
+
+#include <osg/Matrixd>
+#include <osg/Notify>
+
+#include <algorithm>
+
+namespace osgSDF {
+namespace {
+
+void setChecked(Shape& shape, unsigned property, std::initializer_list<double> values)
+{
+    const Declaration& declaration = ShapeAccess::declaration(shape);
+    const std::string problem = declaration.properties[property].problemWith(values.begin());
+    if (problem.empty())
+        ShapeAccess::setValues(shape, property, values.begin());
+    else
+        OSG_WARN << "osgSDF: the " << declaration.properties[property].keyword << " of a " << declaration.keyword << " "
+                 << problem << ". It keeps its value." << std::endl;
+}
+
+osg::Vec3d vector(const Shape& shape, unsigned property)
+{
+    const double* values = ShapeAccess::values(shape, property);
+    return {values[0], values[1], values[2]};
+}
+
+}
+
+std::recursive_mutex& ShapeAccess::linkMutex()
+{
+    // Never destroyed: a host may keep shapes in statics of its own.
+    static auto* const mutex = new std::recursive_mutex;
+    return *mutex;
+}
+
+void ShapeAccess::notify(const Shape& shape)
+{
+    const std::lock_guard lock(linkMutex());
+    // An observer may turn out to be the last owner of its shapes, so it must outlive the walk over them.
+    std::vector<std::shared_ptr<ShapeObserver>> observers;
+    forSelfAndAncestors(shape, [&](const Shape& changed) {
+        if (auto observer = changed._observer.lock())
+            observers.push_back(std::move(observer));
+    });
+    for (const auto& observer : observers)
+        observer->shapeChanged();
+}
+
+void ShapeAccess::setValues(Shape& shape, unsigned property, const double* values)
+{
+    const Property& declared = shape._declaration->properties[property];
+    double* stored = shape._values.data() + declared.offset;
+    if (std::equal(values, values + declared.count(), stored))
+        return;
+    std::copy_n(values, declared.count(), stored);
+    notify(shape);
+}
+
+Shape::Shape(const Declaration& declaration) : _declaration(&declaration), _values(declaration.defaults) {}
+
+Shape::Shape(const Shape& other, const osg::CopyOp& copyop)
+    : osg::Object(other, copyop), _declaration(other._declaration), _values(other._values), _levels(other._levels)
+{
+}
+
+Shape::~Shape() = default;
+
+void Shape::setScale(const osg::Vec3d& scale)
+{
+    setChecked(*this, Declaration::scale, {scale.x(), scale.y(), scale.z()});
+}
+
+osg::Vec3d Shape::getScale() const
+{
+    return vector(*this, Declaration::scale);
+}
+
+void Shape::setRotation(const osg::Vec3d& degrees)
+{
+    setChecked(*this, Declaration::rotation, {degrees.x(), degrees.y(), degrees.z()});
+}
+
+void Shape::setRotation(const osg::Quat& rotation)
+{
+    const osg::Matrixd m(rotation / rotation.length());
+    // Solving for X last, from what Z leaves, stays exact when Y is a right angle and the two turn about one axis.
+    const double level = std::hypot(m(0, 0), m(0, 1));
+    const double z = level < 1e-12 ? 0.0 : std::atan2(m(0, 1), m(0, 0));
+    const double y = std::atan2(-m(0, 2), level);
+    const double x = std::atan2(std::sin(z) * m(2, 0) - std::cos(z) * m(2, 1), std::cos(z) * m(1, 1) - std::sin(z) * m(1, 0));
+    // Adding zero turns -0 into 0, which would otherwise be saved with its sign.
+    setRotation(osg::Vec3d(x, y, z) * osg::RadiansToDegrees(1.0) + osg::Vec3d());
+}
+
+osg::Vec3d Shape::getRotation() const
+{
+    return vector(*this, Declaration::rotation);
+}
+
+void Shape::setPosition(const osg::Vec3d& position)
+{
+    setChecked(*this, Declaration::position, {position.x(), position.y(), position.z()});
+}
+
+osg::Vec3d Shape::getPosition() const
+{
+    return vector(*this, Declaration::position);
+}
+
+void Shape::setColor(const osg::Vec4& color)
+{
+    setChecked(*this, Declaration::color, {color.r(), color.g(), color.b(), color.a()});
+}
+
+osg::Vec4 Shape::getColor() const
+{
+    return {vector(*this, Declaration::color), 1.0f};
+}
+
+bool Shape::hasColor() const
+{
+    return ShapeAccess::values(*this, Declaration::color)[3] >= 0.0;
+}
+
+void Shape::removeColor()
+{
+    ShapeAccess::setValues(*this, Declaration::color, _declaration->properties[Declaration::color].defaults.data());
+}
+
+void Shape::setOwn(unsigned property, std::initializer_list<double> values)
+{
+    setChecked(*this, Declaration::commonCount + property, values);
+}
+
+double Shape::getOwn(unsigned property, unsigned component) const
+{
+    return ShapeAccess::values(*this, Declaration::commonCount + property)[component];
+}
+
+}

@@ -1,0 +1,161 @@
+#include <osgSDF/field/BoxSearch.h>
+
+#include <osgSDF/field/Evaluate.h>
+#include <osgSDF/field/Lanes.h>
+#include <osgSDF/field/Pruner.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace osgSDF {
+namespace {
+
+/** Cells end at 1/64 of the box, and a side is seldom more than a cell or two out. */
+constexpr int finestLevel = 6;
+constexpr std::size_t longestListForCorners = 48;
+
+/** An octree that grows only where a search looks, and serves all six. */
+struct Region
+{
+    Cell cell;
+    Steps steps;
+    float lowestValue = 0.0f;
+    bool isExamined = false;
+    /** Holds some of the solid, or cannot be told from a cell that does. */
+    bool isOccupied = false;
+    std::vector<Region> octants = {};
+};
+
+class Search
+{
+public:
+    Search(const Tape& tape, std::size_t& budget) : _tape(tape), _pruner(tape), _budget(budget) {}
+
+    osg::BoundingBoxd shrink(const osg::BoundingBoxd& box)
+    {
+        Region root{{box.center(), (box._max - box._min) * 0.5}, _tape.steps};
+        osg::BoundingBoxd found;
+        for (int axis = 0; axis < 3; ++axis)
+        {
+            float highest = -FLT_MAX;
+            float lowest = -FLT_MAX;
+            reach(root, 0, axis, 1.0f, highest);
+            if (highest == -FLT_MAX)
+                return {};
+            reach(root, 0, axis, -1.0f, lowest);
+            // A sliver of solid can hide in a cell of skin.
+            const float doubt = _sawSkin ? root.cell.halfSize[axis] * 2.0f / (1 << finestLevel) : 0.0f;
+            found._min[axis] = -lowest - doubt - _pruner.margin();
+            found._max[axis] = highest + doubt + _pruner.margin();
+        }
+        return found.intersect(box);
+    }
+
+private:
+    /** Raises `best` to how far the occupied cells in `region` extend along sign * axis. */
+    void reach(Region& region, int level, int axis, float sign, float& best)
+    {
+        const auto extent = [&](const Region& r) { return sign * r.cell.center[axis] + r.cell.halfSize[axis]; };
+        if (extent(region) <= best + 1e-3f * region.cell.halfSize[axis])
+            return;
+        if (!region.isExamined)
+            examine(region, level);
+        if (region.isOccupied)
+        {
+            best = extent(region);
+            return;
+        }
+        for (const bool isOuterHalf : {true, false})
+            for (Region& octant : region.octants)
+                if ((sign * (octant.cell.center[axis] - region.cell.center[axis]) > 0.0f) == isOuterHalf)
+                    reach(octant, level + 1, axis, sign, best);
+    }
+
+    void examine(Region& region, int level)
+    {
+        region.isExamined = true;
+        const Steps steps = std::move(region.steps);
+        if (_budget < steps.size())
+        {
+            region.isOccupied = true;
+            return;
+        }
+        _budget -= steps.size();
+        if (level == finestLevel)
+        {
+            region.isOccupied = !isSkin(region.cell, steps);
+            _sawSkin |= !region.isOccupied;
+            return;
+        }
+
+        const auto bound = steps.size() <= longestListForCorners ? Pruner::Bound::ByCorners : Pruner::Bound::ByRadius;
+        const LaneIntervals value = _pruner.split(steps, region.cell, bound);
+        for (int i = 0; i < laneCount; ++i)
+        {
+            if (value.low[i] > 0.0f)
+                continue;
+            const bool isSolid = value.high[i] < 0.0f;
+            region.octants.push_back({region.cell.octant(i), {}, value.low[i], isSolid, isSolid});
+            if (!isSolid)
+                _pruner.stepsOf(i, region.octants.back().steps);
+        }
+        std::sort(region.octants.begin(), region.octants.end(),
+                  [](const Region& a, const Region& b) { return a.lowestValue < b.lowestValue; });
+    }
+
+    /**
+     * A flush cut leaves zeros with no solid behind them, which no bound can prove empty. Newton steps aimed just
+     * below zero tell them apart: they enter even a very thin wall, but bounce from side to side of a skin.
+     */
+    bool isSkin(const Cell& cell, const Steps& steps) const
+    {
+        if (std::none_of(steps.begin(), steps.end(), [](const Step& step) { return step.has(Step::intersects); }))
+            return false;
+        LanePoints points;
+        for (int axis = 0; axis < 3; ++axis)
+            coordinate(points, axis) = eachLane([&](int i) { return cell.octant(i).center[axis]; });
+
+        const float aim = 2.0f * _tape.noise;
+        for (int round = 0; round < 5; ++round)
+        {
+            LaneSamples at = evaluate(_tape, steps, points);
+            if (*std::min_element(at.value.begin(), at.value.end()) < -_tape.noise)
+                return false;
+            if (round >= 2 && *std::max_element(at.value.begin(), at.value.end()) < 4.0f * aim)
+                return true;
+            const LanePoints& g = at.gradient;
+            const Lanes length = eachLane([&](int i) {
+                return (at.value[i] + aim) / glsl::max(g.x[i] * g.x[i] + g.y[i] * g.y[i] + g.z[i] * g.z[i], 1e-12f);
+            });
+            for (int axis = 0; axis < 3; ++axis)
+                for (int i = 0; i < laneCount; ++i)
+                    coordinate(points, axis)[i] -= coordinate(at.gradient, axis)[i] * length[i];
+        }
+        return false;
+    }
+
+    const Tape& _tape;
+    Pruner _pruner;
+    std::size_t& _budget;
+    bool _sawSkin = false;
+};
+
+}
+
+osg::BoundingBoxd shrinkBox(const Tape& tape, osg::BoundingBoxd box)
+{
+    // Counts steps that are run. When it is spent, the box is left larger than it need be.
+    std::size_t budget = 1000000 + 50 * tape.steps.size();
+    // Cells follow the box, so a box that shrank much is worth another, finer look.
+    for (int round = 0; round < 8; ++round)
+    {
+        const osg::Vec3d before = box._max - box._min;
+        box = Search(tape, budget).shrink(box);
+        const osg::Vec3d after = (box._max - box._min) / 0.85;
+        if (!box.valid() || (after.x() >= before.x() && after.y() >= before.y() && after.z() >= before.z()))
+            break;
+    }
+    return box;
+}
+
+}

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <osgSDF/field/Field.h>
+#include <osgSDF/field/LeafStore.h>
+#include <osgSDF/field/Pruner.h>
+
+namespace osgSDF {
+
+/** Two words, as shaders/cells.glsl reads them: a cell, a step, or the head of a block. */
+struct Word
+{
+    std::uint32_t first;
+    std::uint32_t second;
+};
+
+/**
+ * A sparse grid over unit space, whose cells hold the few steps that matter in them.
+ *
+ * A block divides a cell into 4 x 4 x 4. It is two words of head (a hash of the steps it was made from, and its
+ * length), then 64 cells, then their lists of steps. Blocks are never changed: an edit appends new ones along the
+ * paths that it touches, so the last frame can go on drawing from the old root.
+ */
+struct CellTree
+{
+    /** The low bits of a cell's first word. Above them is the address of its block or list; `second` is a length. */
+    enum CellBits : std::uint32_t
+    {
+        empty = 0,
+        solid = 1,
+        crossed = 2, ///< The surface may pass through.
+        divided = 3,
+        kindMask = 3,
+        isWide = 4, ///< One of eight cells that stand for a single one of twice the size.
+        addressShift = 3
+    };
+    /** The low bits of a step's first word, after Step's own. The leaf's slot is above them. */
+    enum StepBits : std::uint32_t
+    {
+        pops = 64,
+        isNegated = 128,
+        isUpright = 256,
+        isFramed = 512,
+        slotShift = 10,
+        /** Of the second word, which is otherwise the blend. */
+        primitiveMask = 255
+    };
+    static constexpr std::uint32_t headWords = 2;
+    static constexpr std::uint32_t cellsPerBlock = 64;
+    /** Halvings from unit space to the smallest cell. */
+    static constexpr int maxLevel = 14;
+
+    struct Limits
+    {
+        /** Past this, the grid is made coarser. */
+        std::uint32_t words = 40u << 20;
+        /** Past this, a frame could take so long that the driver gives up, so the shape is refused. */
+        std::uint32_t stepsPerCell = 2000;
+        int level = maxLevel;
+    };
+    struct Settings
+    {
+        Pruner::Colors colors = Pruner::Colors::AtSurface;
+        /** A cell is divided if that saves a ray this many steps. Higher is quicker to build and slower to draw. */
+        float worthwhileSaving = 1.0f;
+        Limits limits = {};
+    };
+
+    LeafStore leaves;
+    std::shared_ptr<Pool<Word>> pool;
+    std::uint32_t size = 0;
+    /** The address of the top block's cells. */
+    std::uint32_t root = 0;
+    /** The size when the pool last held no garbage. */
+    std::uint32_t compactSize = 0;
+    Settings settings;
+    /** Which limit the shape passes, if any. There is no pool then. */
+    std::string refusal;
+};
+
+/** Works on all cores. Shares the blocks of `previous` that still hold, if both keep their leaves in one pool. */
+CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings settings, const CellTree* previous = nullptr);
+
+}

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <osgSDF/field/Tape.h>
+
+// Arithmetic on eight points at once. The loops have a fixed length, so the compiler makes vector instructions of them.
+
+namespace osgSDF {
+
+template <class Function>
+Lanes eachLane(Function function)
+{
+    Lanes result;
+    for (int lane = 0; lane < laneCount; ++lane)
+        result[lane] = function(lane);
+    return result;
+}
+
+inline Lanes allLanes(float value)
+{
+    return eachLane([&](int) { return value; });
+}
+
+inline Lanes& coordinate(LanePoints& points, int axis)
+{
+    return axis == 0 ? points.x : axis == 1 ? points.y : points.z;
+}
+
+inline Lanes dot(const osg::Vec3f& row, const LanePoints& p, float offset = 0.0f)
+{
+    return eachLane([&](int i) { return row.x() * p.x[i] + row.y() * p.y[i] + row.z() * p.z[i] + offset; });
+}
+
+inline osg::Vec3f linearPart(const osg::Vec4f& row)
+{
+    return {row.x(), row.y(), row.z()};
+}
+
+/** The transpose of `rows`, applied to `p`: it takes a gradient back to where `rows` took its point from. */
+template <class Row>
+LanePoints pullBack(const std::array<Row, 3>& rows, const LanePoints& p)
+{
+    const auto column = [&](int j) { return osg::Vec3f(rows[0][j], rows[1][j], rows[2][j]); };
+    return {dot(column(0), p), dot(column(1), p), dot(column(2), p)};
+}
+
+/** The points in the frame's coordinates, before they lose their signs. */
+inline LanePoints enter(const Frame& frame, const LanePoints& p)
+{
+    const auto along = [&](int i) { return dot(linearPart(frame.rows[i]), p, frame.rows[i].w()); };
+    return {along(0), along(1), along(2)};
+}
+
+/** Negates each mirrored coordinate of `vectors` where that of `points` is negative. */
+inline LanePoints reflect(const Frame& frame, LanePoints points, LanePoints vectors)
+{
+    for (int axis = 0; axis < 3; ++axis)
+    {
+        const Lanes& side = coordinate(points, axis);
+        Lanes& value = coordinate(vectors, axis);
+        if (frame.axes & (1u << axis))
+            value = eachLane([&](int i) { return side[i] < 0.0f ? -value[i] : value[i]; });
+    }
+    return vectors;
+}
+
+/** The leaf's formula at points of its frame. The gradient is in that frame too, and nothing is negated. */
+inline LaneSamples sampleLeaf(const Leaf& leaf, const LanePoints& p)
+{
+    const auto sample = leaf.declaration->primitive->kernel.sample;
+    const LanePoints offset{eachLane([&](int i) { return p.x[i] - leaf.center.x(); }),
+                            eachLane([&](int i) { return p.y[i] - leaf.center.y(); }),
+                            eachLane([&](int i) { return p.z[i] - leaf.center.z(); })};
+    if (leaf.isUpright)
+        return sample(offset, leaf.arguments);
+    const LaneSamples local =
+        sample({dot(leaf.rows[0], offset), dot(leaf.rows[1], offset), dot(leaf.rows[2], offset)}, leaf.arguments);
+    return {pullBack(leaf.rows, local.gradient), local.value};
+}
+
+struct LaneFold
+{
+    Lanes value;
+    Lanes rightShare;
+};
+
+/** The step's union or intersection. */
+inline LaneFold fold(const Step& step, const Lanes& left, const Lanes& right)
+{
+    LaneFold result;
+    const float sign = step.has(Step::intersects) ? -1.0f : 1.0f;
+    const float blend = step.blend;
+    const auto run = [&](auto unite) {
+        for (int i = 0; i < laneCount; ++i)
+        {
+            const glsl::vec2 united = unite(sign * left[i], sign * right[i]);
+            result.value[i] = sign * united.x;
+            result.rightShare[i] = united.y;
+        }
+    };
+    glsl::Formulas formulas;
+    if (blend == 0.0f)
+        run([&](float a, float b) { return formulas.osgSDF_sharpUnion(a, b); });
+    else if (step.has(Step::isExponential))
+        run([&](float a, float b) { return formulas.osgSDF_exponentialUnion(a, b, blend); });
+    else
+        run([&](float a, float b) { return formulas.osgSDF_quadraticUnion(a, b, blend); });
+    return result;
+}
+
+}

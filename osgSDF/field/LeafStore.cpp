@@ -1,0 +1,73 @@
+#include <osgSDF/field/LeafStore.h>
+
+namespace osgSDF {
+
+LeafStore LeafStore::of(const Tape& tape)
+{
+    LeafStore store{std::make_shared<Pool<Texel>>(), 0, std::vector(tape.leaves.size(), none), std::vector(tape.frames.size(), none)};
+    store.storeMissing(tape);
+    return store;
+}
+
+LeafStore LeafStore::edited(const Tape& before, const Tape& after) const
+{
+    const std::size_t count = after.leaves.size();
+    if (size / texelsPerLeaf > 2 * (count + after.frames.size()) + 10000)
+        return of(after);
+
+    LeafStore store{pool, size, std::vector(count, none), std::vector(after.frames.size(), none)};
+    // A leaf, or a frame, is looked for at its old index, and at its old distance from the end. That finds all that
+    // edits in place leave, and all that one insertion or removal does.
+    const auto inherit = [](const auto& old, const auto& oldSlots, const auto& now, auto& slots, auto isSame) {
+        for (std::size_t i = 0; i < now.size(); ++i)
+            for (const std::size_t candidate : {i, i + old.size() - now.size()})
+                if (slots[i] == none && candidate < old.size() && isSame(old[candidate], now[i]))
+                    slots[i] = oldSlots[candidate];
+    };
+    const auto isSameFrame = [&](std::uint32_t old, std::uint32_t now) {
+        return old == none || now == none ? old == now : frameSlots[old] == store.frameSlots[now];
+    };
+    inherit(before.frames, frameSlots, after.frames, store.frameSlots, [&](const Frame& old, const Frame& now) {
+        return old.rows == now.rows && old.axes == now.axes && isSameFrame(old.parent, now.parent);
+    });
+    inherit(before.leaves, leafSlots, after.leaves, store.leafSlots, [&](const Leaf& old, const Leaf& now) {
+        return old.center == now.center && old.rows == now.rows && old.arguments == now.arguments &&
+               old.color == now.color && old.declaration == now.declaration && isSameFrame(old.frame, now.frame);
+    });
+
+    if (static_cast<std::size_t>(std::count(store.leafSlots.begin(), store.leafSlots.end(), none)) > count / 4)
+        return of(after);
+    store.storeMissing(after);
+    return store.pool ? store : of(after);
+}
+
+void LeafStore::storeMissing(const Tape& tape)
+{
+    std::vector<Texel> texels;
+    const auto nextSlot = [&] { return static_cast<std::uint32_t>((pool->size() + texels.size()) / texelsPerLeaf); };
+    const auto isFull = [&] { return nextSlot() >> slotBits != 0; };
+    for (std::uint32_t frame = 0; frame < frameSlots.size() && !isFull(); ++frame)
+    {
+        if (frameSlots[frame] != none)
+            continue;
+        frameSlots[frame] = nextSlot();
+        appendFramePath(texels, tape, frame);
+    }
+    for (std::size_t i = 0; i < leafSlots.size(); ++i)
+    {
+        if (leafSlots[i] != none)
+            continue;
+        const Leaf& leaf = tape.leaves[i];
+        leafSlots[i] = nextSlot();
+        appendLeaf(texels, leaf, leaf.frame == none ? none : frameSlots[leaf.frame]);
+    }
+    if (isFull())
+    {
+        pool.reset();
+        return;
+    }
+    pool->write(pool->reserve(texels.size()), texels);
+    size = pool->size();
+}
+
+}

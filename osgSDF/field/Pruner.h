@@ -1,0 +1,78 @@
+#pragma once
+
+#include <osgSDF/field/Tape.h>
+
+namespace osgSDF {
+
+/** An upright box in unit space. */
+struct Cell
+{
+    osg::Vec3f center;
+    osg::Vec3f halfSize;
+
+    /** Bits 0, 1 and 2 of `index` choose the upper half along X, Y and Z. */
+    Cell octant(int index) const;
+};
+
+struct LaneIntervals
+{
+    Lanes low;
+    Lanes high;
+};
+
+/**
+ * Splits a cell into octants, and finds the steps that matter in each.
+ *
+ * An operand can go where the other wins by more than the blend (Barbier et al., "Lipschitz Pruning", 2025). It can
+ * also go where it only changes values that are too far from zero to reach the surface. The pruned steps therefore
+ * have the sign of the whole field everywhere in the octant, and its value, gradient and colour at the surface.
+ */
+class Pruner
+{
+public:
+    /** How closely to bound a convex leaf from above. Corners cost nine samples in place of one. */
+    enum class Bound
+    {
+        ByRadius,
+        ByCorners
+    };
+    /** Where the pruned steps must give the true colour. */
+    enum class Colors
+    {
+        AtSurface,
+        Throughout
+    };
+
+    explicit Pruner(const Tape& tape, Colors colors = Colors::AtSurface);
+
+    /** Pruned steps hold this far outside their octant, and keep every value this near to zero. */
+    float margin() const { return _margin; }
+
+    /** Returns bounds on the value in each octant. `steps` must outlive the calls to stepsOf(). */
+    LaneIntervals split(const Steps& steps, const Cell& cell, Bound bound = Bound::ByRadius);
+    /** Replaces `pruned` with the steps for one octant of the last split. */
+    void stepsOf(int octant, Steps& pruned) const;
+
+    /** Which octants keep each operand of a step, a bit for each. */
+    struct Survivors
+    {
+        std::uint8_t left;
+        std::uint8_t right;
+    };
+    struct Operands
+    {
+        LaneIntervals left;
+        LaneIntervals right;
+    };
+
+private:
+    const Tape& _tape;
+    const Steps* _steps = nullptr;
+    Colors _colors;
+    float _margin;
+    float _exponentialReach;
+    std::vector<Operands> _operands;
+    std::vector<Survivors> _survivors;
+};
+
+}

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <osgSDF/shape/Declaration.h>
+
+#include <osg/BoundingBox>
+#include <osg/Vec4f>
+
+#include <cstdint>
+#include <vector>
+
+namespace osgSDF {
+
+struct Outline;
+
+/** The space that a tape works in: the shape lies within 1 of the origin on each axis, so floats serve anywhere. */
+struct UnitSpace
+{
+    osg::Vec3d center;
+    double scale = 1.0;
+
+    osg::BoundingBoxd toUnit(const osg::BoundingBoxd& box) const
+    {
+        return {(box._min - center) / scale, (box._max - center) / scale};
+    }
+    osg::BoundingBoxd toLocal(const osg::BoundingBoxd& box) const
+    {
+        return {box._min * scale + center, box._max * scale + center};
+    }
+    bool operator==(const UnitSpace& other) const { return center == other.center && scale == other.scale; }
+};
+
+/** No index: unit space in place of a frame, or the stack in place of a leaf. */
+constexpr std::uint32_t none = UINT32_MAX;
+
+/** The space below a Mirror: the parent's point goes through `rows`, then loses its sign on each of `axes`. */
+struct Frame
+{
+    std::array<osg::Vec4f, 3> rows;
+    unsigned axes;
+    std::uint32_t parent;
+};
+
+/** A primitive with all transforms above it folded in. Its value is formula(rows * (point - center), arguments). */
+struct Leaf
+{
+    osg::Vec3f center;
+    /** Never lengthens a vector, so the value keeps a Lipschitz constant of 1. */
+    std::array<osg::Vec3f, 3> rows;
+    Arguments arguments;
+    /** Alpha is 1 for a colour, and all is 0 for none: the leaf then shows what was cut, or the scene's material. */
+    osg::Vec4f color;
+    const Declaration* declaration;
+    std::uint32_t frame;
+    /** Subtraction has been pushed down to the leaves, so steps need only unions and intersections. */
+    bool isNegated;
+    /** `rows` is the identity. */
+    bool isUpright;
+};
+
+/** One step of a running fold. There is one current value, and a stack of those that wait for a right operand. */
+struct Step
+{
+    enum Flag : std::uint32_t
+    {
+        starts = 1,        ///< Push the current value, and begin anew with the leaf.
+        intersects = 2,    ///< Take the greater value, and not the lesser.
+        isExponential = 4, ///< The kind of blend.
+        cuts = 8,          ///< The later operand is a cutter, which borrows a colour that it lacks.
+        isSwapped = 16,    ///< The left operand is the later child.
+        borrowsColor = 32  ///< What is cut has several colours, so pruning must keep it.
+    };
+
+    /** Folds (current value, leaf) or, if this is `none`, (popped value, current value). */
+    std::uint32_t leaf;
+    std::uint32_t flags;
+    float blend;
+
+    bool has(Flag flag) const { return (flags & flag) != 0; }
+};
+
+using Steps = std::vector<Step>;
+
+/** Folds the last two values of `steps`. A lone leaf on the right joins the fold without touching the stack. */
+inline void appendFold(Steps& steps, std::uint32_t flags, float blend)
+{
+    if (steps.back().has(Step::starts))
+        steps.back() = {steps.back().leaf, flags, blend};
+    else
+        steps.push_back({none, flags, blend});
+}
+
+/** The largest operand goes first, so each value that waits halves what is left of the tree. */
+constexpr unsigned maxStackDepth = 21;
+
+/** A shape tree, flattened. Pruning picks fewer steps over the same leaves and frames. */
+struct Tape
+{
+    UnitSpace space;
+    std::vector<Leaf> leaves;
+    std::vector<Frame> frames;
+    Steps steps;
+    /** More than rounding can move a value. The solid is where the field is below minus this, so a skin is not. */
+    float noise = 0.0f;
+    bool hasSeveralColors = false;
+
+    /** The frames from unit space down to `frame`. */
+    std::vector<const Frame*> pathTo(std::uint32_t frame) const;
+};
+
+/** `outline` must have parts. */
+Tape flatten(const Outline& outline, const UnitSpace& space);
+
+}

@@ -1,0 +1,25 @@
+#include <osgSDF/render/Capabilities.h>
+
+#include <osgSDF/render/GL.h>
+
+namespace osgSDF {
+
+Capabilities Capabilities::of(osg::State& state)
+{
+    const osg::GLExtensions& extensions = *state.get<osg::GLExtensions>();
+    Capabilities capabilities;
+    if (extensions.glVersion < 3.29f || extensions.glslLanguageVersion < 3.29f)
+    {
+        const auto* version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
+        capabilities.refusal = std::string("it needs OpenGL 3.3, and this context has ") + (version ? version : "none");
+        return capabilities;
+    }
+    const unsigned id = state.getContextID();
+    capabilities.hasFixedFunction = (gl::integer(gl::contextProfileMask) & gl::coreProfileBit) == 0;
+    capabilities.hasSampleShading = osg::isGLExtensionSupported(id, "GL_ARB_sample_shading");
+    capabilities.hasClipControl = extensions.isClipControlSupported;
+    capabilities.largestBuffer = static_cast<std::uint32_t>(gl::integer(gl::maxTextureBufferSize));
+    return capabilities;
+}
+
+}

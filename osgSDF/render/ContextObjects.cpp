@@ -1,0 +1,92 @@
+#include <osgSDF/render/ContextObjects.h>
+
+#include <osg/Notify>
+
+namespace osgSDF {
+namespace {
+
+/** Programs that are not being drawn with are kept up to this many, so that undoing an edit compiles nothing. */
+constexpr std::size_t sparePrograms = 64;
+
+}
+
+ContextObjects::ContextObjects(osg::State& state) : _capabilities(Capabilities::of(state)), _gl(state.get<osg::GLExtensions>()) {}
+
+MarchProgram& ContextObjects::program(const std::shared_ptr<const FieldCode>& code, const Variant& variant)
+{
+    const auto key = std::make_pair(code, variant);
+    auto found = _programs.find(key);
+    if (found == _programs.end())
+        found = _programs.emplace(key, CachedProgram{{*code, variant}, 0}).first;
+    found->second.lastUse = _tidyCount;
+    return found->second.program;
+}
+
+GLuint ContextObjects::vertexArray()
+{
+    if (_vertexArray == 0)
+        _gl->glGenVertexArrays(1, &_vertexArray);
+    return _vertexArray;
+}
+
+void ContextObjects::warnOnce(const std::string& message)
+{
+    if (_warnings.insert(message).second)
+        OSG_WARN << "osgSDF: " << message << std::endl;
+}
+
+void ContextObjects::tidy(const Owners& released)
+{
+    ++_tidyCount;
+    for (auto entry = _textures.begin(); entry != _textures.end();)
+    {
+        const bool isUnused = entry->first.expired() || released.count(entry->first) != 0;
+        if (isUnused)
+            entry->second.destroy(*_gl);
+        entry = isUnused ? _textures.erase(entry) : std::next(entry);
+    }
+
+    std::vector<decltype(_programs)::iterator> spare;
+    for (auto entry = _programs.begin(); entry != _programs.end();)
+    {
+        if (released.count(entry->first.first) != 0)
+        {
+            entry = _programs.erase(entry);
+            continue;
+        }
+        // There is a tidy for each camera in each frame, so a program in use can miss a good many.
+        if (entry->second.lastUse + 100 < _tidyCount)
+            spare.push_back(entry);
+        ++entry;
+    }
+    if (spare.size() <= sparePrograms)
+        return;
+    std::sort(spare.begin(), spare.end(), [](auto a, auto b) { return a->second.lastUse > b->second.lastUse; });
+    for (std::size_t i = sparePrograms; i < spare.size(); ++i)
+        _programs.erase(spare[i]);
+}
+
+void ContextObjects::freeUnshared()
+{
+    if (_vertexArray != 0)
+        _gl->glDeleteVertexArrays(1, &_vertexArray);
+    _vertexArray = 0;
+}
+
+void ContextObjects::freeShared()
+{
+    for (auto& entry : _textures)
+        entry.second.destroy(*_gl);
+    _textures.clear();
+    _programs.clear();
+}
+
+std::size_t ContextObjects::bufferBytes() const
+{
+    std::size_t bytes = 0;
+    for (const auto& entry : _textures)
+        bytes += entry.second.bytes();
+    return bytes;
+}
+
+}

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <osgSDF/render/Capabilities.h>
+#include <osgSDF/render/MarchProgram.h>
+#include <osgSDF/render/PoolTexture.h>
+
+#include <map>
+#include <set>
+
+namespace osgSDF {
+
+/**
+ * The GL objects of one context. Contexts that share objects still get a set each, since they share no vertex arrays
+ * or framebuffers, and two draw threads would fight over one program's uniforms.
+ */
+class ContextObjects
+{
+public:
+    using Owner = std::weak_ptr<const void>;
+    using Owners = std::set<Owner, std::owner_less<Owner>>;
+
+    /** The context must be current. */
+    explicit ContextObjects(osg::State& state);
+
+    const Capabilities& capabilities() const { return _capabilities; }
+    const osg::GLExtensions& gl() const { return *_gl; }
+
+    MarchProgram& program(const std::shared_ptr<const FieldCode>& code, const Variant& variant);
+    /** Lasts as long as `pool` does. */
+    PoolTexture& texture(const Owner& pool) { return _textures[pool]; }
+    /** Has no arrays: the vertex shader needs only the number of each vertex. */
+    GLuint vertexArray();
+
+    /** Logs a message, unless it has been logged in this context before. */
+    void warnOnce(const std::string& message);
+
+    /** Frees what no model needs any more, and what belongs to `released` code and pools. */
+    void tidy(const Owners& released);
+    /** Frees what only this very context can. */
+    void freeUnshared();
+    /** Frees what any context of the same share group can. */
+    void freeShared();
+
+    std::size_t programCount() const { return _programs.size(); }
+    std::size_t bufferBytes() const;
+
+private:
+    struct CachedProgram
+    {
+        MarchProgram program;
+        std::uint64_t lastUse;
+    };
+
+    Capabilities _capabilities;
+    osg::ref_ptr<const osg::GLExtensions> _gl;
+    std::map<std::pair<std::shared_ptr<const FieldCode>, Variant>, CachedProgram> _programs;
+    std::map<Owner, PoolTexture, std::owner_less<Owner>> _textures;
+    std::set<std::string> _warnings;
+    std::uint64_t _tidyCount = 0;
+    GLuint _vertexArray = 0;
+};
+
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <osg/GLExtensions>
+
+// The names of OpenGL that OSG's headers leave to the system's, which on some systems stop at version 1.1.
+
+namespace osgSDF::gl {
+
+constexpr GLenum contextProfileMask = 0x9126;
+constexpr GLint coreProfileBit = 1;
+constexpr GLenum samples = 0x80A9;
+constexpr GLenum multisample = 0x809D;
+constexpr GLenum depthClamp = 0x864F;
+constexpr GLenum clipOrigin = 0x935C;
+constexpr GLenum clipDepthMode = 0x935D;
+constexpr GLint upperLeft = 0x8CA2;
+constexpr GLint zeroToOne = 0x935F;
+constexpr GLenum textureBuffer = 0x8C2A;
+constexpr GLenum textureBindingBuffer = 0x8C2C;
+constexpr GLenum maxTextureBufferSize = 0x8C2B;
+constexpr GLenum rg32ui = 0x823C;
+constexpr GLenum rgba32f = 0x8814;
+constexpr GLenum dynamicDraw = 0x88E8;
+
+inline GLint integer(GLenum name)
+{
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+}

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <osgSDF/render/Capabilities.h>
+#include <osgSDF/render/Lens.h>
+#include <osgSDF/render/Variant.h>
+
+namespace osgSDF {
+
+/** The uniforms of shaders/surface.glsl, in its order. */
+struct HostRecord
+{
+    struct Material
+    {
+        osg::Vec4f ambient, diffuse, specular, emission;
+        float shininess;
+    };
+
+    Material front;
+    float lightMask, hasLocalViewer, isTwoSided;
+    Material back;
+    /** In shadow, a colour is multiplied by x in place of x + y, and z times the unlit colour is added. */
+    osg::Vec3f shadowBias;
+    osg::Vec2f depthRange;
+    osg::Vec2f polygonOffset;
+    /** Depth is log(1 + x w) y. */
+    osg::Vec4f logDepth;
+};
+
+/** What the scene graph has asked of GL at this point of the draw. */
+struct HostState
+{
+    static HostState read(osg::State& state, const Capabilities& capabilities);
+
+    Variant variant;
+    HostRecord record = {};
+    Lens lens;
+};
+
+/** Gives the current program a headlight for each light uniform that the host has not set. For core contexts. */
+void applyDefaultLights(osg::State& state);
+
+}

@@ -1,0 +1,82 @@
+#include <osgSDF/render/LiveModel.h>
+
+namespace osgSDF {
+
+std::shared_ptr<LiveModel> LiveModel::of(Shape& shape)
+{
+    const std::lock_guard lock(ShapeAccess::linkMutex());
+    auto live = std::static_pointer_cast<LiveModel>(ShapeAccess::observer(shape).lock());
+    if (!live)
+        ShapeAccess::observer(shape) = live = std::make_shared<LiveModel>(shape);
+    return live;
+}
+
+void LiveModel::addUser(osg::Node& user)
+{
+    const std::lock_guard lock(ShapeAccess::linkMutex());
+    _users.insert(&user);
+}
+
+void LiveModel::removeUser(osg::Node& user)
+{
+    const std::lock_guard lock(ShapeAccess::linkMutex());
+    _users.erase(&user);
+}
+
+void LiveModel::shapeChanged()
+{
+    // No user can have computed its bound since the last edit without making the field fresh.
+    if (!_isFieldStale.exchange(true))
+        for (osg::Node* user : _users)
+            user->dirtyBound();
+}
+
+std::shared_ptr<const Field> LiveModel::field()
+{
+    const std::lock_guard lock(_mutex);
+    if (_isFieldStale)
+    {
+        const bool hadSpace = _field && _field->box.valid();
+        _field = std::make_shared<const Field>(makeField(*_shape, hadSpace ? &_field->tape.space : nullptr));
+        _isFieldStale = false;
+        _isModelStale = true;
+    }
+    return _field;
+}
+
+std::shared_ptr<const Model> LiveModel::model()
+{
+    const std::lock_guard lock(_mutex);
+    if (_isFieldStale || _isModelStale)
+    {
+        const std::shared_ptr<const Field> current = field();
+        ModelSettings settings = _settings;
+        if (_keepsInnerColors && current->tape.hasSeveralColors)
+            settings.cells.colors = Pruner::Colors::Throughout;
+        _model = std::make_shared<const Model>(makeModel(current, settings, _model.get()));
+        _isModelStale = false;
+    }
+    return _model;
+}
+
+std::shared_ptr<const Model> LiveModel::lastModel()
+{
+    const std::lock_guard lock(_mutex);
+    return _model;
+}
+
+void LiveModel::keepInnerColors()
+{
+    const std::lock_guard lock(_mutex);
+    _isModelStale |= !std::exchange(_keepsInnerColors, true);
+}
+
+void LiveModel::setSettings(const ModelSettings& settings)
+{
+    const std::lock_guard lock(_mutex);
+    _settings = settings;
+    _model.reset();
+    _isModelStale = true;
+}
+
+}

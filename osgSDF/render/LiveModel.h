@@ -1,0 +1,51 @@
+#pragma once
+
+#include <osgSDF/render/Model.h>
+#include <osgSDF/shape/ShapeAccess.h>
+
+#include <osg/Node>
+
+#include <atomic>
+#include <unordered_set>
+
+namespace osgSDF {
+
+/** Follows a root shape's edits, and does their work once, when next asked. All nodes that draw the shape share it. */
+class LiveModel : public ShapeObserver
+{
+public:
+    static std::shared_ptr<LiveModel> of(Shape& shape);
+    explicit LiveModel(Shape& shape) : _shape(&shape) {}
+
+    Shape* shape() const { return _shape.get(); }
+
+    /** Each edit dirties the bound of each node that is added here. */
+    void addUser(osg::Node& user);
+    void removeUser(osg::Node& user);
+
+    /** These are safe from several cull threads, but not during an edit. */
+    std::shared_ptr<const Field> field();
+    std::shared_ptr<const Model> model();
+    /** The last model that was made, if any. */
+    std::shared_ptr<const Model> lastModel();
+
+    /** From now on, a large tree knows its colours inside the solid too, which the caps of clip planes show. */
+    void keepInnerColors();
+    void setSettings(const ModelSettings& settings);
+
+    void shapeChanged() override;
+
+private:
+    const osg::ref_ptr<Shape> _shape;
+    std::unordered_set<osg::Node*> _users;
+
+    std::recursive_mutex _mutex;
+    ModelSettings _settings;
+    std::shared_ptr<const Field> _field;
+    std::shared_ptr<const Model> _model;
+    std::atomic<bool> _isFieldStale = true;
+    bool _isModelStale = true;
+    bool _keepsInnerColors = false;
+};
+
+}

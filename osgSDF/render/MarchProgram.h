@@ -1,0 +1,40 @@
+#pragma once
+
+#include <osgSDF/render/Variant.h>
+
+#include <osg/State>
+
+namespace osgSDF {
+
+/** The texture units that a draw borrows. GL 3.3 has at least 48, and hosts count theirs from 0. */
+enum BorrowedUnit : int
+{
+    wordsUnit = 30,
+    numbersUnit = 31
+};
+
+/** One shader in one context, and the StateSet that carries it. */
+class MarchProgram
+{
+public:
+    struct Locations
+    {
+        GLint view, host, numbers, root;
+    };
+
+    MarchProgram(const FieldCode& code, const Variant& variant);
+
+    /** Lays the program over the host's state, until the next State::apply(). Null if it did not compile. */
+    const Locations* apply(osg::State& state, const std::string& nodeName);
+
+private:
+    void locateUniforms(osg::State& state);
+
+    osg::ref_ptr<osg::StateSet> _stateSet = new osg::StateSet;
+    unsigned _shadowUnits;
+    osg::ref_ptr<const osg::Program::PerContextProgram> _linked;
+    Locations _locations = {};
+    bool _hasFailed = false;
+};
+
+}

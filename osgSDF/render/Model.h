@@ -1,0 +1,33 @@
+#pragma once
+
+#include <osgSDF/field/CellTree.h>
+#include <osgSDF/render/FieldCode.h>
+
+#include <optional>
+
+namespace osgSDF {
+
+/** All that a draw needs of a shape. It never changes, so the draw thread can use it while the shape is edited. */
+struct Model
+{
+    std::shared_ptr<const Field> field;
+    /** Null if there is nothing to draw. */
+    std::shared_ptr<const FieldCode> code;
+    /** A small tree has numbers, and a large one has cells. */
+    std::vector<Texel> numbers;
+    std::optional<CellTree> cells;
+    /** Which limit the shape passes, if any. */
+    std::string refusal;
+};
+
+struct ModelSettings
+{
+    /** The most leaves and frames that are written out as code. */
+    std::size_t largestStraightTape = 12;
+    CellTree::Settings cells;
+};
+
+/** Takes over from `previous` what the edits since then have left alone. */
+Model makeModel(std::shared_ptr<const Field> field, const ModelSettings& settings, const Model* previous);
+
+}

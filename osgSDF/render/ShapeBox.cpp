@@ -1,0 +1,161 @@
+#include <osgSDF/render/ShapeBox.h>
+
+#include <osgSDF/render/Batch.h>
+#include <osgSDF/render/Contexts.h>
+
+namespace osgSDF {
+namespace {
+
+osg::BoundingBox roundedOutwards(const osg::BoundingBoxd& exact)
+{
+    osg::BoundingBox box;
+    for (int axis = 0; axis < 3 && exact.valid(); ++axis)
+    {
+        auto& low = box._min[axis] = static_cast<osg::BoundingBox::value_type>(exact._min[axis]);
+        auto& high = box._max[axis] = static_cast<osg::BoundingBox::value_type>(exact._max[axis]);
+        low = low > exact._min[axis] ? std::nextafter(low, -FLT_MAX) : low;
+        high = high < exact._max[axis] ? std::nextafter(high, FLT_MAX) : high;
+    }
+    return box;
+}
+
+bool hasClipPlanes(const osgUtil::StateGraph* graph)
+{
+    for (; graph; graph = graph->_parent)
+    {
+        if (!graph->getStateSet())
+            continue;
+        const osg::StateSet::ModeList& modes = graph->getStateSet()->getModeList();
+        for (auto mode = modes.lower_bound(GL_CLIP_PLANE0); mode != modes.end() && mode->first < GL_CLIP_PLANE0 + 8; ++mode)
+            if (mode->second & osg::StateAttribute::ON)
+                return true;
+    }
+    return false;
+}
+
+}
+
+ShapeBox::ShapeBox()
+{
+    setSupportsDisplayList(false);
+}
+
+ShapeBox::ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop) : osg::Drawable(other, copyop), _nodeName(other._nodeName)
+{
+    setShape(other.getShape());
+}
+
+ShapeBox::~ShapeBox()
+{
+    if (_live)
+        _live->removeUser(*this);
+}
+
+void ShapeBox::setShape(Shape* shape)
+{
+    std::shared_ptr<LiveModel> live = shape ? LiveModel::of(*shape) : nullptr;
+    if (_live)
+        _live->removeUser(*this);
+    _live = std::move(live);
+    if (_live)
+        _live->addUser(*this);
+    _snapshot.reset();
+    dirtyBound();
+}
+
+void ShapeBox::setNodeName(const std::string& name)
+{
+    _nodeName = name;
+    _snapshot.reset();
+}
+
+void ShapeBox::accept(osg::NodeVisitor& visitor)
+{
+    if (visitor.getVisitorType() != osg::NodeVisitor::CULL_VISITOR || !visitor.asCullVisitor())
+        osg::Drawable::accept(visitor);
+    else if (_live && visitor.validNodeMask(*this))
+        cull(*visitor.asCullVisitor());
+}
+
+void ShapeBox::cull(osgUtil::CullVisitor& visitor)
+{
+    const osg::BoundingBox& box = getBoundingBox();
+    const osg::Matrix& modelView = *visitor.getModelViewMatrix();
+    if (!box.valid() || !modelView.valid() || (isCullingActive() && visitor.isCulled(box)))
+        return;
+    // The box stands in for the primitives that some near/far modes would ask for.
+    if (visitor.getComputeNearFarMode() != osg::CullSettings::DO_NOT_COMPUTE_NEAR_FAR &&
+        !visitor.updateCalculatedNearFar(modelView, box))
+        return;
+
+    std::shared_ptr<const Snapshot> current = snapshot();
+    const Model* model = current ? current->model.get() : nullptr;
+    if (model && model->cells && model->cells->settings.colors == Pruner::Colors::AtSurface &&
+        model->field->tape.hasSeveralColors && hasClipPlanes(visitor.getCurrentStateGraph()))
+    {
+        _live->keepInnerColors();
+        current = snapshot();
+    }
+    if (!current || !current->model->code)
+        return;
+
+    if (getStateSet())
+        visitor.pushStateSet(getStateSet());
+    addToFrame(visitor, std::move(current), box);
+    if (getStateSet())
+        visitor.popStateSet();
+}
+
+std::shared_ptr<const Snapshot> ShapeBox::snapshot()
+{
+    const std::lock_guard lock(_mutex);
+    try
+    {
+        std::shared_ptr<const Model> model = _live->model();
+        if (!_snapshot || _snapshot->model != model)
+        {
+            report(model->refusal);
+            _snapshot = std::make_shared<const Snapshot>(Snapshot{std::move(model), _nodeName});
+        }
+        return _snapshot;
+    }
+    catch (const std::exception& error)
+    {
+        report(error.what());
+        return nullptr;
+    }
+}
+
+osg::BoundingBox ShapeBox::computeBoundingBox() const
+{
+    if (!_live)
+        return {};
+    const std::lock_guard lock(_mutex);
+    try
+    {
+        const std::shared_ptr<const Field> field = _live->field();
+        if (!field->refusal.empty())
+            report(field->refusal);
+        return roundedOutwards(field->box);
+    }
+    catch (const std::exception& error)
+    {
+        report(error.what());
+        return {};
+    }
+}
+
+void ShapeBox::report(const std::string& refusal) const
+{
+    if (std::exchange(_lastRefusal, refusal) != refusal && !refusal.empty())
+        OSG_WARN << "osgSDF: node \"" << _nodeName << "\" is not drawn: " << refusal << "." << std::endl;
+}
+
+void ShapeBox::releaseGLObjects(osg::State* state) const
+{
+    osg::Drawable::releaseGLObjects(state);
+    if (const std::shared_ptr<const Model> model = _live ? _live->lastModel() : nullptr)
+        osgSDF::releaseGLObjects(*model, state);
+}
+
+}

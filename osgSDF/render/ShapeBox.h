@@ -1,0 +1,43 @@
+#pragma once
+
+#include <osgSDF/render/LiveModel.h>
+#include <osgSDF/render/Technique.h>
+
+#include <osg/Drawable>
+
+namespace osgSDF {
+
+/** The one drawable of an SDFNode: it has the shape's box, and hands the shape to each frame. */
+class ShapeBox : public osg::Drawable
+{
+public:
+    ShapeBox();
+    ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
+    META_Object(osgSDF, ShapeBox);
+
+    void setShape(Shape* shape);
+    Shape* getShape() const { return _live ? _live->shape() : nullptr; }
+    /** For messages. */
+    void setNodeName(const std::string& name);
+
+    using osg::Drawable::accept;
+    void accept(osg::NodeVisitor& visitor) override;
+    osg::BoundingBox computeBoundingBox() const override;
+    void releaseGLObjects(osg::State* state = nullptr) const override;
+
+protected:
+    ~ShapeBox() override;
+
+private:
+    void cull(osgUtil::CullVisitor& visitor);
+    std::shared_ptr<const Snapshot> snapshot();
+    void report(const std::string& refusal) const;
+
+    std::shared_ptr<LiveModel> _live;
+    std::string _nodeName;
+    mutable std::mutex _mutex;
+    std::shared_ptr<const Snapshot> _snapshot;
+    mutable std::string _lastRefusal;
+};
+
+}

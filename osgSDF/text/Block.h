@@ -1,0 +1,35 @@
+#pragma once
+
+#include <osgSDF/Shape>
+#include <osgSDF/shape/NodeSettings.h>
+
+#include <functional>
+#include <streambuf>
+#include <string>
+
+namespace osgSDF {
+
+constexpr int formatVersion = 1;
+
+/** What an `SDF { }` block holds. */
+struct Block
+{
+    osg::ref_ptr<Shape> shape;
+    double maxDistance = maxDistanceSetting().defaults[0];
+};
+
+/** Why a block cannot be read. It never leaves the library. */
+struct BlockError
+{
+    /** Counts from 0, where reading began. */
+    std::size_t line;
+    std::string message;
+};
+
+/** Reads from the opening brace to the closing one, and no further. Throws BlockError. */
+Block readBlock(std::streambuf& text);
+
+/** Writes what stands between the braces. */
+void writeBlock(const Block& block, const std::function<void(const std::string&)>& writeLine);
+
+}

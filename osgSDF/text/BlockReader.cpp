@@ -1,0 +1,248 @@
+#include <osgSDF/text/Block.h>
+
+#include <osgSDF/field/Outline.h>
+#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/text/Values.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace osgSDF {
+namespace {
+
+/** A shape, and how large it is with each Use written out. */
+struct Measured
+{
+    osg::ref_ptr<Shape> shape;
+    std::size_t count = 1;
+    unsigned nestedMirrors = 0;
+};
+
+/** A shape whose closing brace is still to come, or the block itself. */
+struct Scope
+{
+    Token keyword;
+    const Declaration* declaration = nullptr;
+    Measured measured = {};
+    std::string label = {};
+    /** The keywords that have been given. They are literals, so the views last. */
+    std::vector<std::string_view> given = {};
+
+    std::string title() const { return declaration ? std::string(declaration->keyword) : "The SDF block"; }
+};
+
+class BlockReader
+{
+public:
+    explicit BlockReader(std::streambuf& text) : _tokens(text) {}
+
+    Block read()
+    {
+        _scopes.push_back({_tokens.peek()});
+        expectOpen("SDF");
+        for (Token token = _tokens.take(); token.kind != Token::Kind::Close || _scopes.size() > 1; token = _tokens.take())
+        {
+            if (token.kind == Token::Kind::Close)
+                closeShape();
+            else if (token.kind == Token::Kind::End)
+                _scopes.back().keyword.fail(_scopes.back().title() + " has no closing brace.");
+            else if (token.kind != Token::Kind::Word)
+                token.fail("Expected a property or a shape, but found " + token.quoted() + ".");
+            else if (!(_scopes.back().declaration ? readProperty(token) : readSetting(token)) && !readChild(token))
+                failUnknown(token);
+        }
+        return _block;
+    }
+
+private:
+    void expectOpen(std::string_view keyword)
+    {
+        const Token token = _tokens.take();
+        if (token.kind != Token::Kind::Open)
+            token.fail("Expected { after " + std::string(keyword) + ", but found " + token.quoted() + ".");
+    }
+
+    /** Tells whether `token` is the keyword, which may be given only once in a scope. */
+    bool gives(const Token& token, std::string_view keyword)
+    {
+        Scope& scope = _scopes.back();
+        if (!token.is(keyword))
+            return false;
+        if (std::find(scope.given.begin(), scope.given.end(), keyword) != scope.given.end())
+            token.fail(scope.title() + " has " + std::string(keyword) + " twice.");
+        scope.given.push_back(keyword);
+        return true;
+    }
+
+    bool readSetting(const Token& token)
+    {
+        if (gives(token, "Version"))
+            readVersion(token);
+        else if (gives(token, maxDistanceSetting().keyword))
+            _block.maxDistance = readValues(_tokens, token, maxDistanceSetting())[0];
+        else
+            return false;
+        return true;
+    }
+
+    void readVersion(const Token& keyword)
+    {
+        const Property property{"Version", Property::Kind::Number, Property::Range::Positive, {}};
+        const double version = readValues(_tokens, keyword, property)[0];
+        if (version != std::floor(version))
+            keyword.fail("\"" + propertyText(property, &version) + "\": Version must be a whole number.");
+        if (version > formatVersion)
+            keyword.fail("The block has format " + propertyText(property, &version) + ", and this osgSDF reads up to Version " +
+                         std::to_string(formatVersion) + ". Use a newer osgSDF.");
+    }
+
+    bool readProperty(const Token& token)
+    {
+        Scope& scope = _scopes.back();
+        const std::vector<Property>& properties = scope.declaration->properties;
+        for (unsigned i = 0; i < properties.size(); ++i)
+        {
+            if (!gives(token, properties[i].keyword))
+                continue;
+            ShapeAccess::setValues(*scope.measured.shape, i, readValues(_tokens, token, properties[i]).data());
+            return true;
+        }
+        if (gives(token, "Name"))
+        {
+            const Token name = _tokens.take();
+            if (name.kind != Token::Kind::String)
+                name.fail("Name takes a string in double quotes, but found " + name.quoted() + ".");
+            scope.measured.shape->setName(name.text);
+            return true;
+        }
+        if (!gives(token, "Id"))
+            return false;
+        const Token label = takeLabel(token);
+        scope.label = lowerCase(label.text);
+        if (!_labels.try_emplace(scope.label).second)
+            label.fail("The Id " + label.quoted() + " is already taken in this block.");
+        return true;
+    }
+
+    Token takeLabel(const Token& keyword)
+    {
+        Token label = _tokens.take();
+        if ((label.kind != Token::Kind::Word && label.kind != Token::Kind::String) || label.text.empty())
+            label.fail(keyword.text + " takes a label, but found " + label.quoted() + ".");
+        return label;
+    }
+
+    bool readChild(const Token& token)
+    {
+        if (token.is("Use"))
+        {
+            checkRoom(token);
+            const Token label = takeLabel(token);
+            const auto found = _labels.find(lowerCase(label.text));
+            if (found == _labels.end())
+                label.fail("No earlier shape in this block has the Id " + label.quoted() + ".");
+            if (!found->second.shape)
+                label.fail("Use " + label.quoted() + " stands inside the shape that it names. That cycle has no end.");
+            count(token, found->second.count);
+            adopt(token, found->second);
+            return true;
+        }
+        const auto& all = declarations();
+        const auto found = std::find_if(all.begin(), all.end(), [&](const Declaration& d) { return token.is(d.keyword); });
+        if (found == all.end())
+            return false;
+        checkRoom(token);
+        checkLevels(token, 1);
+        count(token, 1);
+        expectOpen(found->keyword);
+        _scopes.push_back({token, &*found, {found->create()}});
+        return true;
+    }
+
+    void closeShape()
+    {
+        Scope scope = std::move(_scopes.back());
+        _scopes.pop_back();
+        if (scope.declaration->role == Role::Mirror && ++scope.measured.nestedMirrors > maxNestedMirrors)
+            scope.keyword.fail("Mirrors nest deeper than the limit of " + std::to_string(maxNestedMirrors) + ".");
+        if (!scope.label.empty())
+            _labels[scope.label] = scope.measured;
+        adopt(scope.keyword, scope.measured);
+    }
+
+    void checkRoom(const Token& child) const
+    {
+        const Scope& scope = _scopes.back();
+        const Operator* group = scope.declaration ? scope.measured.shape->asOperator() : nullptr;
+        if (scope.declaration && !group)
+            child.fail(scope.title() + " cannot hold " + child.quoted() + ". Is a closing brace missing?");
+        if (group ? scope.declaration->role == Role::Mirror && group->getNumChildren() == 1 : _block.shape.valid())
+            child.fail(scope.title() + " holds one shape, and " + child.quoted() + " is a second. Put them in a Union.");
+    }
+
+    void checkLevels(const Token& child, unsigned levels) const
+    {
+        if (_scopes.size() - 1 + levels > maxLevels)
+            child.fail("Shapes nest deeper than the limit of " + std::to_string(maxLevels) + " levels.");
+    }
+
+    void count(const Token& child, std::size_t shapes)
+    {
+        _shapeCount += shapes;
+        if (_shapeCount > maxShapes)
+            child.fail("The block passes the limit of " + std::to_string(maxShapes) + " shapes, counting all that each Use stands for.");
+    }
+
+    void adopt(const Token& token, const Measured& child)
+    {
+        checkLevels(token, ShapeAccess::levels(*child.shape));
+        Measured& parent = _scopes.back().measured;
+        parent.count += child.count;
+        parent.nestedMirrors = std::max(parent.nestedMirrors, child.nestedMirrors);
+        if (parent.shape)
+            parent.shape->asOperator()->addChild(child.shape.get());
+        else
+            _block.shape = child.shape;
+    }
+
+    [[noreturn]] void failUnknown(const Token& token)
+    {
+        for (const char* reserved : {"Plane", "Glsl", "Mesh", "Assembly", "Extinction"})
+            if (token.is(reserved))
+                token.fail(std::string(reserved) + " is not supported by this version of osgSDF.");
+
+        const Scope& scope = _scopes.back();
+        std::vector<std::string_view> keywords{"Version", maxDistanceSetting().keyword};
+        if (scope.declaration)
+        {
+            keywords = {"Name", "Id"};
+            for (const Property& property : scope.declaration->properties)
+                keywords.push_back(property.keyword);
+        }
+        const bool takesShapes = !scope.declaration || scope.declaration->role != Role::Primitive;
+        if (takesShapes)
+        {
+            keywords.emplace_back("Use");
+            for (const Declaration& declaration : declarations())
+                keywords.push_back(declaration.keyword);
+        }
+        token.fail(scope.title() + " has no property " + (takesShapes ? "or shape " : "") + token.quoted() + "." +
+                   suggestion(token.text, keywords));
+    }
+
+    Tokenizer _tokens;
+    Block _block;
+    std::vector<Scope> _scopes;
+    /** A label has no shape until its shape is closed. */
+    std::unordered_map<std::string, Measured> _labels;
+    std::size_t _shapeCount = 0;
+};
+
+}
+
+Block readBlock(std::streambuf& text)
+{
+    return BlockReader(text).read();
+}
+
+}

@@ -1,0 +1,96 @@
+#include <osgSDF/text/Block.h>
+
+#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/text/Values.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace osgSDF {
+namespace {
+
+/** Deeper shapes are not indented further, or a deep tree's file would grow with the square of its depth. */
+constexpr std::size_t deepestIndent = 32;
+
+struct Sharing
+{
+    unsigned uses = 0;
+    /** 0 until the shape has been written. */
+    unsigned label = 0;
+};
+
+std::unordered_map<const Shape*, Sharing> countUses(const Shape& root)
+{
+    std::unordered_map<const Shape*, Sharing> sharing;
+    std::vector<const Shape*> pending{&root};
+    while (!pending.empty())
+    {
+        const Shape* shape = pending.back();
+        pending.pop_back();
+        const Operator* group = ++sharing[shape].uses == 1 ? shape->asOperator() : nullptr;
+        for (unsigned i = 0; group && i < group->getNumChildren(); ++i)
+            pending.push_back(group->getChild(i));
+    }
+    return sharing;
+}
+
+/** The shape's own properties, then the common ones. Defaults are left out. */
+std::string propertiesText(const Shape& shape)
+{
+    std::string text = shape.getName().empty() ? "" : " Name " + stringText(shape.getName());
+    const std::vector<Property>& properties = ShapeAccess::declaration(shape).properties;
+    for (std::size_t i = 0; i < properties.size(); ++i)
+    {
+        const auto index = static_cast<unsigned>((i + Declaration::commonCount) % properties.size());
+        const Property& property = properties[index];
+        const double* values = ShapeAccess::values(shape, index);
+        if (!std::equal(values, values + property.count(), property.defaults.begin()))
+            text += " " + propertyText(property, values);
+    }
+    return text;
+}
+
+void writeShapes(const Shape& root, const std::function<void(const std::string&)>& writeLine)
+{
+    std::unordered_map<const Shape*, Sharing> sharing = countUses(root);
+    unsigned labelCount = 0;
+    std::vector<std::pair<const Operator*, unsigned>> open;
+    const auto write = [&](const std::string& text) { writeLine(std::string(2 * std::min(open.size(), deepestIndent), ' ') + text); };
+    const auto begin = [&](const Shape& shape) {
+        Sharing& shared = sharing[&shape];
+        if (shared.label != 0)
+            return write("Use shape" + std::to_string(shared.label));
+        if (shared.uses > 1)
+            shared.label = ++labelCount;
+        const Operator* group = shape.asOperator();
+        write(std::string(ShapeAccess::declaration(shape).keyword) + " {" +
+              (shared.label != 0 ? " Id shape" + std::to_string(shared.label) : "") + propertiesText(shape) + (group ? "" : " }"));
+        if (group)
+            open.emplace_back(group, 0);
+    };
+
+    begin(root);
+    while (!open.empty())
+    {
+        if (const Shape* child = open.back().first->getChild(open.back().second++))
+        {
+            begin(*child);
+            continue;
+        }
+        open.pop_back();
+        write("}");
+    }
+}
+
+}
+
+void writeBlock(const Block& block, const std::function<void(const std::string&)>& writeLine)
+{
+    writeLine("Version " + std::to_string(formatVersion));
+    if (block.maxDistance != Block().maxDistance)
+        writeLine(propertyText(maxDistanceSetting(), &block.maxDistance));
+    if (block.shape)
+        writeShapes(*block.shape, writeLine);
+}
+
+}

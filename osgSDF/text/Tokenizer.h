@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <streambuf>
+#include <string>
+#include <string_view>
+
+namespace osgSDF {
+
+struct Token
+{
+    enum class Kind
+    {
+        Word,
+        String,
+        Open,
+        Close,
+        End
+    };
+
+    Kind kind;
+    std::string text;
+    std::size_t line;
+
+    bool is(std::string_view keyword) const;
+    /** The token as a message shows it. */
+    std::string quoted() const;
+    /** Throws a BlockError at this token's line. */
+    [[noreturn]] void fail(const std::string& message) const;
+};
+
+/** Takes no more from the stream than the tokens that it is asked for, since OSG goes on reading after the block. */
+class Tokenizer
+{
+public:
+    static constexpr std::size_t longestToken = 1 << 20;
+
+    explicit Tokenizer(std::streambuf& text) : _text(text) {}
+
+    Token take();
+    const Token& peek();
+    /** Moves to the first character that is neither space nor comment, and returns it. */
+    int skipSpace();
+
+private:
+    bool atComment();
+    void readWord(Token& token);
+    void readString(Token& token);
+    void append(Token& token);
+
+    std::streambuf& _text;
+    std::size_t _line = 0;
+    std::optional<Token> _next;
+};
+
+/** Folds ASCII letters only, whatever the locale. */
+std::string lowerCase(std::string_view text);
+
+}

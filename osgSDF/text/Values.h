@@ -1,0 +1,21 @@
+#pragma once
+
+#include <osgSDF/shape/Property.h>
+#include <osgSDF/text/Tokenizer.h>
+
+// The text of a property's values, in both directions.
+
+namespace osgSDF {
+
+/** Reads what follows `keyword`, and checks it against the property. Throws BlockError. */
+Property::Values readValues(Tokenizer& tokens, const Token& keyword, const Property& property);
+
+/** The keyword and the values, with the fewest digits that read back exactly. */
+std::string propertyText(const Property& property, const double* values);
+
+std::string stringText(const std::string& text);
+
+/** " Did you mean X?" if one of `keywords` is near to `word`, and otherwise nothing. */
+std::string suggestion(std::string_view word, const std::vector<std::string_view>& keywords);
+
+}

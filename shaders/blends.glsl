@@ -1,0 +1,31 @@
+// Unions of two values. This file also compiles as C++. Intersections follow by negation.
+//
+// Each function returns the value in x, and b's share of the gradient in y. The shares add up to 1, so a blend keeps
+// its operands' Lipschitz constant. Each is concave and rises with both operands, which marching and pruning rest on.
+
+vec2 osgSDF_sharpUnion(float a, float b)
+{
+    return vec2(min(a, b), b < a ? 1.0f : 0.0f);
+}
+
+// min(a, b) - max(k - |a - b|, 0)^2 / 4k, for k > 0.
+vec2 osgSDF_quadraticUnion(float a, float b, float k)
+{
+    float overlap = max(k - abs(a - b), 0.0f);
+    float lesserShare = overlap * (0.5f / k);
+    return vec2(min(a, b) - 0.5f * overlap * lesserShare, b < a ? 1.0f - lesserShare : lesserShare);
+}
+
+// -k log2(2^(-a / k) + 2^(-b / k)), for k > 0, with the smaller value factored out so that nothing overflows.
+vec2 osgSDF_exponentialUnion(float a, float b, float k)
+{
+    float ratio = exp2(-abs(a - b) * (1.0f / k));
+    return vec2(min(a, b) - k * log2(1.0f + ratio), (b < a ? 1.0f : ratio) / (1.0f + ratio));
+}
+
+vec2 osgSDF_union(float a, float b, float k, bool isExponential)
+{
+    if (k == 0.0f)
+        return osgSDF_sharpUnion(a, b);
+    return isExponential ? osgSDF_exponentialUnion(a, b, k) : osgSDF_quadraticUnion(a, b, k);
+}

@@ -1,0 +1,107 @@
+// OpenGL's fixed-function lighting and fog, for each pixel (OpenGL 2.1 specification, sections 2.14.1 and 3.10),
+// and the shadows of osgShadow.
+
+#if OSGSDF_FIXED_FUNCTION
+#define OSGSDF_LIGHT(member, Member) gl_LightSource[i].member
+#define osgSDF_SceneAmbient gl_LightModel.ambient
+#else
+uniform vec4 osgSDF_SceneAmbient;
+uniform vec4 osgSDF_LightPosition[8];
+uniform vec4 osgSDF_LightAmbient[8];
+uniform vec4 osgSDF_LightDiffuse[8];
+uniform vec4 osgSDF_LightSpecular[8];
+uniform vec3 osgSDF_LightAttenuation[8];
+uniform vec3 osgSDF_LightSpotDirection[8];
+uniform vec2 osgSDF_LightSpot[8];
+#define OSGSDF_LIGHT(member, Member) osgSDF_Light##Member[i]
+#endif
+
+float osgSDF_power(float base, float exponent)
+{
+    // GLSL's pow leaves 0 to the power 0 undefined, where GL's lighting makes it 1.
+    return pow(max(base, 1e-30), exponent);
+}
+
+// How much of positional light i arrives along `toLight`, from `range` away.
+float osgSDF_lightReaching(int i, vec3 toLight, float range)
+{
+#if OSGSDF_FIXED_FUNCTION
+    vec3 attenuation = vec3(gl_LightSource[i].constantAttenuation, gl_LightSource[i].linearAttenuation,
+                            gl_LightSource[i].quadraticAttenuation);
+    vec2 spot = vec2(gl_LightSource[i].spotCutoff, gl_LightSource[i].spotExponent);
+#else
+    vec3 attenuation = osgSDF_LightAttenuation[i];
+    vec2 spot = osgSDF_LightSpot[i];
+#endif
+    float share = 1.0 / dot(attenuation, vec3(1.0, range, range * range));
+    if (spot.x == 180.0)
+        return share;
+    float aim = -dot(toLight, normalize(OSGSDF_LIGHT(spotDirection, SpotDirection)));
+    return aim < cos(radians(spot.x)) ? 0.0 : share * osgSDF_power(aim, spot.y);
+}
+
+vec3 osgSDF_light(int i, osgSDF_Hit hit, vec3 toEye)
+{
+    vec4 position = OSGSDF_LIGHT(position, Position);
+    vec3 toLight;
+    float share = 1.0;
+    if (position.w == 0.0)
+    {
+        toLight = normalize(position.xyz);
+    }
+    else
+    {
+        toLight = position.xyz / position.w - hit.position;
+        float range = length(toLight);
+        toLight /= range;
+        share = osgSDF_lightReaching(i, toLight, range);
+    }
+    float facing = max(dot(hit.normal, toLight), 0.0);
+    vec3 color = OSGSDF_LIGHT(ambient, Ambient).rgb * hit.ambient.rgb + facing * OSGSDF_LIGHT(diffuse, Diffuse).rgb * hit.diffuse.rgb;
+    if (hit.specular.rgb != vec3(0.0) && facing > 0.0)
+        color += osgSDF_power(dot(hit.normal, normalize(toLight + toEye)), hit.shininess) *
+                 OSGSDF_LIGHT(specular, Specular).rgb * hit.specular.rgb;
+    return share * color;
+}
+
+#ifdef OSGSDF_SHADOW_UNITS
+const int osgSDF_shadowUnits[] = int[](OSGSDF_SHADOW_UNITS);
+uniform sampler2DShadow osgSDF_shadowMaps[osgSDF_shadowUnits.length()];
+
+float osgSDF_shadowTest(sampler2DShadow map, int unit, osgSDF_Hit hit)
+{
+    vec4 point = vec4(hit.position, 1.0);
+    mat4 planes = mat4(gl_EyePlaneS[unit], gl_EyePlaneT[unit], gl_EyePlaneR[unit], gl_EyePlaneQ[unit]);
+    return textureProj(map, point * planes);
+}
+#endif
+
+vec4 osgSDF_litColor(osgSDF_Hit hit)
+{
+#if OSGSDF_LIGHTING
+    vec3 unlit = hit.emission.rgb + osgSDF_SceneAmbient.rgb * hit.ambient.rgb;
+    vec3 color = unlit;
+    vec3 toEye = osgSDF_hasLocalViewer ? -normalize(hit.position) : vec3(0.0, 0.0, 1.0);
+    for (int i = 0; i < OSGSDF_LIGHT_COUNT; ++i)
+        if ((osgSDF_lightMask & (1 << i)) != 0)
+            color += osgSDF_light(i, hit, toEye);
+#else
+    vec3 color = hit.diffuse.rgb;
+    vec3 unlit = osgSDF_SceneAmbient.rgb * color;
+#endif
+    color = clamp(color, 0.0, 1.0);
+
+#ifdef OSGSDF_SHADOW_UNITS
+    // Each of osgShadow's techniques darkens in its own way; the bias says how the one in use does.
+    float lit = OSGSDF_SHADOW_PRODUCT;
+    color = color * (osgSDF_shadowBias.x + lit * osgSDF_shadowBias.y) + (1.0 - lit) * osgSDF_shadowBias.z * unlit;
+#endif
+
+#if OSGSDF_FOG
+    float range = OSGSDF_RADIAL_FOG == 1 ? length(hit.position) : abs(hit.position.z);
+    float depth = gl_Fog.density * range;
+    float clear = OSGSDF_FOG == 1 ? (gl_Fog.end - range) * gl_Fog.scale : exp(OSGSDF_FOG == 2 ? -depth : -depth * depth);
+    color = mix(gl_Fog.color.rgb, color, clamp(clear, 0.0, 1.0));
+#endif
+    return vec4(color, hit.diffuse.a);
+}

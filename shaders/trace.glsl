@@ -1,0 +1,104 @@
+// From a place on the screen to the surface that shows there, in scene space.
+
+struct osgSDF_Trace
+{
+    bool isHit;
+    vec3 position;
+    // Points out of the solid. Not of length 1.
+    vec3 normal;
+    bool isInnerWall;
+    // Premultiplied by its share. The rest comes from the scene's material.
+    vec4 color;
+};
+
+// The part of a ray that is drawn, and the outward normal of the clip plane at each end, if that is what ends it.
+struct osgSDF_Extent
+{
+    float start;
+    float end;
+    vec3 startCap;
+    vec3 endCap;
+};
+
+void osgSDF_clipExtent(inout osgSDF_Extent extent, vec3 origin, vec3 direction, vec4 plane, vec3 cap)
+{
+    float slope = dot(plane.xyz, direction);
+    float t = -dot(plane, vec4(origin, 1.0)) / (slope == 0.0 ? 1e-30 : slope);
+    if (slope >= 0.0 && t > extent.start)
+    {
+        extent.start = t;
+        extent.startCap = cap;
+    }
+    if (slope < 0.0 && t < extent.end)
+    {
+        extent.end = t;
+        extent.endCap = cap;
+    }
+}
+
+#if OSGSDF_CLIP_PLANES != 0 && !OSGSDF_FIXED_FUNCTION
+uniform vec4 osgSDF_ClipPlane[8];
+#else
+#define osgSDF_ClipPlane gl_ClipPlane
+#endif
+
+osgSDF_Trace osgSDF_trace(vec2 windowPosition)
+{
+    vec2 offset = windowPosition - osgSDF_referencePixel;
+    vec4 through = osgSDF_point + offset.x * osgSDF_pointPerX + offset.y * osgSDF_pointPerY;
+    vec3 direction = normalize(osgSDF_direction + offset.x * osgSDF_directionPerX + offset.y * osgSDF_directionPerY);
+    vec3 origin = through.xyz / through.w;
+    // Counting t from the middle keeps it small, and so its steps fine.
+    origin -= dot(origin, direction) * direction;
+
+    vec3 perLength = 1.0 / mix(direction, vec3(1e-20), equal(direction, vec3(0.0)));
+    vec3 toMin = (osgSDF_boxMin - origin) * perLength;
+    vec3 toMax = (osgSDF_boxMax - origin) * perLength;
+    vec3 entries = min(toMin, toMax);
+    vec3 exits = max(toMin, toMax);
+    float entry = max(entries.x, max(entries.y, entries.z));
+    osgSDF_Extent extent = osgSDF_Extent(entry, min(exits.x, min(exits.y, exits.z)), vec3(0.0), vec3(0.0));
+    osgSDF_clipExtent(extent, origin, direction, osgSDF_nearPlane, vec3(0.0));
+    osgSDF_clipExtent(extent, origin, direction, osgSDF_farPlane, vec3(0.0));
+#if OSGSDF_CLIP_PLANES != 0
+    for (int i = 0; i < 8; ++i)
+    {
+        if ((OSGSDF_CLIP_PLANES & (1 << i)) == 0)
+            continue;
+        vec4 plane = osgSDF_eyeFromScene * osgSDF_ClipPlane[i].xyz + vec4(0.0, 0.0, 0.0, osgSDF_ClipPlane[i].w);
+        osgSDF_clipExtent(extent, origin, direction, plane, -plane.xyz);
+    }
+#endif
+
+    osgSDF_Trace trace = osgSDF_Trace(false, origin, direction, false, vec4(0.0));
+    if (!(extent.start < extent.end))
+        return trace;
+
+    vec2 footprint = osgSDF_footprint * vec2(dot(osgSDF_clipW, vec4(origin, 1.0)), dot(osgSDF_clipW.xyz, direction));
+    float t = extent.start;
+    if (!osgSDF_march(origin, direction, footprint, 1.0, extent.end, t))
+        return trace;
+
+    vec3 cap = vec3(0.0);
+    if (t == extent.start && t > entry)
+    {
+        cap = extent.startCap;
+        // The near plane opens the solid, as it would a mesh.
+        trace.isInnerWall = cap == vec3(0.0);
+        if (trace.isInnerWall && !osgSDF_march(origin, direction, footprint, -1.0, extent.end, t))
+        {
+            cap = extent.endCap;
+            t = extent.end;
+            if (cap == vec3(0.0))
+                return trace;
+        }
+    }
+
+    trace.isHit = true;
+    trace.position = origin + t * direction;
+    osgSDF_Surface surface = osgSDF_fieldSurface(trace.position);
+    bool isCap = OSGSDF_CLIP_PLANES != 0 && cap != vec3(0.0);
+    trace.normal = isCap ? cap : surface.field.xyz;
+    trace.color = isCap ? surface.body : surface.color;
+    return trace;
+}

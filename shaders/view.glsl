@@ -1,0 +1,33 @@
+// What both stages know of one draw. render/ViewRecord.h fills it, in this order.
+// "Scene space" is the unit space of the node: that of its shape or, with instances, one around them all.
+
+uniform vec4 osgSDF_view[22];
+
+// A pixel's ray passes through the homogeneous point (point + x pointPerX + y pointPerY), and runs along the
+// direction that is made in the same way. x and y count from the reference pixel.
+#define osgSDF_point osgSDF_view[0]
+#define osgSDF_pointPerX osgSDF_view[1]
+#define osgSDF_pointPerY osgSDF_view[2]
+#define osgSDF_pointPerDepth osgSDF_view[3]
+#define osgSDF_direction osgSDF_view[4].xyz
+#define osgSDF_directionPerX osgSDF_view[5].xyz
+#define osgSDF_directionPerY osgSDF_view[6].xyz
+#define osgSDF_referencePixel vec2(osgSDF_view[4].w, osgSDF_view[5].w)
+// Times a point's clip w, the radius of a ball around it that fits in a pixel.
+#define osgSDF_footprint osgSDF_view[6].w
+// Rows of the matrix from scene space to clip space. The last is w; before it, the window depth times w.
+#define osgSDF_clipX osgSDF_view[7]
+#define osgSDF_clipY osgSDF_view[8]
+#define osgSDF_clipDepth osgSDF_view[9]
+#define osgSDF_clipW osgSDF_view[10]
+// Planes that are positive on the side that is drawn.
+#define osgSDF_nearPlane osgSDF_view[11]
+#define osgSDF_farPlane osgSDF_view[12]
+#define osgSDF_eyeFromScene mat3x4(osgSDF_view[13], osgSDF_view[14], osgSDF_view[15])
+#define osgSDF_eyeNormalFromScene mat3(osgSDF_view[16].xyz, osgSDF_view[17].xyz, osgSDF_view[18].xyz)
+// Homogeneous, and signed so that rays run along (p eye.w - eye.xyz).
+#define osgSDF_eye osgSDF_view[19]
+// These three are in the unit space of the shape.
+#define osgSDF_boxMin osgSDF_view[20].xyz
+#define osgSDF_boxMax osgSDF_view[21].xyz
+#define osgSDF_noise osgSDF_view[20].w
