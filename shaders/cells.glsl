@@ -8,6 +8,11 @@ uniform int osgSDF_root;
 int osgSDF_firstStep = 0;
 int osgSDF_endStep = 0;
 
+uvec2 osgSDF_cellOf(int block, ivec3 at)
+{
+    return texelFetch(osgSDF_words, block + (at.x & 3) + 4 * (at.y & 3) + 16 * (at.z & 3)).xy;
+}
+
 // Moves t past the cells on the ray's own side of the surface. Returns true if it ends in one on the other side.
 bool osgSDF_seekCell(vec3 origin, vec3 direction, float side, float end, inout float t, out float cellEnd)
 {
@@ -22,15 +27,14 @@ bool osgSDF_seekCell(vec3 origin, vec3 direction, float side, float end, inout f
     {
         t = cellEnd;
         ivec3 at = clamp(ivec3((origin + t * direction + 1.0) * finest), 0, (1 << OSGSDF_MAX_LEVEL) - 1);
-        int shift = OSGSDF_MAX_LEVEL;
-        int address = osgSDF_root;
-        do
+        int shift = OSGSDF_MAX_LEVEL - 2;
+        cell = osgSDF_cellOf(osgSDF_root, at >> shift);
+        // The test must come first: after a loop that tests last, Mesa 22's llvmpipe has wrong values in early lanes.
+        while ((cell.x & OSGSDF_KIND_MASK) == OSGSDF_DIVIDED)
         {
             shift -= 2;
-            ivec3 inBlock = (at >> shift) & 3;
-            cell = texelFetch(osgSDF_words, address + inBlock.x + 4 * inBlock.y + 16 * inBlock.z).xy;
-            address = int(cell.x >> OSGSDF_ADDRESS_SHIFT);
-        } while ((cell.x & OSGSDF_KIND_MASK) == OSGSDF_DIVIDED);
+            cell = osgSDF_cellOf(int(cell.x >> OSGSDF_ADDRESS_SHIFT), at >> shift);
+        }
         shift += (cell.x & OSGSDF_IS_WIDE) != 0u ? 1 : 0;
 
         vec3 exits = (vec3(at >> shift) + ahead) * (float(1 << shift) / finest) * perLength + toWall;
@@ -38,8 +42,8 @@ bool osgSDF_seekCell(vec3 origin, vec3 direction, float side, float end, inout f
         // From within, the empty cell that ends the march has no steps, so the last solid one's are kept.
         if (cell.y != 0u)
         {
-            osgSDF_firstStep = address;
-            osgSDF_endStep = address + int(cell.y);
+            osgSDF_firstStep = int(cell.x >> OSGSDF_ADDRESS_SHIFT);
+            osgSDF_endStep = osgSDF_firstStep + int(cell.y);
         }
     }
     uint kind = cell.x & OSGSDF_KIND_MASK;
