@@ -37,6 +37,42 @@ ShapeBox& boxOf(const SDFNode& node)
     return static_cast<ShapeBox&>(*const_cast<SDFNode&>(node).getChild(0));
 }
 
+bool passes(const std::string& problem)
+{
+    if (!problem.empty())
+        OSG_WARN << "osgSDF: " << problem << ". Nothing is changed." << std::endl;
+    return problem.empty();
+}
+
+bool append(SDFNode& node, const Instance& instance)
+{
+    if (!passes(node.getNumInstances() < maxInstances ? problemWith(instance) : tooManyInstances()))
+        return false;
+    boxOf(node).editInstances().append(instance);
+    return true;
+}
+
+bool hasInstance(const SDFNode& node, unsigned index)
+{
+    return index < node.getNumInstances() || passes("SDFNode \"" + node.getName() + "\" has no instance " + std::to_string(index));
+}
+
+Instance instanceOf(const SDFNode& node, unsigned index)
+{
+    return hasInstance(node, index) ? boxOf(node).getInstances()->all()[index] : Instance();
+}
+
+template <class Value>
+void editInstance(SDFNode& node, unsigned index, Value Instance::*member, const Value& value)
+{
+    if (!hasInstance(node, index))
+        return;
+    Instance instance = instanceOf(node, index);
+    instance.*member = value;
+    if (passes(problemWith(instance)))
+        boxOf(node).editInstances().set(index, instance);
+}
+
 bool refuseChildren(const SDFNode& node)
 {
     OSG_WARN << "osgSDF: the drawables of SDFNode \"" << node.getName()
@@ -90,10 +126,74 @@ const Shape* SDFNode::getShape() const
 void SDFNode::setMaxDistance(double distance)
 {
     const std::string problem = maxDistanceSetting().problemWith(&distance);
-    if (problem.empty())
+    if (passes(problem.empty() ? problem : "MaxDistance " + problem))
         _maxDistance = distance;
+}
+
+bool SDFNode::addInstance(const osg::Matrixd& matrix)
+{
+    return append(*this, {matrix, {}});
+}
+
+bool SDFNode::addInstance(const osg::Matrixd& matrix, const osg::Vec4& color)
+{
+    return append(*this, {matrix, color});
+}
+
+bool SDFNode::removeInstances(unsigned index, unsigned count)
+{
+    if (index >= getNumInstances() || count == 0)
+        return false;
+    boxOf(*this).editInstances().remove(index, std::min(count, getNumInstances() - index));
+    return true;
+}
+
+unsigned SDFNode::getNumInstances() const
+{
+    return getInstanced() ? static_cast<unsigned>(boxOf(*this).getInstances()->all().size()) : 0;
+}
+
+void SDFNode::setInstanced(bool isInstanced)
+{
+    if (isInstanced)
+        boxOf(*this).editInstances();
     else
-        OSG_WARN << "osgSDF: MaxDistance " << problem << ". It keeps its value." << std::endl;
+        boxOf(*this).dropInstances();
+}
+
+bool SDFNode::getInstanced() const
+{
+    return boxOf(*this).getInstances() != nullptr;
+}
+
+void SDFNode::setInstanceMatrix(unsigned index, const osg::Matrixd& matrix)
+{
+    editInstance(*this, index, &Instance::matrix, matrix);
+}
+
+osg::Matrixd SDFNode::getInstanceMatrix(unsigned index) const
+{
+    return instanceOf(*this, index).matrix;
+}
+
+void SDFNode::setInstanceColor(unsigned index, const osg::Vec4& color)
+{
+    editInstance(*this, index, &Instance::color, std::optional(color));
+}
+
+osg::Vec4 SDFNode::getInstanceColor(unsigned index) const
+{
+    return instanceOf(*this, index).color.value_or(osg::Vec4(1, 1, 1, 1));
+}
+
+bool SDFNode::hasInstanceColor(unsigned index) const
+{
+    return instanceOf(*this, index).color.has_value();
+}
+
+void SDFNode::removeInstanceColor(unsigned index)
+{
+    editInstance(*this, index, &Instance::color, {});
 }
 
 bool SDFNode::addChild(osg::Node* /*child*/)

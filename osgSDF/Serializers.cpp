@@ -136,6 +136,9 @@ public:
             auto& node = static_cast<SDFNode&>(object);
             node.setShape(block.shape.get());
             node.setMaxDistance(block.maxDistance);
+            node.setInstanced(block.instances.has_value());
+            for (const Instance& instance : block.instances.value_or(std::vector<Instance>()))
+                instance.color ? node.addInstance(instance.matrix, *instance.color) : node.addInstance(instance.matrix);
             return true;
         }
         catch (const BlockError& error)
@@ -157,7 +160,11 @@ public:
     bool write(osgDB::OutputStream& out, const osg::Object& object) override
     {
         const auto& node = static_cast<const SDFNode&>(object);
-        const Block block{const_cast<Shape*>(node.getShape()), node.getMaxDistance()};
+        Block block{const_cast<Shape*>(node.getShape()), node.getMaxDistance()};
+        if (node.getInstanced())
+            block.instances.emplace();
+        for (unsigned i = 0; i < node.getNumInstances(); ++i)
+            block.instances->push_back({node.getInstanceMatrix(i), node.hasInstanceColor(i) ? std::optional(node.getInstanceColor(i)) : std::nullopt});
         if (!out.isBinary())
             out << out.PROPERTY(_name.c_str());
         if (out.getOptions() && out.getOptions()->getPluginStringData("fileType") == "Ascii")

@@ -5,7 +5,7 @@
 // sphere tracing's, and none passes a surface.
 
 // Bounds a pixel's work, so that no scene can stall the driver. Each step counts once, and so does each part in it.
-const int osgSDF_workLimit = 20000;
+const int osgSDF_workLimit = 60000;
 
 // `direction` has length 1. A pixel at t is (footprint.x + t footprint.y) across. On a hit, t is left there: it has
 // not moved at all if the ray began beyond the surface.

@@ -42,18 +42,37 @@ uniform vec4 osgSDF_ClipPlane[8];
 #define osgSDF_ClipPlane gl_ClipPlane
 #endif
 
+#if OSGSDF_INSTANCED
+flat in osgSDF_Instance osgSDF_instance;
+#else
+const osgSDF_Instance osgSDF_instance = osgSDF_Instance(mat3(1.0), vec3(0.0), 1.0, vec4(0.0));
+#endif
+
 osgSDF_Trace osgSDF_trace(vec2 windowPosition)
 {
     vec2 offset = windowPosition - osgSDF_referencePixel;
     vec4 through = osgSDF_point + offset.x * osgSDF_pointPerX + offset.y * osgSDF_pointPerY;
     vec3 direction = normalize(osgSDF_direction + offset.x * osgSDF_directionPerX + offset.y * osgSDF_directionPerY);
     vec3 origin = through.xyz / through.w;
-    // Counting t from the middle keeps it small, and so its steps fine.
-    origin -= dot(origin, direction) * direction;
 
-    vec3 perLength = 1.0 / mix(direction, vec3(1e-20), equal(direction, vec3(0.0)));
-    vec3 toMin = (osgSDF_boxMin - origin) * perLength;
-    vec3 toMax = (osgSDF_boxMax - origin) * perLength;
+    // The same ray in the shape's unit space, with the same t.
+    vec3 unitOrigin = origin;
+    vec3 unitDirection = direction;
+#if OSGSDF_INSTANCED
+    unitOrigin = (origin - osgSDF_instance.center) * osgSDF_instance.rows / osgSDF_instance.size;
+    unitDirection = direction * osgSDF_instance.rows;
+    float shrink = inversesqrt(dot(unitDirection, unitDirection));
+    unitDirection *= shrink;
+    direction *= shrink * osgSDF_instance.size;
+#endif
+    // Counting t from the middle keeps it small, and so its steps fine.
+    float middle = -dot(unitOrigin, unitDirection);
+    origin += middle * direction;
+    unitOrigin += middle * unitDirection;
+
+    vec3 perLength = 1.0 / mix(unitDirection, vec3(1e-20), equal(unitDirection, vec3(0.0)));
+    vec3 toMin = (osgSDF_boxMin - unitOrigin) * perLength;
+    vec3 toMax = (osgSDF_boxMax - unitOrigin) * perLength;
     vec3 entries = min(toMin, toMax);
     vec3 exits = max(toMin, toMax);
     float entry = max(entries.x, max(entries.y, entries.z));
@@ -74,9 +93,9 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
     if (!(extent.start < extent.end))
         return trace;
 
-    vec2 footprint = osgSDF_footprint * vec2(dot(osgSDF_clipW, vec4(origin, 1.0)), dot(osgSDF_clipW.xyz, direction));
+    vec2 footprint = osgSDF_footprint / osgSDF_instance.size * vec2(dot(osgSDF_clipW, vec4(origin, 1.0)), dot(osgSDF_clipW.xyz, direction));
     float t = extent.start;
-    if (!osgSDF_march(origin, direction, footprint, 1.0, extent.end, t))
+    if (!osgSDF_march(unitOrigin, unitDirection, footprint, 1.0, extent.end, t))
         return trace;
 
     vec3 cap = vec3(0.0);
@@ -85,7 +104,7 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
         cap = extent.startCap;
         // The near plane opens the solid, as it would a mesh.
         trace.isInnerWall = cap == vec3(0.0);
-        if (trace.isInnerWall && !osgSDF_march(origin, direction, footprint, -1.0, extent.end, t))
+        if (trace.isInnerWall && !osgSDF_march(unitOrigin, unitDirection, footprint, -1.0, extent.end, t))
         {
             cap = extent.endCap;
             t = extent.end;
@@ -96,9 +115,15 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
 
     trace.isHit = true;
     trace.position = origin + t * direction;
-    osgSDF_Surface surface = osgSDF_fieldSurface(trace.position);
+    osgSDF_Surface surface = osgSDF_fieldSurface(unitOrigin + t * unitDirection);
     bool isCap = OSGSDF_CLIP_PLANES != 0 && cap != vec3(0.0);
-    trace.normal = isCap ? cap : surface.field.xyz;
+    trace.normal = surface.field.xyz;
     trace.color = isCap ? surface.body : surface.color;
+#if OSGSDF_INSTANCED
+    trace.normal = osgSDF_instance.rows * trace.normal;
+    trace.color += (1.0 - trace.color.a) * osgSDF_instance.color;
+#endif
+    if (isCap)
+        trace.normal = cap / max(abs(cap.x), max(abs(cap.y), abs(cap.z)));
     return trace;
 }

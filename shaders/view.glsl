@@ -1,7 +1,7 @@
-// What both stages know of one draw. render/ViewRecord.h fills it, in this order.
-// "Scene space" is the unit space of the node: that of its shape or, with instances, one around them all.
+// What both stages know of one draw. render/Lens.h fills it, in this order.
+// "Scene space" is the unit space of the shape or, with instances, the node's space moved to the eye.
 
-uniform vec4 osgSDF_view[22];
+uniform vec4 osgSDF_view[23];
 
 // A pixel's ray passes through the homogeneous point (point + x pointPerX + y pointPerY), and runs along the
 // direction that is made in the same way. x and y count from the reference pixel.
@@ -27,7 +27,18 @@ uniform vec4 osgSDF_view[22];
 #define osgSDF_eyeNormalFromScene mat3(osgSDF_view[16].xyz, osgSDF_view[17].xyz, osgSDF_view[18].xyz)
 // Homogeneous, and signed so that rays run along (p eye.w - eye.xyz).
 #define osgSDF_eye osgSDF_view[19]
+#define osgSDF_clipZ osgSDF_view[20]
 // These three are in the unit space of the shape.
-#define osgSDF_boxMin osgSDF_view[20].xyz
-#define osgSDF_boxMax osgSDF_view[21].xyz
-#define osgSDF_noise osgSDF_view[20].w
+#define osgSDF_boxMin osgSDF_view[21].xyz
+#define osgSDF_boxMax osgSDF_view[22].xyz
+#define osgSDF_noise osgSDF_view[21].w
+
+// A point p of scene space lies at ((p - center) * rows / size) in the shape's unit space.
+struct osgSDF_Instance
+{
+    mat3 rows;
+    vec3 center;
+    float size;
+    // Premultiplied by its share.
+    vec4 color;
+};

@@ -76,6 +76,8 @@ public:
         return makeBlock(hashOf(root.steps), 0, old, &helpers);
     }
 
+    std::uint32_t longestList() const { return _longestList; }
+
 private:
     struct Scratch
     {
@@ -230,6 +232,7 @@ private:
             _build.hasTooManySteps = true;
             return {};
         }
+        _longestList = std::max(_longestList, count);
         auto start = static_cast<std::uint32_t>(block.size());
         for (const Step& step : octant.steps)
             block.push_back(encode(step));
@@ -248,6 +251,7 @@ private:
 
     Build& _build;
     Pruner _pruner;
+    std::uint32_t _longestList = 0;
     std::array<Scratch, CellTree::maxLevel / 2> _scratch;
 };
 
@@ -309,15 +313,18 @@ CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings se
         const auto pool = previous ? previous->pool : std::make_shared<Pool<Word>>();
         Build build{tape, settings, *pool};
         describeLeaves(build, leaves);
-        std::vector<Worker> helpers(workerCount(), Worker(build));
-        const Word root = Worker(build).divideRoot(previous ? blockAt(previous->root) : Word{}, helpers);
+        std::vector<Worker> workers(workerCount(), Worker(build));
+        const Word root = workers.front().divideRoot(previous ? blockAt(previous->root) : Word{}, workers);
 
         if (!build.isTooLarge && build.hasTooManySteps)
             return refused("more than " + std::to_string(settings.limits.stepsPerCell) +
                            " of its parts meet in one place, which is too slow to draw. Use a smaller Blend or fewer parts");
         if (!build.isTooLarge)
         {
-            CellTree tree{std::move(leaves), pool, pool->size(), addressOf(root), previous ? previous->compactSize : pool->size(), settings, {}};
+            std::uint32_t longestList = previous ? previous->longestList : 0;
+            for (const Worker& worker : workers)
+                longestList = std::max(longestList, worker.longestList());
+            CellTree tree{std::move(leaves), pool, pool->size(), addressOf(root), previous ? previous->compactSize : pool->size(), longestList, settings, {}};
             if (tree.size > tree.compactSize + tree.compactSize / 2 + (1u << 18))
                 compact(tree);
             return tree;

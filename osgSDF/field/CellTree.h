@@ -54,7 +54,7 @@ struct CellTree
         /** Past this, the grid is made coarser. */
         std::uint32_t words = 40u << 20;
         /** Past this, a frame could take so long that the driver gives up, so the shape is refused. */
-        std::uint32_t stepsPerCell = 2000;
+        std::uint32_t stepsPerCell = 1000;
         int level = maxLevel;
     };
     struct Settings
@@ -72,6 +72,7 @@ struct CellTree
     std::uint32_t root = 0;
     /** The size when the pool last held no garbage. */
     std::uint32_t compactSize = 0;
+    std::uint32_t longestList = 0;
     Settings settings;
     /** Which limit the shape passes, if any. There is no pool then. */
     std::string refusal;

@@ -54,11 +54,10 @@ Placement Placement::uniform(double scale, const osg::Vec3d& origin)
     return {Linear::scaling(scale), Linear::scaling(1.0 / scale), origin, scale};
 }
 
-Placement Placement::of(const Shape& child) const
+Placement Placement::of(const osg::Vec3d& factors, const osg::Vec3d& degrees, const osg::Vec3d& position) const
 {
     Placement result = *this;
-    result.origin += outerFromLocal * child.getPosition();
-    const osg::Vec3d degrees = child.getRotation();
+    result.origin += outerFromLocal * position;
     for (int axis = 2; axis >= 0; --axis)
     {
         if (degrees[axis] == 0.0)
@@ -67,7 +66,13 @@ Placement Placement::of(const Shape& child) const
         result.outerFromLocal = result.outerFromLocal * rotation;
         result.localFromOuter = rotation.transposed() * result.localFromOuter;
     }
-    result.scale(child.getScale());
+    result.scale(factors);
+    return result;
+}
+
+Placement Placement::of(const Shape& child) const
+{
+    Placement result = of(child.getScale(), child.getRotation(), child.getPosition());
     const auto& primitive = ShapeAccess::declaration(child).primitive;
     if (primitive && primitive->stretch)
         result.scale(primitive->stretch(ShapeAccess::ownValues(child)));

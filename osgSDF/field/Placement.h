@@ -31,6 +31,8 @@ struct Placement
 
     static Placement uniform(double scale, const osg::Vec3d& origin);
 
+    /** The placement of something that is scaled, then rotated, then moved, inside this one. */
+    Placement of(const osg::Vec3d& factors, const osg::Vec3d& degrees, const osg::Vec3d& position) const;
     /** The placement of a child of the shape that has this one. */
     Placement of(const Shape& child) const;
     /** The smallest upright box around a local one. */

@@ -1,9 +1,11 @@
 #include <osgSDF/render/Batch.h>
 
-#include <osgSDF/field/Placement.h>
-
 namespace osgSDF {
 namespace {
+
+constexpr std::size_t fewestHeavyLeaves = 6;
+/** In pixels. */
+constexpr float smallestHeavySize = 100.0f;
 
 class Batch : public osg::Drawable
 {
@@ -39,7 +41,7 @@ public:
         {
             const osg::Matrixd firstFromItem = *item.modelView * firstFromEye;
             for (unsigned corner = 0; corner < 8; ++corner)
-                box.expandBy(item.snapshot->model->field->box.corner(corner) * firstFromItem);
+                box.expandBy(item.snapshot->box().corner(corner) * firstFromItem);
         }
         return box;
     }
@@ -57,6 +59,21 @@ const osg::StateSet* leafStateSet()
     return stateSet->get();
 }
 
+/**
+ * These draw after the other leaves of their bin, nearest first, so that meshes and nearer nodes can hide them. A bin
+ * keeps the sort mode of its first user, and hosts have bins of their own at the top: hence two levels.
+ */
+const std::vector<osg::ref_ptr<osg::StateSet>>& lateStateSets()
+{
+    static const auto* const stateSets = [] {
+        auto* nested = new std::vector<osg::ref_ptr<osg::StateSet>>{new osg::StateSet, new osg::StateSet};
+        nested->front()->setRenderBinDetails(0, "RenderBin");
+        nested->back()->setRenderBinDetails(0, "SORT_FRONT_TO_BACK");
+        return nested;
+    }();
+    return *stateSets;
+}
+
 Batch* openBatch(osgUtil::CullVisitor& cull)
 {
     const osgUtil::StateGraph::LeafList& leaves = cull.getCurrentStateGraph()->_leaves;
@@ -71,15 +88,24 @@ Batch* openBatch(osgUtil::CullVisitor& cull)
 void addToFrame(osgUtil::CullVisitor& cull, std::shared_ptr<const Snapshot> snapshot, const osg::BoundingBox& box)
 {
     osg::RefMatrix* modelView = cull.getModelViewMatrix();
-    cull.pushStateSet(leafStateSet());
+    // A bin that sorts has the host's reasons to keep its order.
+    const bool isHeavy = !snapshot->instances && snapshot->model->field->tape.leaves.size() >= fewestHeavyLeaves &&
+                         cull.clampedPixelSize(osg::BoundingSphere(box)) > smallestHeavySize;
+    const bool drawsLate = isHeavy && cull.getCurrentRenderBin()->getSortMode() == osgUtil::RenderBin::SORT_BY_STATE;
+    if (drawsLate)
+        for (const osg::ref_ptr<osg::StateSet>& stateSet : lateStateSets())
+            cull.pushStateSet(stateSet.get());
+    else
+        cull.pushStateSet(leafStateSet());
     Batch* batch = openBatch(cull);
     if (!batch)
     {
         batch = new Batch;
         cull.addDrawableAndDepth(batch, modelView, -(box.center() * *modelView).z());
     }
-    batch->items.push_back({std::move(snapshot), modelView});
-    cull.popStateSet();
+    batch->items.push_back({std::move(snapshot), modelView, isHeavy});
+    for (std::size_t pushed = drawsLate ? lateStateSets().size() : 1; pushed > 0; --pushed)
+        cull.popStateSet();
 }
 
 }

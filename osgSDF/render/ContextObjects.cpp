@@ -17,7 +17,7 @@ MarchProgram& ContextObjects::program(const std::shared_ptr<const FieldCode>& co
     const auto key = std::make_pair(code, variant);
     auto found = _programs.find(key);
     if (found == _programs.end())
-        found = _programs.emplace(key, CachedProgram{{*code, variant}, 0}).first;
+        found = _programs.emplace(key, CachedProgram{{code.get(), variant}, 0}).first;
     found->second.lastUse = _tidyCount;
     return found->second.program;
 }
@@ -27,6 +27,13 @@ GLuint ContextObjects::vertexArray()
     if (_vertexArray == 0)
         _gl->glGenVertexArrays(1, &_vertexArray);
     return _vertexArray;
+}
+
+GLuint ContextObjects::occlusionQuery()
+{
+    if (_occlusionQuery == 0)
+        _gl->glGenQueries(1, &_occlusionQuery);
+    return _occlusionQuery;
 }
 
 void ContextObjects::warnOnce(const std::string& message)
@@ -49,7 +56,7 @@ void ContextObjects::tidy(const Owners& released)
     std::vector<decltype(_programs)::iterator> spare;
     for (auto entry = _programs.begin(); entry != _programs.end();)
     {
-        if (released.count(entry->first.first) != 0)
+        if (entry->first.first ? released.count(entry->first.first) != 0 : !released.empty())
         {
             entry = _programs.erase(entry);
             continue;
@@ -70,7 +77,9 @@ void ContextObjects::freeUnshared()
 {
     if (_vertexArray != 0)
         _gl->glDeleteVertexArrays(1, &_vertexArray);
-    _vertexArray = 0;
+    if (_occlusionQuery != 0)
+        _gl->glDeleteQueries(1, &_occlusionQuery);
+    _vertexArray = _occlusionQuery = 0;
 }
 
 void ContextObjects::freeShared()

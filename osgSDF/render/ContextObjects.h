@@ -1,8 +1,8 @@
 #pragma once
 
+#include <osgSDF/render/BufferTexture.h>
 #include <osgSDF/render/Capabilities.h>
 #include <osgSDF/render/MarchProgram.h>
-#include <osgSDF/render/PoolTexture.h>
 
 #include <map>
 #include <set>
@@ -26,10 +26,11 @@ public:
     const osg::GLExtensions& gl() const { return *_gl; }
 
     MarchProgram& program(const std::shared_ptr<const FieldCode>& code, const Variant& variant);
-    /** Lasts as long as `pool` does. */
-    PoolTexture& texture(const Owner& pool) { return _textures[pool]; }
+    /** Lasts as long as `owner` does. */
+    BufferTexture& texture(const Owner& owner) { return _textures[owner]; }
     /** Has no arrays: the vertex shader needs only the number of each vertex. */
     GLuint vertexArray();
+    GLuint occlusionQuery();
 
     /** Logs a message, unless it has been logged in this context before. */
     void warnOnce(const std::string& message);
@@ -54,10 +55,11 @@ private:
     Capabilities _capabilities;
     osg::ref_ptr<const osg::GLExtensions> _gl;
     std::map<std::pair<std::shared_ptr<const FieldCode>, Variant>, CachedProgram> _programs;
-    std::map<Owner, PoolTexture, std::owner_less<Owner>> _textures;
+    std::map<Owner, BufferTexture, std::owner_less<Owner>> _textures;
     std::set<std::string> _warnings;
     std::uint64_t _tidyCount = 0;
     GLuint _vertexArray = 0;
+    GLuint _occlusionQuery = 0;
 };
 
 }

@@ -106,7 +106,7 @@ ContextObjects& contextObjects(osg::State& state)
     return context->objects;
 }
 
-void releaseGLObjects(const Model& model, const osg::State* state)
+void releaseGLObjects(const ContextObjects::Owners& owners, const osg::State* state)
 {
     const std::lock_guard lock(registry().mutex);
     for (Context& context : registry().contexts)
@@ -114,9 +114,7 @@ void releaseGLObjects(const Model& model, const osg::State* state)
         if (state && state != context.address)
             continue;
         context.mustFreeUnshared = true;
-        context.released.insert(model.code);
-        if (model.cells)
-            context.released.insert({model.cells->pool, model.cells->leaves.pool});
+        context.released.insert(owners.begin(), owners.end());
     }
 }
 

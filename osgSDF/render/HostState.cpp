@@ -157,6 +157,7 @@ Lens readLens(const osg::State& state, const Capabilities& capabilities)
     glGetIntegerv(GL_VIEWPORT, lens.viewport.data());
     glGetDoublev(GL_DEPTH_RANGE, lens.depthRange.data());
     const GLint test = gl::integer(GL_DEPTH_FUNC);
+    lens.doesLesserDepthWin = test == GL_LESS || test == GL_LEQUAL;
     lens.doesGreaterDepthWin = test == GL_GREATER || test == GL_GEQUAL;
     lens.isDepthClamped = state.getLastAppliedMode(gl::depthClamp);
     lens.isUpsideDown = capabilities.hasClipControl && gl::integer(gl::clipOrigin) == gl::upperLeft;
@@ -197,7 +198,9 @@ HostState HostState::read(osg::State& state, const Capabilities& capabilities)
     host.lens = readLens(state, capabilities);
     host.record.depthRange = osg::Vec2d(host.lens.depthRange[0], host.lens.depthRange[1]);
     host.variant.hasFixedFunction = capabilities.hasFixedFunction;
-    host.variant.isPerSample = capabilities.hasSampleShading && gl::integer(gl::samples) > 1 && glIsEnabled(gl::multisample);
+    if (capabilities.hasSampleShading && glIsEnabled(gl::multisample))
+        host.samples = std::max(1, gl::integer(gl::samples));
+    host.variant.isPerSample = host.samples > 1;
     host.variant.clipPlanes = modeMask(state, GL_CLIP_PLANE0, maxClipPlanes);
     if (const auto* shading = applied<Shading>(state, Shading::attributeType))
         host.variant.shading = shading->getSource();

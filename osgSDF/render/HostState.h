@@ -34,6 +34,8 @@ struct HostState
     Variant variant;
     HostRecord record = {};
     Lens lens;
+    /** For each pixel, of those that we shade. */
+    int samples = 1;
 };
 
 /** Gives the current program a headlight for each light uniform that the host has not set. For core contexts. */

@@ -59,6 +59,7 @@ RayMaker::RayMaker(const Lens& lens)
 
     const bool isReversed = looksTowardsLesserZ(lens, _pointPerZ);
     _eyeSign = isReversed ? 1.0 : -1.0;
+    _doesNearerWin = isReversed == (_depthScale > 0.0) ? lens.doesGreaterDepthWin : lens.doesLesserDepthWin;
     _nearZ = isReversed ? 1.0 : lowestZ;
     _nearPlane = _clipZ - _clipW * lowestZ;
     _farPlane = _clipW - _clipZ;
@@ -116,6 +117,7 @@ std::optional<ViewRecord> RayMaker::view(const osg::Matrixd& modelView, const Un
     view.clipX = clipX;
     view.clipY = clipY;
     view.clipDepth = plane(_clipDepth);
+    view.clipZ = plane(_clipZ);
     view.clipW = clipW;
     view.nearPlane = rescaled(plane(_nearPlane));
     view.farPlane = rescaled(plane(_farPlane));

@@ -17,6 +17,7 @@ struct Lens
     std::array<double, 2> depthRange = {0.0, 1.0};
     bool isUpsideDown = false;
     bool isDepthZeroToOne = false;
+    bool doesLesserDepthWin = true;
     bool doesGreaterDepthWin = false;
     /** Neither the near nor the far plane clips. */
     bool isDepthClamped = false;
@@ -34,6 +35,7 @@ struct ViewRecord
     std::array<osg::Vec4f, 3> eyeFromScene;
     std::array<osg::Vec4f, 3> eyeNormalFromScene;
     osg::Vec4f eye;
+    osg::Vec4f clipZ;
     osg::Vec4f boxMin, boxMax;
 };
 
@@ -46,6 +48,9 @@ public:
     /** All but the box. Nothing if a matrix is singular. */
     std::optional<ViewRecord> view(const osg::Matrixd& modelView, const UnitSpace& scene) const;
 
+    /** Whether the depth test lets the nearer of two surfaces win. */
+    bool doesNearerWin() const { return _doesNearerWin; }
+
 private:
     /** Planes and homogeneous points, in eye space. */
     osg::Vec4d _clipX, _clipY, _clipZ, _clipW, _clipDepth, _nearPlane, _farPlane;
@@ -56,6 +61,7 @@ private:
     double _nearZ;
     /** -1 if rays run towards greater z. */
     double _eyeSign;
+    bool _doesNearerWin;
     bool _isValid;
 };
 

@@ -59,12 +59,6 @@ std::shared_ptr<const Model> LiveModel::model()
     return _model;
 }
 
-std::shared_ptr<const Model> LiveModel::lastModel()
-{
-    const std::lock_guard lock(_mutex);
-    return _model;
-}
-
 void LiveModel::keepInnerColors()
 {
     const std::lock_guard lock(_mutex);

@@ -26,8 +26,6 @@ public:
     /** These are safe from several cull threads, but not during an edit. */
     std::shared_ptr<const Field> field();
     std::shared_ptr<const Model> model();
-    /** The last model that was made, if any. */
-    std::shared_ptr<const Model> lastModel();
 
     /** From now on, a large tree knows its colours inside the solid too, which the caps of clip planes show. */
     void keepInnerColors();

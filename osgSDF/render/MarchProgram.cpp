@@ -2,12 +2,13 @@
 
 #include <osgSDF/render/GL.h>
 
+#include <osg/ColorMask>
 #include <osg/Notify>
 #include <osg/PolygonMode>
 
 namespace osgSDF {
 
-MarchProgram::MarchProgram(const FieldCode& code, const Variant& variant) : _shadowUnits(variant.shadowUnits)
+MarchProgram::MarchProgram(const FieldCode* code, const Variant& variant) : _shadowUnits(variant.shadowUnits)
 {
     const ShaderSources sources = shaderSources(code, variant);
     const osg::ref_ptr<osg::Program> program = new osg::Program;
@@ -25,6 +26,12 @@ MarchProgram::MarchProgram(const FieldCode& code, const Variant& variant) : _sha
     _stateSet->setMode(gl::depthClamp, on);
     for (const int plane : bitsOf(variant.clipPlanes))
         _stateSet->setMode(GL_CLIP_PLANE0 + static_cast<GLenum>(plane), off);
+    if (code)
+        return;
+    _stateSet->setAttribute(new osg::ColorMask(false, false, false, false), on);
+    _stateSet->setMode(gl::alphaToCoverage, off);
+    if (variant.hasFixedFunction)
+        _stateSet->setMode(GL_ALPHA_TEST, off);
 }
 
 const MarchProgram::Locations* MarchProgram::apply(osg::State& state, const std::string& nodeName)
@@ -49,7 +56,8 @@ void MarchProgram::locateUniforms(osg::State& state)
     _linked = state.getLastAppliedProgramObject();
     const osg::GLExtensions& gl = *state.get<osg::GLExtensions>();
     const auto locate = [&](const char* name) { return gl.glGetUniformLocation(_linked->getHandle(), name); };
-    _locations = {locate("osgSDF_view"), locate("osgSDF_host"), locate("osgSDF_numbers"), locate("osgSDF_root")};
+    _locations = {locate("osgSDF_view"), locate("osgSDF_host"), locate("osgSDF_numbers"), locate("osgSDF_root"), locate("osgSDF_sceneOrigin")};
+    gl.glUniform1i(locate("osgSDF_instances"), instancesUnit);
     if (const GLint words = locate("osgSDF_words"); words >= 0)
     {
         gl.glUniform1i(words, wordsUnit);

@@ -9,6 +9,7 @@ namespace osgSDF {
 /** The texture units that a draw borrows. GL 3.3 has at least 48, and hosts count theirs from 0. */
 enum BorrowedUnit : int
 {
+    instancesUnit = 29,
     wordsUnit = 30,
     numbersUnit = 31
 };
@@ -19,10 +20,11 @@ class MarchProgram
 public:
     struct Locations
     {
-        GLint view, host, numbers, root;
+        GLint view, host, numbers, root, sceneOrigin;
     };
 
-    MarchProgram(const FieldCode& code, const Variant& variant);
+    /** With null `code`, it draws the box and writes nothing, for an occlusion query. */
+    MarchProgram(const FieldCode* code, const Variant& variant);
 
     /** Lays the program over the host's state, until the next State::apply(). Null if it did not compile. */
     const Locations* apply(osg::State& state, const std::string& nodeName);

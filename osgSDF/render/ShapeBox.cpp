@@ -43,6 +43,8 @@ ShapeBox::ShapeBox()
 ShapeBox::ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop) : osg::Drawable(other, copyop), _nodeName(other._nodeName)
 {
     setShape(other.getShape());
+    if (other._instances)
+        _instances = std::make_unique<InstanceSet>(other._instances->all());
 }
 
 ShapeBox::~ShapeBox()
@@ -66,7 +68,20 @@ void ShapeBox::setShape(Shape* shape)
 void ShapeBox::setNodeName(const std::string& name)
 {
     _nodeName = name;
-    _snapshot.reset();
+}
+
+InstanceSet& ShapeBox::editInstances()
+{
+    if (!_instances)
+        _instances = std::make_unique<InstanceSet>();
+    dirtyBound();
+    return *_instances;
+}
+
+void ShapeBox::dropInstances()
+{
+    _instances.reset();
+    dirtyBound();
 }
 
 void ShapeBox::accept(osg::NodeVisitor& visitor)
@@ -112,10 +127,11 @@ std::shared_ptr<const Snapshot> ShapeBox::snapshot()
     try
     {
         std::shared_ptr<const Model> model = _live->model();
-        if (!_snapshot || _snapshot->model != model)
+        std::shared_ptr<const PackedInstances> instances = _instances ? _instances->packed(*model->field) : nullptr;
+        if (!_snapshot || _snapshot->model != model || _snapshot->instances != instances || _snapshot->nodeName != _nodeName)
         {
             report(model->refusal);
-            _snapshot = std::make_shared<const Snapshot>(Snapshot{std::move(model), _nodeName});
+            _snapshot = std::make_shared<const Snapshot>(Snapshot{std::move(model), std::move(instances), _nodeName});
         }
         return _snapshot;
     }
@@ -136,7 +152,7 @@ osg::BoundingBox ShapeBox::computeBoundingBox() const
         const std::shared_ptr<const Field> field = _live->field();
         if (!field->refusal.empty())
             report(field->refusal);
-        return roundedOutwards(field->box);
+        return roundedOutwards(_instances ? _instances->packed(*field)->box : field->box);
     }
     catch (const std::exception& error)
     {
@@ -154,8 +170,16 @@ void ShapeBox::report(const std::string& refusal) const
 void ShapeBox::releaseGLObjects(osg::State* state) const
 {
     osg::Drawable::releaseGLObjects(state);
-    if (const std::shared_ptr<const Model> model = _live ? _live->lastModel() : nullptr)
-        osgSDF::releaseGLObjects(*model, state);
+    const std::lock_guard lock(_mutex);
+    if (!_snapshot)
+        return;
+    const Model& model = *_snapshot->model;
+    ContextObjects::Owners owners{model.code};
+    if (model.cells)
+        owners.insert({model.cells->pool, model.cells->leaves.pool});
+    if (_snapshot->instances)
+        owners.insert(_snapshot->instances->owner);
+    osgSDF::releaseGLObjects(owners, state);
 }
 
 }

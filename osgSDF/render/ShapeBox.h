@@ -20,6 +20,12 @@ public:
     /** For messages. */
     void setNodeName(const std::string& name);
 
+    /** Null unless the node is instanced. */
+    const InstanceSet* getInstances() const { return _instances.get(); }
+    /** Makes the node instanced, and dirties the bound. */
+    InstanceSet& editInstances();
+    void dropInstances();
+
     using osg::Drawable::accept;
     void accept(osg::NodeVisitor& visitor) override;
     osg::BoundingBox computeBoundingBox() const override;
@@ -34,6 +40,7 @@ private:
     void report(const std::string& refusal) const;
 
     std::shared_ptr<LiveModel> _live;
+    std::unique_ptr<InstanceSet> _instances;
     std::string _nodeName;
     mutable std::mutex _mutex;
     std::shared_ptr<const Snapshot> _snapshot;

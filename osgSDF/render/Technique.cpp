@@ -1,12 +1,15 @@
 #include <osgSDF/render/Technique.h>
 
 #include <osgSDF/render/Contexts.h>
+#include <osgSDF/render/GL.h>
 #include <osgSDF/render/HostState.h>
 
 namespace osgSDF {
 namespace {
 
-constexpr GLsizei boxVertices = 36;
+constexpr GLsizei boxVertices = 8;
+/** Drivers give up on a draw that runs for seconds. This many pixels times steps in a cell stay well short of that. */
+constexpr double mostWorkInOneDraw = 1e8;
 
 template <class Record>
 void setUniforms(const osg::GLExtensions& gl, GLint location, const Record& record)
@@ -23,6 +26,14 @@ void setBox(ViewRecord& view, const Field& field)
     const osg::Vec3d padding = (box._max - box._min) * 1e-3 + osg::Vec3d(noise, noise, noise) * 8.0;
     view.boxMin = osg::Vec4d(box._min - padding, noise);
     view.boxMax = osg::Vec4d(box._max + padding, 0.0);
+}
+
+bool isBeyondNearPlane(const ViewRecord& view)
+{
+    float least = view.nearPlane.w();
+    for (int axis = 0; axis < 3; ++axis)
+        least += std::min(view.nearPlane[axis] * view.boxMin[axis], view.nearPlane[axis] * view.boxMax[axis]);
+    return least > 0.0f;
 }
 
 /** One call of drawItems(). Gives back what it borrowed when it ends. */
@@ -53,71 +64,160 @@ public:
 
     void draw(const DrawItem& item)
     {
-        const Model& model = *item.snapshot->model;
-        std::optional<ViewRecord> view = _rays.view(*item.modelView, model.field->tape.space);
-        if (!view || !use(*item.snapshot))
+        const Snapshot& snapshot = *item.snapshot;
+        const Field& field = *snapshot.model->field;
+        const UnitSpace scene = snapshot.instances ? UnitSpace{osg::Matrixd::inverse(*item.modelView).getTrans()} : field.tape.space;
+        std::optional<ViewRecord> view = _rays.view(*item.modelView, scene);
+        if (!view)
             return;
-        setBox(*view, *model.field);
+        setBox(*view, field);
+
+        const bool isQueried = item.isHeavy && mayQuery(*view) && queryVisibility(*view, snapshot.nodeName);
+        if (!useProgram(snapshot) || !useModel(snapshot) || !useInstances(snapshot, scene))
+            return;
         setUniforms(_gl, _locations->view, *view);
-        glDrawArrays(GL_TRIANGLES, 0, boxVertices);
+        if (isQueried)
+            _gl.glBeginConditionalRender(_objects.occlusionQuery(), gl::queryWait);
+        drawInStrips(snapshot);
+        if (isQueried)
+            _gl.glEndConditionalRender();
     }
 
 private:
-    bool use(const Snapshot& snapshot)
+    /** Whether a hidden box means a hidden shape, and whether drawing the box would go unnoticed by the host. */
+    bool mayQuery(const ViewRecord& view) const
     {
-        const Model& model = *snapshot.model;
-        if (model.code.get() != _code)
-        {
-            _code = model.code.get();
-            _model = nullptr;
-            _locations = _objects.program(model.code, _host.variant).apply(_state, snapshot.nodeName);
-            if (_locations)
-                setUniforms(_gl, _locations->host, _host.record);
-            if (_locations && !_host.variant.hasFixedFunction)
-                applyDefaultLights(_state);
-        }
+        const auto isRunning = [&](GLenum kind) {
+            GLint query = 0;
+            _gl.glGetQueryiv(kind, gl::currentQuery, &query);
+            return query != 0;
+        };
+        return _rays.doesNearerWin() && !_host.variant.hasLogDepth && !_host.variant.hasPolygonOffset &&
+               _host.variant.shading.empty() && isBeyondNearPlane(view) && _state.getLastAppliedMode(GL_DEPTH_TEST) &&
+               !_state.getLastAppliedMode(GL_STENCIL_TEST) && !isRunning(gl::samplesPassed) && !isRunning(gl::anySamplesPassed);
+    }
+
+    /** A shader that writes depth runs even where it is hidden, so the GPU is asked first. The CPU does not wait. */
+    bool queryVisibility(const ViewRecord& view, const std::string& nodeName)
+    {
+        Variant variant;
+        variant.hasFixedFunction = _host.variant.hasFixedFunction;
+        variant.clipPlanes = _host.variant.clipPlanes;
+        _code = nullptr;
+        const MarchProgram::Locations* locations = _objects.program(nullptr, variant).apply(_state, nodeName);
+        if (!locations)
+            return false;
+        setUniforms(_gl, locations->view, view);
+        const auto writesDepth = static_cast<GLboolean>(gl::integer(GL_DEPTH_WRITEMASK));
+        glDepthMask(GL_FALSE);
+        _gl.glBeginQuery(gl::anySamplesPassed, _objects.occlusionQuery());
+        glDrawArrays(GL_TRIANGLE_FAN, 0, boxVertices);
+        _gl.glEndQuery(gl::anySamplesPassed);
+        glDepthMask(writesDepth);
+        return true;
+    }
+
+    bool useProgram(const Snapshot& snapshot)
+    {
+        const bool isInstanced = snapshot.instances != nullptr;
+        if (snapshot.model->code.get() == _code && isInstanced == _host.variant.isInstanced)
+            return _locations != nullptr;
+        _code = snapshot.model->code.get();
+        _host.variant.isInstanced = isInstanced;
+        _model = nullptr;
+        _locations = _objects.program(snapshot.model->code, _host.variant).apply(_state, snapshot.nodeName);
         if (!_locations)
             return false;
+        setUniforms(_gl, _locations->host, _host.record);
+        if (!_host.variant.hasFixedFunction)
+            applyDefaultLights(_state);
+        return true;
+    }
+
+    bool useModel(const Snapshot& snapshot)
+    {
+        const Model& model = *snapshot.model;
         if (&model == _model)
             return true;
-
-        if (!model.cells)
+        if (const std::optional<CellTree>& cells = model.cells)
+        {
+            _model = nullptr;
+            if (!bind(wordsUnit, cells->pool, *cells->pool, cells->size, snapshot) ||
+                !bind(numbersUnit, cells->leaves.pool, *cells->leaves.pool, cells->leaves.size, snapshot))
+                return false;
+            _gl.glUniform1i(_locations->root, static_cast<GLint>(cells->root));
+        }
+        else
+        {
             _gl.glUniform4fv(_locations->numbers, static_cast<GLsizei>(model.numbers.size()), model.numbers[0].data());
-        else if (!bindCells(*model.cells, snapshot.nodeName))
-            return false;
+        }
         _model = &model;
         return true;
     }
 
-    bool bindCells(const CellTree& cells, const std::string& nodeName)
+    bool useInstances(const Snapshot& snapshot, const UnitSpace& scene)
+    {
+        const PackedInstances* instances = snapshot.instances.get();
+        if (!instances)
+            return true;
+        _gl.glUniform3fv(_locations->sceneOrigin, 2, splitIntoFloats(scene.center)[0].ptr());
+        return bind(instancesUnit, instances->owner, *instances, instances->count * PackedInstances::texelsPerInstance, snapshot);
+    }
+
+    template <class Source>
+    bool bind(BorrowedUnit unit, const ContextObjects::Owner& owner, const Source& source, std::size_t size, const Snapshot& snapshot)
     {
         const std::uint32_t largest = _objects.capabilities().largestBuffer;
-        if (std::max(cells.size, cells.leaves.size) > largest)
+        if (size > largest)
         {
-            _objects.warnOnce("node \"" + nodeName + "\" is not drawn: it needs a buffer of more than " +
+            _objects.warnOnce("node \"" + snapshot.nodeName + "\" is not drawn: it needs a buffer of more than " +
                               std::to_string(largest) + " texels, which is this GPU's limit.");
             return false;
         }
-        bindPool(wordsUnit, cells.pool, cells.size, gl::rg32ui);
-        bindPool(numbersUnit, cells.leaves.pool, cells.leaves.size, gl::rgba32f);
-        _gl.glUniform1i(_locations->root, static_cast<GLint>(cells.root));
-        return true;
-    }
-
-    template <class Element>
-    void bindPool(BorrowedUnit unit, const std::shared_ptr<Pool<Element>>& pool, std::uint32_t size, GLenum format)
-    {
         _gl.glActiveTexture(GL_TEXTURE0 + unit);
         if (_hostTextures.count(unit) == 0)
             _hostTextures[unit] = static_cast<GLuint>(gl::integer(gl::textureBindingBuffer));
-        _objects.texture(pool).bind(_gl, *pool, size, format, _objects.capabilities().largestBuffer);
+        _objects.texture(owner).bind(_gl, source, size, largest);
         _gl.glActiveTexture(GL_TEXTURE0 + _state.getActiveTextureUnit());
+        return true;
+    }
+
+    void drawBoxes(const Snapshot& snapshot) const
+    {
+        if (snapshot.instances)
+            _gl.glDrawArraysInstanced(GL_TRIANGLE_FAN, 0, boxVertices, static_cast<GLsizei>(snapshot.instances->count));
+        else
+            glDrawArrays(GL_TRIANGLE_FAN, 0, boxVertices);
+    }
+
+    void drawInStrips(const Snapshot& snapshot)
+    {
+        const auto [x, y, width, height] = _host.lens.viewport;
+        const double workPerRow = snapshot.model->cells ? 1.0 * snapshot.model->cells->longestList * width * _host.samples : 0.0;
+        if (workPerRow * height <= mostWorkInOneDraw)
+            return drawBoxes(snapshot);
+
+        std::array<GLint, 4> hostScissor{};
+        glGetIntegerv(GL_SCISSOR_BOX, hostScissor.data());
+        const bool isScissored = glIsEnabled(GL_SCISSOR_TEST);
+        const std::array<GLint, 4> area = isScissored ? hostScissor : std::array{x, y, width, height};
+        const int rows = std::max(1, static_cast<int>(mostWorkInOneDraw / workPerRow));
+        glEnable(GL_SCISSOR_TEST);
+        for (int row = 0; row < area[3]; row += rows)
+        {
+            glScissor(area[0], area[1] + row, area[2], std::min(rows, area[3] - row));
+            drawBoxes(snapshot);
+            glFlush();
+        }
+        glScissor(hostScissor[0], hostScissor[1], hostScissor[2], hostScissor[3]);
+        if (!isScissored)
+            glDisable(GL_SCISSOR_TEST);
     }
 
     osg::State& _state;
     ContextObjects& _objects;
     const osg::GLExtensions& _gl;
-    const HostState _host;
+    HostState _host;
     const RayMaker _rays;
     const GLuint _hostVertexArray;
     std::map<BorrowedUnit, GLuint> _hostTextures;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osgSDF/render/InstanceSet.h>
 #include <osgSDF/render/Model.h>
 
 #include <osg/Matrixd>
@@ -11,13 +12,19 @@ namespace osgSDF {
 struct Snapshot
 {
     std::shared_ptr<const Model> model;
+    /** Null unless the node is instanced. */
+    std::shared_ptr<const PackedInstances> instances;
     std::string nodeName;
+
+    const osg::BoundingBoxd& box() const { return instances ? instances->box : model->field->box; }
 };
 
 struct DrawItem
 {
     std::shared_ptr<const Snapshot> snapshot;
     osg::ref_ptr<const osg::RefMatrix> modelView;
+    /** Costly enough to be worth asking first whether it is hidden. */
+    bool isHeavy;
 };
 
 /** Draws under the host's current state, which it leaves as it was. Every item's model must have code. */

@@ -32,7 +32,8 @@ std::string shadowDefines(unsigned shadowUnits)
 std::string defines(const Variant& variant)
 {
     const std::pair<const char*, unsigned> values[] = {{"FIXED_FUNCTION", variant.hasFixedFunction},
-                                                       {"PER_SAMPLE", variant.isPerSample},
+                                                       {"INSTANCED", variant.isInstanced},
+{"PER_SAMPLE", variant.isPerSample},
                                                        {"LIGHTING", variant.hasLighting},
                                                        {"LIGHT_COUNT", variant.lightCount},
                                                        {"FOG", variant.fog},
@@ -57,13 +58,16 @@ std::vector<int> bitsOf(unsigned mask)
     return bits;
 }
 
-ShaderSources shaderSources(const FieldCode& code, const Variant& variant)
+ShaderSources shaderSources(const FieldCode* code, const Variant& variant)
 {
     const std::string version = variant.hasFixedFunction ? "#version 330 compatibility\n" : "#version 330 core\n";
     const std::string extensions = variant.isPerSample ? "#extension GL_ARB_sample_shading : require\n" : "";
-    return {version + defines(variant) + files({"view.glsl", "box.vert"}),
+    const std::string vertex = version + defines(variant) + files({"view.glsl", "box.vert"});
+    if (!code)
+        return {vertex, version + files({"empty.frag"})};
+    return {vertex,
             version + extensions + defines(variant) + files({"view.glsl", "primitives.glsl", "blends.glsl"}) +
-                code.declarations + files({"field.glsl"}) + (code.usesCells() ? files({"cells.glsl"}) : code.functions) +
+                code->declarations + files({"field.glsl"}) + (code->usesCells() ? files({"cells.glsl"}) : code->functions) +
                 files({"march.glsl", "trace.glsl", "hit.glsl", "surface.glsl", "lighting.glsl", "direct.frag"}) +
                 (variant.shading.empty() ? files({"output.glsl"}) : "#line 1\n" + variant.shading + "\n")};
 }

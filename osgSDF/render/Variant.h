@@ -19,6 +19,7 @@ struct Variant
 
     /** False in a core context. */
     bool hasFixedFunction = true;
+    bool isInstanced = false;
     bool isPerSample = false;
     bool hasLighting = true;
     /** One more than the highest light that is on. */
@@ -35,7 +36,7 @@ struct Variant
 
     auto tied() const
     {
-        return std::tie(hasFixedFunction, isPerSample, hasLighting, lightCount, fog, hasRadialFog, clipPlanes, shadowUnits,
+        return std::tie(hasFixedFunction, isInstanced, isPerSample, hasLighting, lightCount, fog, hasRadialFog, clipPlanes, shadowUnits,
                         hasLogDepth, hasPolygonOffset, shading);
     }
     bool operator<(const Variant& other) const { return tied() < other.tied(); }
@@ -47,7 +48,8 @@ struct ShaderSources
     std::string fragment;
 };
 
-ShaderSources shaderSources(const FieldCode& code, const Variant& variant);
+/** With null `code`, the shader draws the box and nothing more. */
+ShaderSources shaderSources(const FieldCode* code, const Variant& variant);
 
 /** The positions of the bits that are set. */
 std::vector<int> bitsOf(unsigned mask);

@@ -70,6 +70,9 @@ struct Declaration
     std::optional<Primitive> primitive;
 };
 
+/** Indexed by Declaration::Common. */
+const std::vector<Property>& commonProperties();
+
 /** Every kind of shape. */
 const std::vector<Declaration>& declarations();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <osgSDF/Shape>
+#include <osgSDF/shape/Instance.h>
 #include <osgSDF/shape/NodeSettings.h>
 
 #include <functional>
@@ -16,6 +17,7 @@ struct Block
 {
     osg::ref_ptr<Shape> shape;
     double maxDistance = maxDistanceSetting().defaults[0];
+    std::optional<std::vector<Instance>> instances = {};
 };
 
 /** Why a block cannot be read. It never leaves the library. */

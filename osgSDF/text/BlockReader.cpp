@@ -2,6 +2,7 @@
 
 #include <osgSDF/field/Outline.h>
 #include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/text/Instances.h>
 #include <osgSDF/text/Values.h>
 
 #include <algorithm>
@@ -39,7 +40,7 @@ public:
     Block read()
     {
         _scopes.push_back({_tokens.peek()});
-        expectOpen("SDF");
+        _tokens.expectOpen("SDF");
         for (Token token = _tokens.take(); token.kind != Token::Kind::Close || _scopes.size() > 1; token = _tokens.take())
         {
             if (token.kind == Token::Kind::Close)
@@ -55,13 +56,6 @@ public:
     }
 
 private:
-    void expectOpen(std::string_view keyword)
-    {
-        const Token token = _tokens.take();
-        if (token.kind != Token::Kind::Open)
-            token.fail("Expected { after " + std::string(keyword) + ", but found " + token.quoted() + ".");
-    }
-
     /** Tells whether `token` is the keyword, which may be given only once in a scope. */
     bool gives(const Token& token, std::string_view keyword)
     {
@@ -80,6 +74,8 @@ private:
             readVersion(token);
         else if (gives(token, maxDistanceSetting().keyword))
             _block.maxDistance = readValues(_tokens, token, maxDistanceSetting())[0];
+        else if (gives(token, "Instances"))
+            _block.instances = readInstances(_tokens);
         else
             return false;
         return true;
@@ -154,7 +150,7 @@ private:
         checkRoom(token);
         checkLevels(token, 1);
         count(token, 1);
-        expectOpen(found->keyword);
+        _tokens.expectOpen(found->keyword);
         _scopes.push_back({token, &*found, {found->create()}});
         return true;
     }
@@ -212,7 +208,7 @@ private:
                 token.fail(std::string(reserved) + " is not supported by this version of osgSDF.");
 
         const Scope& scope = _scopes.back();
-        std::vector<std::string_view> keywords{"Version", maxDistanceSetting().keyword};
+        std::vector<std::string_view> keywords{"Version", "Instances", maxDistanceSetting().keyword};
         if (scope.declaration)
         {
             keywords = {"Name", "Id"};

@@ -1,6 +1,7 @@
 #include <osgSDF/text/Block.h>
 
 #include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/text/Instances.h>
 #include <osgSDF/text/Values.h>
 
 #include <algorithm>
@@ -91,6 +92,8 @@ void writeBlock(const Block& block, const std::function<void(const std::string&)
         writeLine(propertyText(maxDistanceSetting(), &block.maxDistance));
     if (block.shape)
         writeShapes(*block.shape, writeLine);
+    if (block.instances)
+        writeInstances(*block.instances, writeLine);
 }
 
 }

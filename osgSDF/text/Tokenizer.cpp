@@ -78,6 +78,13 @@ const Token& Tokenizer::peek()
     return _next.emplace(std::move(token));
 }
 
+void Tokenizer::expectOpen(std::string_view keyword)
+{
+    const Token token = take();
+    if (token.kind != Token::Kind::Open)
+        token.fail("Expected { after " + std::string(keyword) + ", but found " + token.quoted() + ".");
+}
+
 int Tokenizer::skipSpace()
 {
     for (bool inComment = false;;)

@@ -39,6 +39,8 @@ public:
 
     Token take();
     const Token& peek();
+    /** Takes the opening brace that must follow `keyword`. */
+    void expectOpen(std::string_view keyword);
     /** Moves to the first character that is neither space nor comment, and returns it. */
     int skipSpace();
 

@@ -90,7 +90,7 @@ Property::Values readWords(Tokenizer& tokens, const Property& property)
 }
 
 template <class Number>
-std::string numberText(Number value)
+std::string shortestText(Number value)
 {
     std::array<char, 32> digits{};
     return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
@@ -128,6 +128,19 @@ Property::Values readValues(Tokenizer& tokens, const Token& keyword, const Prope
     return values;
 }
 
+std::vector<double> readNumberList(Tokenizer& tokens, std::string_view keyword, std::size_t most)
+{
+    std::vector<double> numbers;
+    while (numbers.size() <= most && looksLikeNumber(tokens.peek()))
+        numbers.push_back(parseNumber(tokens.take(), keyword));
+    return numbers;
+}
+
+std::string numberText(double value)
+{
+    return shortestText(value);
+}
+
 std::string propertyText(const Property& property, const double* values)
 {
     std::string text(property.keyword);
@@ -145,7 +158,7 @@ std::string propertyText(const Property& property, const double* values)
     if (property.kind == Kind::Color && values[3] == 1.0)
         count = 3;
     for (unsigned i = 0; i < count; ++i)
-        text += " " + (property.kind == Kind::Color ? numberText(static_cast<float>(values[i])) : numberText(values[i]));
+        text += " " + (property.kind == Kind::Color ? shortestText(static_cast<float>(values[i])) : numberText(values[i]));
     return text;
 }
 

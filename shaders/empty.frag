@@ -1,0 +1,5 @@
+// For asking whether any of the box is in sight.
+
+void main()
+{
+}

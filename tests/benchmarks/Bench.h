@@ -1,0 +1,50 @@
+#pragma once
+
+#include <support/Stage.h>
+
+#include <functional>
+
+namespace bench {
+
+struct Options
+{
+    int width = 1920;
+    int height = 1080;
+    /** How long to time each figure. */
+    double seconds = 0.5;
+    /** How long the CPU may spend on checking a picture against the unpruned field. */
+    double checkSeconds = 2.0;
+    /** Where to save pictures, if anywhere. */
+    std::string pictureFolder;
+};
+
+struct View
+{
+    osg::Vec3d eye;
+    osg::Vec3d center;
+};
+
+/** A stage that can be timed. Times are in milliseconds, by the wall clock, and include glFinish. */
+class Bench : public test::Stage
+{
+public:
+    Bench(const Options& options, const View& view, int samples = 1);
+
+    double firstFrame(osg::Node* scene);
+    /** The median frame. `edit` runs before each, and is timed too. */
+    double frameTime(osg::Node* scene, const std::function<void(int)>& edit = {});
+    /** The median time until the viewer has handed a frame to GL. */
+    double cpuTime(osg::Node* scene);
+
+    /** Saves the picture if the options ask for that. */
+    test::Picture keep(const std::string& name);
+
+private:
+    double median(const std::function<void(int)>& work);
+
+    Options _options;
+};
+
+double millisecondsOf(const std::function<void()>& work);
+
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "Bench.h"
+
+#include <optional>
+
+namespace bench {
+
+struct Case
+{
+    const char* name;
+    const char* summary;
+    void (*run)(const Options&);
+};
+
+const std::vector<Case>& cases();
+
+/** Measures the first SDFNode in a scene file. */
+void runFile(const Options& options, const std::string& path, const std::optional<View>& view);
+
+}

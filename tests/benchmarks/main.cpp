@@ -1,0 +1,66 @@
+#include "Cases.h"
+
+#include <osg/ArgumentParser>
+
+#include <cstdio>
+
+namespace {
+
+void printUsage()
+{
+    std::printf("Usage: sdfbench [options] [CASE | SCENE]...\n\n"
+                "With no case and no scene file, it runs every case.\n\n"
+                "  --size W H            The default is 1920 1080.\n"
+                "  --seconds S           How long to time each figure. The default is 0.5.\n"
+                "  --check-seconds S     How long to compare each picture; 0 skips all baselines. The default is 2.\n"
+                "  --pictures FOLDER     Save what is drawn.\n"
+                "  --camera X Y Z X Y Z  The eye and the centre, for scene files.\n\nCases:\n");
+    for (const bench::Case& known : bench::cases())
+        std::printf("  %-21s %s\n", known.name, known.summary);
+}
+
+void run(osg::ArgumentParser& arguments)
+{
+    bench::Options options;
+    arguments.read("--size", options.width, options.height);
+    arguments.read("--seconds", options.seconds);
+    arguments.read("--check-seconds", options.checkSeconds);
+    arguments.read("--pictures", options.pictureFolder);
+    bench::View view;
+    const bool hasView = arguments.read("--camera", view.eye.x(), view.eye.y(), view.eye.z(), view.center.x(), view.center.y(), view.center.z());
+
+    std::printf("%s, %d x %d\n", test::Stage().window().renderer().c_str(), options.width, options.height);
+    const std::vector<bench::Case>& cases = bench::cases();
+    for (std::size_t i = 0; arguments.argc() == 1 && i < cases.size(); ++i)
+        cases[i].run(options);
+    for (int i = 1; i < arguments.argc(); ++i)
+    {
+        const std::string name = arguments[i];
+        const auto found = std::find_if(cases.begin(), cases.end(), [&](const bench::Case& c) { return c.name == name; });
+        if (found != cases.end())
+            found->run(options);
+        else
+            bench::runFile(options, name, hasView ? std::optional(view) : std::nullopt);
+    }
+}
+
+}
+
+int main(int argc, char** argv)
+{
+    osg::ArgumentParser arguments(&argc, argv);
+    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+    try
+    {
+        if (arguments.read("--help"))
+            printUsage();
+        else
+            run(arguments);
+        return 0;
+    }
+    catch (const std::exception& error)
+    {
+        std::fprintf(stderr, "sdfbench: %s\n", error.what());
+        return 1;
+    }
+}

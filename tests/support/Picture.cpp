@@ -1,0 +1,65 @@
+#include "Picture.h"
+
+#include <algorithm>
+
+namespace test {
+
+osg::Vec3f Picture::color(int x, int y) const
+{
+    const unsigned char* pixel = colors->data(x, y);
+    return {static_cast<float>(pixel[0]), static_cast<float>(pixel[1]), static_cast<float>(pixel[2])};
+}
+
+int Picture::coveredCount() const
+{
+    int count = 0;
+    for (int i = 0; i < width() * height(); ++i)
+        count += isCovered(i % width(), i / width()) ? 1 : 0;
+    return count;
+}
+
+float distance(const osg::Vec3f& a, const osg::Vec3f& b)
+{
+    return std::max({std::abs(a.x() - b.x()), std::abs(a.y() - b.y()), std::abs(a.z() - b.z())});
+}
+
+Difference compare(const Picture& actual, const Picture& expected, const Tolerance& tolerance)
+{
+    const int width = expected.width();
+    const int pixels = width * expected.height();
+    float nearest = 1.0f;
+    float farthest = 0.0f;
+    for (int i = 0; i < pixels; ++i)
+    {
+        if (!expected.isCovered(i % width, i / width))
+            continue;
+        nearest = std::min(nearest, expected.depth(i % width, i / width));
+        farthest = std::max(farthest, expected.depth(i % width, i / width));
+    }
+    constexpr float depthBufferSteps = 8.0f / (1 << 24);
+    const float depthTolerance = tolerance.depth * std::max(farthest - nearest, 0.0f) + depthBufferSteps;
+
+    Difference difference;
+    for (int i = 0; i < pixels; ++i)
+    {
+        const int x = i % width;
+        const int y = i / width;
+        const bool inCoverage = actual.isCovered(x, y) != expected.isCovered(x, y);
+        const bool inColor = !inCoverage && distance(actual.color(x, y), expected.color(x, y)) > tolerance.color;
+        const bool inDepth = !inCoverage && std::abs(actual.depth(x, y) - expected.depth(x, y)) > depthTolerance;
+        difference.covered += actual.isCovered(x, y) || expected.isCovered(x, y) ? 1 : 0;
+        difference.inCoverage += inCoverage ? 1 : 0;
+        difference.inColor += inColor ? 1 : 0;
+        difference.inDepth += inDepth ? 1 : 0;
+        difference.inAny += inCoverage || inColor || inDepth ? 1 : 0;
+    }
+    return difference;
+}
+
+std::ostream& operator<<(std::ostream& out, const Difference& difference)
+{
+    return out << difference.inAny << " of " << difference.covered << " pixels differ: " << difference.inCoverage
+               << " in coverage, " << difference.inColor << " in colour, " << difference.inDepth << " in depth";
+}
+
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <osg/Image>
+#include <osg/Matrixd>
+
+#include <ostream>
+
+namespace test {
+
+/** A frame, read back. Rows count from the bottom. */
+struct Picture
+{
+    osg::ref_ptr<osg::Image> colors;
+    osg::ref_ptr<osg::Image> depths;
+    float clearDepth = 1.0f;
+
+    int width() const { return colors->s(); }
+    int height() const { return colors->t(); }
+    /** From 0 to 255. */
+    osg::Vec3f color(int x, int y) const;
+    float depth(int x, int y) const { return *reinterpret_cast<const float*>(depths->data(x, y)); }
+    bool isCovered(int x, int y) const { return depth(x, y) != clearDepth; }
+    int coveredCount() const;
+};
+
+struct Tolerance
+{
+    /** Of 255, in any channel. */
+    float color = 4.0f;
+    /** Of the range of depths in the expected picture. */
+    float depth = 0.004f;
+};
+
+struct Difference
+{
+    /** In either picture. */
+    int covered = 0;
+    int inCoverage = 0;
+    int inColor = 0;
+    int inDepth = 0;
+    int inAny = 0;
+
+    double share() const { return covered == 0 ? 0.0 : static_cast<double>(inAny) / covered; }
+};
+
+Difference compare(const Picture& actual, const Picture& expected, const Tolerance& tolerance = {});
+std::ostream& operator<<(std::ostream& out, const Difference& difference);
+
+/** The largest difference in any channel. */
+float distance(const osg::Vec3f& a, const osg::Vec3f& b);
+
+}

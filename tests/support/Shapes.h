@@ -1,0 +1,30 @@
+#pragma once
+
+#include "Random.h"
+
+#include <osgSDF/SDFNode>
+#include <osgSDF/Shapes>
+#include <osgSDF/shape/Declaration.h>
+
+#include <string>
+
+namespace test {
+
+using ShapePtr = osg::ref_ptr<osgSDF::Shape>;
+
+/** The shape that would stand between the braces of an SDF block. */
+ShapePtr parse(const std::string& text);
+std::string textOf(const osgSDF::Shape* shape);
+osg::ref_ptr<osgSDF::SDFNode> nodeOf(const std::string& text);
+
+ShapePtr car();
+
+std::vector<const osgSDF::Declaration*> primitiveDeclarations();
+/** Each of its own properties is random. It is about 1 across. */
+ShapePtr randomPrimitive(const osgSDF::Declaration& declaration, Random& random);
+/** Any nesting of operators, transforms and colours, about 4 across. */
+ShapePtr randomTree(Random& random, unsigned leaves);
+/** Moves, recolours, adds or removes one shape below `root`. */
+void editAtRandom(osgSDF::Shape& root, Random& random);
+
+}

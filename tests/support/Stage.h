@@ -1,0 +1,48 @@
+#pragma once
+
+#include "Picture.h"
+
+#include <headless/Viewer.h>
+#include <osgSDF/render/ContextObjects.h>
+
+#include <osg/MatrixTransform>
+
+namespace test {
+
+/** A viewer with no display. It throws if there is no GL context, so such a test fails. */
+class Stage
+{
+public:
+    using Settings = headless::EglWindow::Settings;
+
+    explicit Stage(const Settings& settings = {200, 150});
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+
+    headless::EglWindow& window() { return *_window; }
+    osgViewer::Viewer& viewer() { return *_viewer; }
+    osg::Camera& camera() { return *_viewer->getCamera(); }
+    osgSDF::ContextObjects& objects();
+
+    void lookAt(const osg::Vec3d& eye, const osg::Vec3d& center = {});
+    /** Fixes the near and far planes, so that the depths of two scenes can be compared. */
+    void setRange(double nearest, double farthest, double fieldOfView = 30.0);
+
+    void show(osg::Node* scene);
+    /** Draws, and waits for the GPU. */
+    void frame();
+    Picture picture();
+    Picture draw(osg::Node* scene);
+
+private:
+    osg::ref_ptr<headless::EglWindow> _window;
+    osg::ref_ptr<osgViewer::Viewer> _viewer;
+    osg::ref_ptr<osg::Group> _root = new osg::Group;
+};
+
+using NodePtr = osg::ref_ptr<osg::Node>;
+
+osg::ref_ptr<osg::MatrixTransform> placed(const NodePtr& node, const osg::Matrixd& matrix);
+osg::ref_ptr<osg::Group> group(std::initializer_list<NodePtr> nodes);
+
+}
