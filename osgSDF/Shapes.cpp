@@ -39,7 +39,7 @@ std::vector<Property> blendProperties()
 }
 
 #define OSGSDF_FORMULA(function) #function, kernelOf<&glsl::Formulas::function>
-constexpr bool convex = true;
+constexpr std::string_view convex;
 
 const Declaration& declared(std::string_view keyword)
 {
@@ -94,7 +94,7 @@ const std::vector<Declaration>& declarations()
                    }}},
 
         {"Torus", create<Torus>, Role::Primitive, {length("MajorRadius", 1), length("MinorRadius", 0.25)},
-         Primitive{OSGSDF_FORMULA(osgSDF_torus), !convex,
+         Primitive{OSGSDF_FORMULA(osgSDF_torus), "osgSDF_torusBounds",
                    [](const double* own) { return Lengths{own[0], own[1]}; },
                    [](const Lengths& a, const osg::Vec3d& d) { return a[0] * radial(d) + a[1] * d.length(); }}},
 

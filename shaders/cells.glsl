@@ -1,7 +1,6 @@
 // A large tree's field: finds the ray's cell, and runs the steps that are listed there.
 // field/CellTree.h describes the words, and defines the OSGSDF_ constants that this file uses.
 
-uniform usamplerBuffer osgSDF_words;
 uniform int osgSDF_root;
 
 // The current cell's steps.
@@ -10,7 +9,7 @@ int osgSDF_endStep = 0;
 
 uvec2 osgSDF_cellOf(int block, ivec3 at)
 {
-    return texelFetch(osgSDF_words, block + (at.x & 3) + 4 * (at.y & 3) + 16 * (at.z & 3)).xy;
+    return osgSDF_word(block + (at.x & 3) + 4 * (at.y & 3) + 16 * (at.z & 3));
 }
 
 // Moves t past the cells on the ray's own side of the surface. Returns true if it ends in one on the other side.
@@ -71,14 +70,14 @@ int osgSDF_nextFrame(int frame)
     return osgSDF_number(frame + 3).w == 0.0 ? frame + OSGSDF_TEXELS_PER_FRAME : -1;
 }
 
-vec3 osgSDF_fieldSpan(osgSDF_Stretch stretch, inout osgSDF_Probe probe)
+vec3 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)
 {
     vec3 waiting[OSGSDF_STACK_DEPTH];
     int depth = 0;
     vec3 current = vec3(0.0);
     for (int index = osgSDF_firstStep; index < osgSDF_endStep; ++index)
     {
-        uvec2 word = texelFetch(osgSDF_words, index).xy;
+        uvec2 word = osgSDF_word(index);
         vec3 operand;
         if (OSGSDF_HAS(OSGSDF_POPS))
         {
@@ -87,15 +86,15 @@ vec3 osgSDF_fieldSpan(osgSDF_Stretch stretch, inout osgSDF_Probe probe)
         }
         else
         {
-            osgSDF_Stretch inner = stretch;
+            osgSDF_Ray inner = ray;
             if (OSGSDF_ANY_FRAMED && OSGSDF_HAS(OSGSDF_IS_FRAMED))
                 for (int frame = osgSDF_firstFrame(OSGSDF_LEAF); frame >= 0; frame = osgSDF_nextFrame(frame))
-                    inner = osgSDF_mirrorStretch(frame, inner, probe);
+                    inner = osgSDF_mirrorRay(frame, inner, probe);
             operand = osgSDF_leafSpan(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_HAS(OSGSDF_IS_UPRIGHT), OSGSDF_POLARITY, inner, probe);
         }
 
         if (!OSGSDF_HAS(OSGSDF_STARTS))
-            operand = osgSDF_foldSpans(current, operand, OSGSDF_SENSE * probe.side, OSGSDF_BLEND, OSGSDF_EXPONENTIAL);
+            operand = osgSDF_foldSpans(current, operand, OSGSDF_SENSE, OSGSDF_BLEND, OSGSDF_EXPONENTIAL, probe);
         else if (index != osgSDF_firstStep)
             waiting[depth++] = current;
         current = operand;
@@ -110,7 +109,7 @@ osgSDF_Surface osgSDF_fieldSurface(vec3 point)
     osgSDF_Surface current = osgSDF_Surface(vec4(0.0), vec4(0.0), vec4(0.0));
     for (int index = osgSDF_firstStep; index < osgSDF_endStep; ++index)
     {
-        uvec2 word = texelFetch(osgSDF_words, index).xy;
+        uvec2 word = osgSDF_word(index);
         osgSDF_Surface operand;
         if (OSGSDF_HAS(OSGSDF_POPS))
         {

@@ -1,24 +1,26 @@
 // The parts of a field. Generated code or cells.glsl puts them together, as two functions:
 //   osgSDF_fieldSpan     for marching: a lower bound on the field along a stretch of the ray;
 //   osgSDF_fieldSurface  for shading: the gradient and colour at a point.
-// osgSDF_number(i) reads the records of field/Records.cpp. osgSDF_primitive and osgSDF_isConvex are generated.
+// osgSDF_number(i) reads the records of field/Records.cpp. osgSDF_primitive and osgSDF_endBounds are generated.
 
-// A stretch of a ray, in the coordinates of some frame.
-struct osgSDF_Stretch
+// A ray, in the coordinates of some frame. Its t is the same in all of them.
+struct osgSDF_Ray
 {
-    vec3 start;
-    vec3 travel;
+    vec3 origin;
+    vec3 direction;
 };
 
-// What holds for a stretch in every frame.
+// A stretch of the ray, and what the field has to say about it beside its bound.
 struct osgSDF_Probe
 {
+    float t;
+    float reach;
     // 1 to look for the solid from outside, -1 to look for the outside from within: the field is then negated.
     float side;
-    // Under a pixel long, so that any formula may be taken as straight.
-    bool isShort;
-    // The share of the stretch that comes before a mirror plane, where the bounds end.
-    float validShare;
+    // The t of the next mirror plane, where the bounds end.
+    float validEnd;
+    // How near to zero both operands of any one intersection are. Only there can a zero be a skin, and no surface.
+    float seam;
 };
 
 // A span is a vec3. x is the value at the start of the stretch. The line from x to y, at its end, stays below the
@@ -43,49 +45,48 @@ vec3 osgSDF_mirrorSigns(int frame, vec3 point)
     return 1.0 - 2.0 * osgSDF_number(frame + 3).xyz * vec3(lessThan(point, vec3(0.0)));
 }
 
-osgSDF_Stretch osgSDF_mirrorStretch(int frame, osgSDF_Stretch outer, inout osgSDF_Probe probe)
+// What does not depend on t is kept apart from what does, so that a compiler can lift it out of the march.
+osgSDF_Ray osgSDF_mirrorRay(int frame, osgSDF_Ray outer, inout osgSDF_Probe probe)
 {
-    vec3 start = osgSDF_enterFrame(frame, outer.start);
-    vec3 travel = outer.travel * osgSDF_rows(frame);
-    // A ray that has stopped on the plane belongs to the side that it is going to.
-    vec3 signs = osgSDF_mirrorSigns(frame, start + sign(travel) * (0.25 * osgSDF_noise));
-    start *= signs;
-    travel *= signs;
-    vec3 approach = -travel * osgSDF_number(frame + 3).xyz;
-    vec3 shares = mix(vec3(1.0), start / approach, greaterThan(approach, max(start, 0.0)));
-    probe.validShare = min(min(probe.validShare, shares.x), min(shares.y, shares.z));
-    return osgSDF_Stretch(start, travel);
+    vec3 origin = osgSDF_enterFrame(frame, outer.origin);
+    vec3 direction = outer.direction * osgSDF_rows(frame);
+    vec3 signsAfter = osgSDF_mirrorSigns(frame, direction);
+    vec3 crossing = mix(-origin * signsAfter / max(abs(direction), 1e-20), vec3(-1e30),
+                        equal(osgSDF_number(frame + 3).xyz, vec3(0.0)));
+
+    bvec3 isBefore = lessThan(vec3(probe.t), crossing);
+    vec3 ends = mix(vec3(1e30), crossing, isBefore);
+    probe.validEnd = min(min(probe.validEnd, ends.x), min(ends.y, ends.z));
+    vec3 signs = mix(signsAfter, -signsAfter, isBefore);
+    return osgSDF_Ray(origin * signs, direction * signs);
 }
 
 // `polarity` is -1 for a cutter.
-vec3 osgSDF_leafSpan(int kind, int leaf, bool isUpright, float polarity, osgSDF_Stretch stretch, osgSDF_Probe probe)
+vec3 osgSDF_leafSpan(int kind, int leaf, bool isUpright, float polarity, osgSDF_Ray ray, osgSDF_Probe probe)
 {
     vec4 center = osgSDF_number(leaf);
     vec4 arguments = vec4(center.w, osgSDF_number(leaf + 1).xyz);
-    vec3 start = stretch.start - center.xyz;
-    vec3 travel = stretch.travel;
+    vec3 origin = ray.origin - center.xyz;
+    vec3 direction = ray.direction;
     if (!isUpright)
     {
         mat3 rows = osgSDF_rows(leaf + 2);
-        start *= rows;
-        travel *= rows;
+        origin *= rows;
+        direction *= rows;
     }
-    float sense = polarity * probe.side;
+    vec3 start = origin + probe.t * direction;
     vec4 here = osgSDF_primitive(kind, start, arguments);
-    // A convex field lies above its tangent, and its negation above its chord. Others have only Lipschitz's bound.
-    float rise = dot(here.xyz, travel);
-    if (!osgSDF_isConvex(kind))
-        rise = probe.isShort ? rise : -sense * length(travel);
-    else if (sense < 0.0)
-        rise = osgSDF_primitive(kind, start + travel, arguments).w - here.w;
-    return vec3(sense * here.w, sense * (here.w + rise), 0.0);
+    if (polarity * probe.side > 0.0)
+        return vec3(here.w, osgSDF_endBounds(kind, start, direction, probe.reach, here, arguments).x, 0.0);
+    return vec3(-here.w, -osgSDF_endBounds(kind, start, direction, probe.reach, here, arguments).y, 0.0);
 }
 
-// `sense` is 1 for the lesser of two values and -1 for the greater.
-vec3 osgSDF_foldSpans(vec3 a, vec3 b, float sense, float blend, bool isExponential)
+// `sense` is 1 for a union and -1 for an intersection.
+vec3 osgSDF_foldSpans(vec3 a, vec3 b, float sense, float blend, bool isExponential, inout osgSDF_Probe probe)
 {
-    if (sense < 0.0)
+    if (sense * probe.side < 0.0)
     {
+        probe.seam = min(probe.seam, max(abs(a.x), abs(b.x)));
         // An intersection is convex in its operands, so it lies above its tangent.
         vec2 folded = osgSDF_union(-a.x, -b.x, blend, isExponential);
         return vec3(-folded.x, mix(a.y - a.x, b.y - b.x, folded.y) - folded.x, max(osgSDF_clearShare(a), osgSDF_clearShare(b)));

@@ -7,6 +7,9 @@
 // Bounds a pixel's work, so that no scene can stall the driver. Each step counts once, and so does each part in it.
 const int osgSDF_workLimit = 60000;
 
+// Whether the ray has come within a pixel of a surface and gone on. Something thin may then lie beside it.
+bool osgSDF_hasGrazed = false;
+
 // `direction` has length 1. A pixel at t is (footprint.x + t footprint.y) across. On a hit, t is left there: it has
 // not moved at all if the ray began beyond the surface.
 bool osgSDF_march(vec3 origin, vec3 direction, vec2 footprint, float side, float end, inout float t)
@@ -26,19 +29,18 @@ bool osgSDF_march(vec3 origin, vec3 direction, vec2 footprint, float side, float
         }
 #endif
         reach = min(reach, cellEnd - t);
-        float pixel = footprint.x + t * footprint.y;
-        osgSDF_Probe probe = osgSDF_Probe(side, reach < pixel, 1.0);
-        vec3 span = osgSDF_fieldSpan(osgSDF_Stretch(origin + t * direction, reach * direction), probe);
+        osgSDF_Probe probe = osgSDF_Probe(t, reach, side, t + reach, 1e30);
+        vec3 span = osgSDF_fieldSpan(osgSDF_Ray(origin, direction), probe);
         if (span.x < -osgSDF_noise)
             return true;
 
-        float clear = osgSDF_clearShare(span);
-        bool isBlocked = clear < probe.validShare;
-        float advance = min(clear, probe.validShare) * reach;
-        t += advance + 0.25 * osgSDF_noise;
-        // Only cuts, and unions seen from within, leave zeros that are no surface. Elsewhere, near enough is a hit.
-        if (!OSGSDF_ANY_INTERSECTS && side > 0.0 && isBlocked && advance < 0.06 * pixel)
+        float advance = osgSDF_clearShare(span) * reach;
+        bool isBlocked = advance < min(reach, probe.validEnd - t) * 0.999;
+        t = min(t + advance, probe.validEnd) + 0.25 * osgSDF_noise;
+        float pixel = footprint.x + t * footprint.y;
+        if (isBlocked && advance < 0.25 * pixel && probe.seam > pixel)
             return true;
+        osgSDF_hasGrazed = osgSDF_hasGrazed || (span.x < pixel && advance > 8.0 * pixel);
         if (t >= end)
             return false;
         reach = isBlocked ? 2.0 * advance + osgSDF_noise : 4.0 * reach;

@@ -5,17 +5,33 @@
 
 // Keeps 0 / 0 out of a gradient at a centre or on an axis.
 #define OSGSDF_TINY 1e-30f
+// An offset whose square is less than this is too short to have a direction.
+#define OSGSDF_TOUCHING 1e-24f
 
 float osgSDF_side(float x)
 {
     return x < 0.0f ? -1.0f : 1.0f;
 }
 
-// Turns a profile's (radial slope, axial slope, distance) about the Z axis.
-vec4 osgSDF_revolve(vec3 p, float radial, vec3 profile)
+// A profile is (slope along x, slope along y, distance) in a plane.
+vec3 osgSDF_disc(vec2 p, float radius)
 {
-    float slope = profile.x / max(radial, OSGSDF_TINY);
-    return vec4(p.x * slope, p.y * slope, profile.y, profile.z);
+    float squared = dot(p, p);
+    float inverse = inversesqrt(squared + OSGSDF_TINY);
+    return vec3(p.x * inverse, p.y * inverse, squared * inverse - radius);
+}
+
+// The distance from the Z axis.
+vec4 osgSDF_radial(vec3 p)
+{
+    vec3 disc = osgSDF_disc(vec2(p.x, p.y), 0.0f);
+    return vec4(disc.x, disc.y, 0.0f, disc.z);
+}
+
+// Turns a profile, taken at (radial.w, p.z), about the Z axis.
+vec4 osgSDF_revolve(vec4 radial, vec3 profile)
+{
+    return vec4(radial.x * profile.x, radial.y * profile.x, profile.y, profile.z);
 }
 
 vec4 osgSDF_sphere(vec3 p, float radius)
@@ -29,30 +45,33 @@ vec4 osgSDF_sphere(vec3 p, float radius)
 // inside, it is on the nearest face.
 vec4 osgSDF_box(vec3 p, float coreX, float coreY, float coreZ, float rounding)
 {
-    vec3 beyond = abs(p) - vec3(coreX, coreY, coreZ);
-    float face = max(beyond.x, max(beyond.y, beyond.z));
-    vec3 outward = vec3(beyond.x == face ? 1.0f : 0.0f, beyond.x != face && beyond.y == face ? 1.0f : 0.0f,
-                        beyond.x != face && beyond.y != face ? 1.0f : 0.0f);
-    vec4 outside = osgSDF_sphere(max(beyond, 0.0f), 0.0f);
-    bool isOutside = face > 1e-12f;
-    return vec4((isOutside ? outside.x : outward.x) * osgSDF_side(p.x),
-                (isOutside ? outside.y : outward.y) * osgSDF_side(p.y),
-                (isOutside ? outside.z : outward.z) * osgSDF_side(p.z), (isOutside ? outside.w : face) - rounding);
+    vec3 offset = p - vec3(clamp(p.x, -coreX, coreX), clamp(p.y, -coreY, coreY), clamp(p.z, -coreZ, coreZ));
+    vec4 nearest = osgSDF_sphere(offset, rounding);
+    if (dot(offset, offset) < OSGSDF_TOUCHING)
+    {
+        vec3 beyond = abs(p) - vec3(coreX, coreY, coreZ);
+        float face = max(beyond.x, max(beyond.y, beyond.z));
+        float onX = beyond.x == face ? 1.0f : 0.0f;
+        float onY = beyond.y == face ? 1.0f - onX : 0.0f;
+        nearest = vec4(onX * osgSDF_side(p.x), onY * osgSDF_side(p.y), (1.0f - onX - onY) * osgSDF_side(p.z),
+                       face - rounding);
+    }
+    return nearest;
 }
 
 // A rectangle, turned about the axis and grown by the rounding.
 vec4 osgSDF_cylinder(vec3 p, float coreRadius, float coreHalfHeight, float rounding)
 {
-    float radial = length(vec2(p.x, p.y));
-    float wall = radial - coreRadius;
-    float cap = abs(p.z) - coreHalfHeight;
-    float face = max(wall, cap);
-    vec4 outside = osgSDF_sphere(vec3(max(wall, 0.0f), max(cap, 0.0f), 0.0f), 0.0f);
-    bool isOutside = face > 1e-12f;
-    float onWall = wall > cap ? 1.0f : 0.0f;
-    return osgSDF_revolve(p, radial,
-                          vec3(isOutside ? outside.x : onWall, (isOutside ? outside.y : 1.0f - onWall) * osgSDF_side(p.z),
-                               (isOutside ? outside.w : face) - rounding));
+    vec4 radial = osgSDF_radial(p);
+    float wall = radial.w - coreRadius;
+    vec2 offset = vec2(max(wall, 0.0f), p.z - clamp(p.z, -coreHalfHeight, coreHalfHeight));
+    vec3 profile = osgSDF_disc(offset, rounding);
+    if (dot(offset, offset) < OSGSDF_TOUCHING)
+    {
+        float cap = abs(p.z) - coreHalfHeight;
+        profile = vec3(wall > cap ? 1.0f : 0.0f, wall > cap ? 0.0f : osgSDF_side(p.z), max(wall, cap) - rounding);
+    }
+    return osgSDF_revolve(radial, profile);
 }
 
 vec4 osgSDF_capsule(vec3 p, float radius, float halfHeight)
@@ -63,35 +82,42 @@ vec4 osgSDF_capsule(vec3 p, float radius, float halfHeight)
 // A trapezium, turned about the axis. The nearest point is on a cap or on the slanted side.
 vec4 osgSDF_cone(vec3 p, float baseRadius, float topRadius, float halfHeight)
 {
-    float radial = length(vec2(p.x, p.y));
-    vec2 slant = vec2(topRadius - baseRadius, max(2.0f * halfHeight, 1e-12f));
-    float inverseLength = inversesqrt(dot(slant, slant) + OSGSDF_TINY);
-    vec2 along = slant * inverseLength;
-    vec2 fromBase = vec2(radial - baseRadius, p.z + halfHeight);
-    float wall = fromBase.x * along.y - fromBase.y * along.x;
+    vec4 radial = osgSDF_radial(p);
+    vec3 slant = osgSDF_disc(vec2(topRadius - baseRadius, max(2.0f * halfHeight, 1e-12f)), 0.0f);
+    vec2 fromBase = vec2(radial.w - baseRadius, p.z + halfHeight);
+    float wall = fromBase.x * slant.y - fromBase.y * slant.x;
     float cap = abs(p.z) - halfHeight;
 
     // Measuring along and across each edge keeps the gradient exact on the surface, where an offset has no direction.
-    float run = dot(fromBase, along);
-    float pastEnd = run - clamp(run, 0.0f, dot(slant, along));
-    float pastRim = max(radial - (p.z < 0.0f ? baseRadius : topRadius), 0.0f);
-    vec4 fromWall = osgSDF_sphere(vec3(wall, pastEnd, 0.0f), 0.0f);
-    bool isInside = max(max(wall, cap), radial - max(baseRadius, topRadius)) <= 1e-12f;
+    float run = fromBase.x * slant.x + fromBase.y * slant.y;
+    float pastRim = max(radial.w - (p.z < 0.0f ? baseRadius : topRadius), 0.0f);
+    vec3 fromWall = osgSDF_disc(vec2(wall, run - clamp(run, 0.0f, slant.z)), 0.0f);
+    bool isInside = max(max(wall, cap), radial.w - max(baseRadius, topRadius)) <= 1e-12f;
     bool nearCap = isInside ? cap > wall : cap > 0.0f && pastRim == 0.0f;
-    vec4 fromCap = osgSDF_sphere(vec3(pastRim, cap, 0.0f), 0.0f);
     float across = isInside ? 1.0f : fromWall.x;
     float ahead = isInside ? 0.0f : fromWall.y;
-    return osgSDF_revolve(
-        p, radial,
-        vec3(nearCap ? (isInside ? 0.0f : fromCap.x) : across * along.y + ahead * along.x,
-             nearCap ? (isInside ? 1.0f : fromCap.y) * osgSDF_side(p.z) : ahead * along.y - across * along.x,
-             isInside ? max(wall, cap) : (nearCap ? fromCap.w : fromWall.w)));
+    return osgSDF_revolve(radial, vec3(nearCap ? 0.0f : across * slant.y + ahead * slant.x,
+                                       nearCap ? osgSDF_side(p.z) : ahead * slant.y - across * slant.x,
+                                       nearCap ? cap : (isInside ? wall : fromWall.z)));
 }
 
 // The distance to a circle, less a constant. Inside, it is only a bound once minorRadius passes majorRadius.
 vec4 osgSDF_torus(vec3 p, float majorRadius, float minorRadius)
 {
-    float radial = length(vec2(p.x, p.y));
-    vec4 tube = osgSDF_sphere(vec3(radial - majorRadius, p.z, 0.0f), minorRadius);
-    return osgSDF_revolve(p, radial, vec3(tube.x, tube.y, tube.w));
+    vec4 radial = osgSDF_radial(p);
+    return osgSDF_revolve(radial, osgSDF_disc(vec2(radial.w - majorRadius, p.z), minorRadius));
+}
+
+// Where a line from the torus's value at p may end at p + travel, if it is to stay below the field (x) or above it (y).
+vec2 osgSDF_torusBounds(vec3 p, vec3 travel, float majorRadius, float minorRadius)
+{
+    vec4 radial = osgSDF_radial(p);
+    vec3 profile = osgSDF_disc(vec2(radial.w - majorRadius, p.z), minorRadius);
+    vec3 end = p + travel;
+    // The profile lies above its tangent, and the distance from the axis between its own tangent and its chord.
+    float outward = profile.x < 0.0f ? osgSDF_radial(end).w - radial.w : radial.x * travel.x + radial.y * travel.y;
+    // No point is farther from the circle than from the one point of it that was nearest to p.
+    vec3 nearest = vec3(radial.x * majorRadius, radial.y * majorRadius, 0.0f);
+    return vec2(profile.z + profile.x * outward + profile.y * travel.z,
+                radial.w == 0.0f ? profile.z + length(travel) : length(end - nearest) - minorRadius);
 }

@@ -5,9 +5,9 @@ uniform vec4 osgSDF_host[12];
 
 // Ambient, diffuse, specular, emission and shininess: first of the front, then of the back.
 #define OSGSDF_MATERIAL(member) (isBack ? osgSDF_host[5 + (member)] : osgSDF_host[member])
+#define osgSDF_frontAlpha osgSDF_host[1].a
 #define osgSDF_lightMask int(osgSDF_host[4].y)
 #define osgSDF_hasLocalViewer (osgSDF_host[4].z != 0.0)
-#define osgSDF_isTwoSided (osgSDF_host[4].w != 0.0)
 #define osgSDF_shadowBias osgSDF_host[9].yzw
 #define osgSDF_depthRange osgSDF_host[10].xy
 #define osgSDF_polygonOffset osgSDF_host[10].zw
@@ -36,9 +36,14 @@ vec3 osgSDF_depthPlane(osgSDF_Trace trace)
     return vec3(slope, depth);
 }
 
+bool osgSDF_isBack(osgSDF_Trace trace)
+{
+    return OSGSDF_TWO_SIDED == 1 && trace.isInnerWall;
+}
+
 osgSDF_Hit osgSDF_hitOf(osgSDF_Trace trace)
 {
-    bool isBack = trace.isInnerWall && osgSDF_isTwoSided;
+    bool isBack = osgSDF_isBack(trace);
     osgSDF_Hit hit;
     hit.position = vec4(trace.position, 1.0) * osgSDF_eyeFromScene;
     // A flattened shape's gradient can be too small to square.

@@ -69,7 +69,7 @@ LaneIntervals boundLeaf(const Leaf& leaf, const Octants& octants, Pruner::Bound 
     const LaneSamples center = sampleLeaf(leaf, octants.centers);
     LaneIntervals result{eachLane([&](int i) { return center.value[i] - radius; }),
                          eachLane([&](int i) { return center.value[i] + radius; })};
-    if (leaf.declaration->primitive->isConvex)
+    if (leaf.declaration->primitive->isConvex())
     {
         // A convex field lies above its tangent plane, and is highest at a corner.
         const LanePoints& g = center.gradient;

@@ -92,6 +92,13 @@ private:
             leaf.rows[i] = placement.localFromOuter.rows[i] * placement.valueScale;
         leaf.isUpright = leaf.rows == std::array{osg::X_AXIS, osg::Y_AXIS, osg::Z_AXIS};
 
+        for (int axis = 0; axis < 3; ++axis)
+        {
+            const osg::Vec3d along = Linear::scaling(1.0).rows[axis];
+            const double width = 2.0 * declaration.primitive->support(lengths, along) / placement.localFromOuter.rows[axis].length();
+            _tape.thinnestLeaf = std::min(_tape.thinnestLeaf, static_cast<float>(width));
+        }
+
         // A surface far from its own centre is a difference of large numbers.
         const double size = *std::max_element(leaf.arguments.begin(), leaf.arguments.end());
         _largestArgument = std::max(_largestArgument, std::min(size, placement.origin.length()));

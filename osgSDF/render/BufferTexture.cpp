@@ -9,7 +9,7 @@ class BufferTexture::Upload
 {
 public:
     Upload(BufferTexture& target, const osg::GLExtensions& gl, GLenum format, std::size_t elementBytes, std::size_t size, std::size_t largest)
-        : _gl(gl), _elementBytes(elementBytes), _hostBuffer(static_cast<GLuint>(gl::integer(gl::textureBuffer)))
+        : _gl(gl), _elementBytes(elementBytes), _hostBuffer(gl::name(gl::textureBuffer))
     {
         gl.glBindBuffer(gl::textureBuffer, target._buffer);
         if (size * elementBytes <= target._bytes)

@@ -17,6 +17,7 @@ public:
     void bind(const osg::GLExtensions& gl, const PackedInstances& instances, std::size_t size, std::size_t largest);
 
     void destroy(const osg::GLExtensions& gl);
+    GLuint buffer() const { return _buffer; }
     std::size_t bytes() const { return _bytes; }
 
 private:

@@ -19,6 +19,12 @@ Capabilities Capabilities::of(osg::State& state)
     capabilities.hasSampleShading = osg::isGLExtensionSupported(id, "GL_ARB_sample_shading");
     capabilities.hasClipControl = extensions.isClipControlSupported;
     capabilities.largestBuffer = static_cast<std::uint32_t>(gl::integer(gl::maxTextureBufferSize));
+    if (extensions.glVersion > 4.29f && osg::setGLExtensionFuncPtr(capabilities.getIndexed, "glGetInteger64i_v"))
+    {
+        GLint64 bytes = 0;
+        extensions.glGetInteger64v(gl::maxStorageBlockSize, &bytes);
+        capabilities.largestStorage = static_cast<std::size_t>(bytes);
+    }
     return capabilities;
 }
 

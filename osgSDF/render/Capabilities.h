@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osg/GLExtensions>
 #include <osg/State>
 
 #include <cstdint>
@@ -20,6 +21,10 @@ struct Capabilities
     bool hasClipControl = false;
     /** The most texels in a buffer texture. */
     std::uint32_t largestBuffer = 0;
+    /** The most bytes in a storage buffer, which shaders read faster than a texture. 0 if there are none. */
+    std::size_t largestStorage = 0;
+    /** glGetInteger64i_v, which OSG does not load. */
+    void(GL_APIENTRY* getIndexed)(GLenum, GLuint, GLint64*) = nullptr;
 };
 
 }

@@ -80,6 +80,8 @@ void ContextObjects::freeUnshared()
     if (_occlusionQuery != 0)
         _gl->glDeleteQueries(1, &_occlusionQuery);
     _vertexArray = _occlusionQuery = 0;
+    _scratch.freeFramebuffer(*_gl);
+    _scratch.freeTexture();
 }
 
 void ContextObjects::freeShared()
@@ -88,11 +90,12 @@ void ContextObjects::freeShared()
         entry.second.destroy(*_gl);
     _textures.clear();
     _programs.clear();
+    _scratch.freeTexture();
 }
 
 std::size_t ContextObjects::bufferBytes() const
 {
-    std::size_t bytes = 0;
+    std::size_t bytes = _scratch.bytes();
     for (const auto& entry : _textures)
         bytes += entry.second.bytes();
     return bytes;

@@ -3,6 +3,7 @@
 #include <osgSDF/render/BufferTexture.h>
 #include <osgSDF/render/Capabilities.h>
 #include <osgSDF/render/MarchProgram.h>
+#include <osgSDF/render/Scratch.h>
 
 #include <map>
 #include <set>
@@ -31,6 +32,7 @@ public:
     /** Has no arrays: the vertex shader needs only the number of each vertex. */
     GLuint vertexArray();
     GLuint occlusionQuery();
+    Scratch& scratch() { return _scratch; }
 
     /** Logs a message, unless it has been logged in this context before. */
     void warnOnce(const std::string& message);
@@ -58,6 +60,7 @@ private:
     std::map<Owner, BufferTexture, std::owner_less<Owner>> _textures;
     std::set<std::string> _warnings;
     std::uint64_t _tidyCount = 0;
+    Scratch _scratch;
     GLuint _vertexArray = 0;
     GLuint _occlusionQuery = 0;
 };

@@ -25,6 +25,14 @@ bool anyStep(const Tape& tape, Step::Flag flag)
     return std::any_of(tape.steps.begin(), tape.steps.end(), [&](const Step& step) { return step.has(flag); });
 }
 
+std::string call(std::string_view function, const std::string& leading, const Primitive& primitive)
+{
+    std::string text = std::string(function) + "(" + leading;
+    for (unsigned i = 0; i < primitive.kernel.argumentCount; ++i)
+        text += ", arguments[" + to_string(i) + "]";
+    return text + ")";
+}
+
 /** The dispatch over the kinds of primitive in the tape. A constant kind folds it away. */
 std::string primitiveFunctions(const Tape& tape)
 {
@@ -32,27 +40,22 @@ std::string primitiveFunctions(const Tape& tape)
     for (const Leaf& leaf : tape.leaves)
         isUsed[kindOf(leaf)] = true;
 
-    std::string earlier;
-    std::string last;
-    std::string lastKind;
-    std::string isConvex = "true";
+    std::string sample;
+    std::string bounds;
     for (std::size_t kind = 0; kind < isUsed.size(); ++kind)
     {
         if (!isUsed[kind])
             continue;
         const Primitive& primitive = *declarations()[kind].primitive;
-        if (!last.empty())
-            earlier.append("    if (kind == ").append(lastKind).append(")\n    ").append(last);
-        lastKind = to_string(kind);
-        last = "    return " + std::string(primitive.function) + "(point";
-        for (unsigned i = 0; i < primitive.kernel.argumentCount; ++i)
-            last += ", arguments[" + to_string(i) + "]";
-        last += ");\n";
-        if (!primitive.isConvex)
-            isConvex += " && kind != " + lastKind;
+        const std::string test = "    if (kind == " + to_string(kind) + ")\n    ";
+        sample.insert(0, (sample.empty() ? "" : test) + "    return " + call(primitive.function, "point", primitive) + ";\n");
+        if (!primitive.isConvex())
+            bounds += test + "    return " + call(primitive.boundsFunction, "point, reach * direction", primitive) + ";\n";
     }
-    return "vec4 osgSDF_primitive(int kind, vec3 point, vec4 arguments)\n{\n" + earlier + last + "}\n" +
-           "bool osgSDF_isConvex(int kind)\n{\n    return " + isConvex + ";\n}\n";
+    return "vec4 osgSDF_primitive(int kind, vec3 point, vec4 arguments)\n{\n" + sample + "}\n" +
+           "vec2 osgSDF_endBounds(int kind, vec3 point, vec3 direction, float reach, vec4 here, vec4 arguments)\n{\n" + bounds +
+           "    return vec2(here.w + reach * dot(here.xyz, direction),\n"
+           "                osgSDF_primitive(kind, point + reach * direction, arguments).w);\n}\n";
 }
 
 std::shared_ptr<const FieldCode> shared(FieldCode code)
@@ -99,7 +102,7 @@ public:
             if (!step.has(Step::starts))
                 writeFold(step, index);
         }
-        return "vec3 osgSDF_fieldSpan(osgSDF_Stretch stretch, inout osgSDF_Probe probe)\n{\n" + _span + "    return " +
+        return "vec3 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)\n{\n" + _span + "    return " +
                _stack.back() + ";\n}\nosgSDF_Surface osgSDF_fieldSurface(vec3 point)\n{\n" +
                "    osgSDF_Place place = osgSDF_Place(point, mat3(1.0));\n" + _surface + "    return " + _stack.back() + ";\n}\n";
     }
@@ -111,7 +114,7 @@ private:
     {
         const std::string address = to_string(_tape.leaves.size() * texelsPerLeaf + frame * texelsPerFrame);
         const std::string parent = suffix(_tape.frames[frame].parent);
-        _span += "    osgSDF_Stretch stretch" + suffix(frame) + " = osgSDF_mirrorStretch(" + address + ", stretch" + parent + ", probe);\n";
+        _span += "    osgSDF_Ray ray" + suffix(frame) + " = osgSDF_mirrorRay(" + address + ", ray" + parent + ", probe);\n";
         _surface += "    osgSDF_Place place" + suffix(frame) + " = osgSDF_mirrorPlace(" + address + ", place" + parent + ");\n";
     }
 
@@ -124,7 +127,7 @@ private:
         const std::string arguments = to_string(kindOf(leaf)) + ", " + to_string(index * texelsPerLeaf) + ", false, " +
                                       (leaf.isNegated ? "-1.0" : "1.0");
         const std::string surface = "osgSDF_leafSurface(" + arguments + ", place" + frame + ".point)";
-        _span += "    vec3 " + name + " = osgSDF_leafSpan(" + arguments + ", stretch" + frame + ", probe);\n";
+        _span += "    vec3 " + name + " = osgSDF_leafSpan(" + arguments + ", ray" + frame + ", probe);\n";
         _surface += "    osgSDF_Surface " + name + " = " +
                     (frame.empty() ? surface : "osgSDF_leaveFrame(" + surface + ", place" + frame + ")") + ";\n";
         _stack.push_back(name);
@@ -140,7 +143,7 @@ private:
         const std::string sense = step.has(Step::intersects) ? "-1.0" : "1.0";
         const std::string blend = "osgSDF_number(" + to_string(address) + ")[" + to_string(index % 4) + "], " +
                                   boolean(step.has(Step::isExponential));
-        _span += "    " + left + " = osgSDF_foldSpans(" + operands + ", " + sense + " * probe.side, " + blend + ");\n";
+        _span += "    " + left + " = osgSDF_foldSpans(" + operands + ", " + sense + ", " + blend + ", probe);\n";
         _surface += "    " + left + " = osgSDF_foldSurfaces(" + operands + ", " + sense + ", " + blend + ", " +
                     boolean(step.has(Step::cuts)) + ");\n";
     }
@@ -199,7 +202,7 @@ std::vector<Texel> straightNumbers(const Tape& tape)
 std::shared_ptr<const FieldCode> straightCode(const Tape& tape)
 {
     return shared({define("CELLS", "0") + define("STEP_COUNT", to_string(tape.steps.size())) +
-                       define("ANY_INTERSECTS", boolean(anyStep(tape, Step::intersects))) + "uniform vec4 osgSDF_numbers[" +
+                       "uniform vec4 osgSDF_numbers[" +
                        to_string(straightNumbers(tape).size()) + "];\n#define osgSDF_number(i) osgSDF_numbers[i]\n" +
                        primitiveFunctions(tape),
                    StraightWriter(tape).write()});
@@ -212,7 +215,6 @@ std::shared_ptr<const FieldCode> cellCode(const Tape& tape)
                        define("ANY_NEGATED", boolean(anyStep(tape, Step::cuts))) +
                        define("ANY_EXPONENTIAL", boolean(anyStep(tape, Step::isExponential))) +
                        define("ANY_FRAMED", boolean(!tape.frames.empty())) + cellConstants() +
-                       "uniform samplerBuffer osgSDF_numbers;\n#define osgSDF_number(i) texelFetch(osgSDF_numbers, i)\n" +
                        primitiveFunctions(tape),
                    {}});
 }

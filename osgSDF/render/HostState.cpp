@@ -79,7 +79,7 @@ void readFixedFunctionLighting(const osg::State& state, HostState& host)
     if (const auto* model = applied<osg::LightModel>(state, osg::StateAttribute::LIGHTMODEL))
     {
         host.record.hasLocalViewer = model->getLocalViewer() ? 1.0f : 0.0f;
-        host.record.isTwoSided = model->getTwoSided() ? 1.0f : 0.0f;
+        host.variant.isTwoSided = model->getTwoSided();
     }
 }
 
@@ -200,7 +200,7 @@ HostState HostState::read(osg::State& state, const Capabilities& capabilities)
     host.variant.hasFixedFunction = capabilities.hasFixedFunction;
     if (capabilities.hasSampleShading && glIsEnabled(gl::multisample))
         host.samples = std::max(1, gl::integer(gl::samples));
-    host.variant.isPerSample = host.samples > 1;
+    host.shadesEverySample = host.samples > 1 && glIsEnabled(gl::sampleShading);
     host.variant.clipPlanes = modeMask(state, GL_CLIP_PLANE0, maxClipPlanes);
     if (const auto* shading = applied<Shading>(state, Shading::attributeType))
         host.variant.shading = shading->getSource();

@@ -16,7 +16,7 @@ struct HostRecord
     };
 
     Material front;
-    float lightMask, hasLocalViewer, isTwoSided;
+    float lightMask, hasLocalViewer, unused;
     Material back;
     /** In shadow, a colour is multiplied by x in place of x + y, and z times the unlit colour is added. */
     osg::Vec3f shadowBias;
@@ -36,6 +36,8 @@ struct HostState
     Lens lens;
     /** For each pixel, of those that we shade. */
     int samples = 1;
+    /** The host has asked for that with GL_SAMPLE_SHADING. */
+    bool shadesEverySample = false;
 };
 
 /** Gives the current program a headlight for each light uniform that the host has not set. For core contexts. */

@@ -1,5 +1,6 @@
 #include <osgSDF/render/MarchProgram.h>
 
+#include <osgSDF/render/Borrowed.h>
 #include <osgSDF/render/GL.h>
 
 #include <osg/ColorMask>
@@ -56,7 +57,8 @@ void MarchProgram::locateUniforms(osg::State& state)
     _linked = state.getLastAppliedProgramObject();
     const osg::GLExtensions& gl = *state.get<osg::GLExtensions>();
     const auto locate = [&](const char* name) { return gl.glGetUniformLocation(_linked->getHandle(), name); };
-    _locations = {locate("osgSDF_view"), locate("osgSDF_host"), locate("osgSDF_numbers"), locate("osgSDF_root"), locate("osgSDF_sceneOrigin")};
+    _locations = {locate("osgSDF_view"), locate("osgSDF_host"), locate("osgSDF_numbers"), locate("osgSDF_root"), locate("osgSDF_sceneOrigin"), locate("osgSDF_centersArea"), locate("osgSDF_largestDepthStep")};
+    gl.glUniform1i(locate("osgSDF_centers"), centersUnit);
     gl.glUniform1i(locate("osgSDF_instances"), instancesUnit);
     if (const GLint words = locate("osgSDF_words"); words >= 0)
     {

@@ -6,21 +6,13 @@
 
 namespace osgSDF {
 
-/** The texture units that a draw borrows. GL 3.3 has at least 48, and hosts count theirs from 0. */
-enum BorrowedUnit : int
-{
-    instancesUnit = 29,
-    wordsUnit = 30,
-    numbersUnit = 31
-};
-
 /** One shader in one context, and the StateSet that carries it. */
 class MarchProgram
 {
 public:
     struct Locations
     {
-        GLint view, host, numbers, root, sceneOrigin;
+        GLint view, host, numbers, root, sceneOrigin, centersArea, largestDepthStep;
     };
 
     /** With null `code`, it draws the box and writes nothing, for an occlusion query. */

@@ -1,8 +1,10 @@
 #include <osgSDF/render/Technique.h>
 
+#include <osgSDF/render/Borrowed.h>
 #include <osgSDF/render/Contexts.h>
 #include <osgSDF/render/GL.h>
 #include <osgSDF/render/HostState.h>
+#include <osgSDF/render/Smoothing.h>
 
 namespace osgSDF {
 namespace {
@@ -42,7 +44,7 @@ class Pass
 public:
     Pass(osg::State& state, ContextObjects& objects)
         : _state(state), _objects(objects), _gl(objects.gl()), _host(HostState::read(state, objects.capabilities())),
-          _rays(_host.lens), _hostVertexArray(state.getCurrentVertexArrayObject())
+          _rays(_host.lens), _borrowed(state, objects.capabilities()), _hostVertexArray(state.getCurrentVertexArrayObject())
     {
         _state.bindVertexArrayObject(objects.vertexArray());
     }
@@ -51,13 +53,6 @@ public:
 
     ~Pass()
     {
-        for (const auto& [unit, texture] : _hostTextures)
-        {
-            _gl.glActiveTexture(GL_TEXTURE0 + unit);
-            glBindTexture(gl::textureBuffer, texture);
-        }
-        if (!_hostTextures.empty())
-            _gl.glActiveTexture(GL_TEXTURE0 + _state.getActiveTextureUnit());
         _state.bindVertexArrayObject(_hostVertexArray);
         _state.apply();
     }
@@ -73,17 +68,40 @@ public:
         setBox(*view, field);
 
         const bool isQueried = item.isHeavy && mayQuery(*view) && queryVisibility(*view, snapshot.nodeName);
-        if (!useProgram(snapshot) || !useModel(snapshot) || !useInstances(snapshot, scene))
-            return;
-        setUniforms(_gl, _locations->view, *view);
         if (isQueried)
             _gl.glBeginConditionalRender(_objects.occlusionQuery(), gl::queryWait);
-        drawInStrips(snapshot);
+        if (const std::optional<SmoothingPlan> plan = maySmoothInTwoPasses(snapshot) ? planSmoothing(*view, _host.lens, *snapshot.model) : std::nullopt)
+            drawInTwoPasses(snapshot, *view, *plan);
+        else if (use(snapshot, _host.samples > 1 ? Variant::eachSample : Variant::eachPixel) && useInstances(snapshot, scene))
+            drawInStrips(snapshot, *view, _host.lens.viewport);
         if (isQueried)
             _gl.glEndConditionalRender();
     }
 
 private:
+    /** The scratch picture holds one colour and one plain depth for each pixel. */
+    bool maySmoothInTwoPasses(const Snapshot& snapshot) const
+    {
+        return _host.samples > 1 && !_host.shadesEverySample && !snapshot.instances && _host.variant.shading.empty() && !_host.variant.hasLogDepth;
+    }
+
+    void drawInTwoPasses(const Snapshot& snapshot, const ViewRecord& view, const SmoothingPlan& plan)
+    {
+        const auto [x, y, width, height] = _host.lens.viewport;
+        if (!use(snapshot, Variant::centers))
+            return;
+        _borrowed.onUnit(centersUnit, GL_TEXTURE_2D, [&, w = width, h = height] { _objects.scratch().bind(_gl, w, h); });
+        {
+            const Scratch::Target target(_objects.scratch(), _gl, _host.lens.viewport);
+            drawInStrips(snapshot, plan.centersView, {0, 0, width, height});
+        }
+        if (!use(snapshot, Variant::samplesBetweenCenters))
+            return;
+        _gl.glUniform4i(_locations->centersArea, x, y, width - 1, height - 1);
+        _gl.glUniform1f(_locations->largestDepthStep, plan.largestDepthStep);
+        drawInStrips(snapshot, view, _host.lens.viewport);
+    }
+
     /** Whether a hidden box means a hidden shape, and whether drawing the box would go unnoticed by the host. */
     bool mayQuery(const ViewRecord& view) const
     {
@@ -117,13 +135,21 @@ private:
         return true;
     }
 
-    bool useProgram(const Snapshot& snapshot)
+    bool use(const Snapshot& snapshot, Variant::Rays rays) { return useProgram(snapshot, rays) && useModel(snapshot); }
+
+    bool useProgram(const Snapshot& snapshot, Variant::Rays rays)
     {
+        const std::optional<CellTree>& cells = snapshot.model->cells;
         const bool isInstanced = snapshot.instances != nullptr;
-        if (snapshot.model->code.get() == _code && isInstanced == _host.variant.isInstanced)
+        const bool hasStorageBuffers = cells && std::max(cells->size * sizeof(Word), cells->leaves.size * sizeof(Texel)) <= _objects.capabilities().largestStorage;
+        Variant& variant = _host.variant;
+        const auto chosen = std::tie(variant.rays, variant.isInstanced, variant.hasStorageBuffers);
+        if (snapshot.model->code.get() == _code && chosen == std::tie(rays, isInstanced, hasStorageBuffers))
             return _locations != nullptr;
         _code = snapshot.model->code.get();
-        _host.variant.isInstanced = isInstanced;
+        variant.rays = rays;
+        variant.isInstanced = isInstanced;
+        variant.hasStorageBuffers = hasStorageBuffers;
         _model = nullptr;
         _locations = _objects.program(snapshot.model->code, _host.variant).apply(_state, snapshot.nodeName);
         if (!_locations)
@@ -145,6 +171,11 @@ private:
             if (!bind(wordsUnit, cells->pool, *cells->pool, cells->size, snapshot) ||
                 !bind(numbersUnit, cells->leaves.pool, *cells->leaves.pool, cells->leaves.size, snapshot))
                 return false;
+            if (_host.variant.hasStorageBuffers)
+            {
+                _borrowed.bindStorage(wordsStorage, _objects.texture(cells->pool).buffer());
+                _borrowed.bindStorage(numbersStorage, _objects.texture(cells->leaves.pool).buffer());
+            }
             _gl.glUniform1i(_locations->root, static_cast<GLint>(cells->root));
         }
         else
@@ -174,11 +205,7 @@ private:
                               std::to_string(largest) + " texels, which is this GPU's limit.");
             return false;
         }
-        _gl.glActiveTexture(GL_TEXTURE0 + unit);
-        if (_hostTextures.count(unit) == 0)
-            _hostTextures[unit] = static_cast<GLuint>(gl::integer(gl::textureBindingBuffer));
-        _objects.texture(owner).bind(_gl, source, size, largest);
-        _gl.glActiveTexture(GL_TEXTURE0 + _state.getActiveTextureUnit());
+        _borrowed.onUnit(unit, gl::textureBuffer, [&] { _objects.texture(owner).bind(_gl, source, size, largest); });
         return true;
     }
 
@@ -190,9 +217,11 @@ private:
             glDrawArrays(GL_TRIANGLE_FAN, 0, boxVertices);
     }
 
-    void drawInStrips(const Snapshot& snapshot)
+    void drawInStrips(const Snapshot& snapshot, const ViewRecord& view, const std::array<int, 4>& viewport)
     {
-        const auto [x, y, width, height] = _host.lens.viewport;
+        setUniforms(_gl, _locations->view, view);
+        const int width = viewport[2];
+        const int height = viewport[3];
         const double workPerRow = snapshot.model->cells ? 1.0 * snapshot.model->cells->longestList * width * _host.samples : 0.0;
         if (workPerRow * height <= mostWorkInOneDraw)
             return drawBoxes(snapshot);
@@ -200,7 +229,7 @@ private:
         std::array<GLint, 4> hostScissor{};
         glGetIntegerv(GL_SCISSOR_BOX, hostScissor.data());
         const bool isScissored = glIsEnabled(GL_SCISSOR_TEST);
-        const std::array<GLint, 4> area = isScissored ? hostScissor : std::array{x, y, width, height};
+        const std::array<GLint, 4> area = isScissored ? hostScissor : viewport;
         const int rows = std::max(1, static_cast<int>(mostWorkInOneDraw / workPerRow));
         glEnable(GL_SCISSOR_TEST);
         for (int row = 0; row < area[3]; row += rows)
@@ -219,8 +248,8 @@ private:
     const osg::GLExtensions& _gl;
     HostState _host;
     const RayMaker _rays;
+    Borrowed _borrowed;
     const GLuint _hostVertexArray;
-    std::map<BorrowedUnit, GLuint> _hostTextures;
 
     const FieldCode* _code = nullptr;
     const Model* _model = nullptr;

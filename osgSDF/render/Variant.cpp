@@ -13,6 +13,25 @@ std::string files(std::initializer_list<std::string_view> names)
     return text;
 }
 
+bool isPerSample(const Variant& variant)
+{
+    return variant.rays == Variant::eachSample || variant.rays == Variant::samplesBetweenCenters;
+}
+
+std::string mainFunction(const Variant& variant)
+{
+    if (variant.rays == Variant::centers)
+        return files({"centers.glsl", "centers.frag"});
+    if (variant.rays == Variant::samplesBetweenCenters)
+        return files({"centers.glsl", "output.glsl", "draw.glsl", "samples.frag"});
+    return files({"draw.glsl", "direct.frag"}) + (variant.shading.empty() ? files({"output.glsl"}) : "#line 1\n" + variant.shading + "\n");
+}
+
+std::string requirement(bool isNeeded, const std::string& extension)
+{
+    return isNeeded ? "#extension " + extension + " : require\n" : "";
+}
+
 std::string shadowDefines(unsigned shadowUnits)
 {
     if (shadowUnits == 0)
@@ -33,7 +52,7 @@ std::string defines(const Variant& variant)
 {
     const std::pair<const char*, unsigned> values[] = {{"FIXED_FUNCTION", variant.hasFixedFunction},
                                                        {"INSTANCED", variant.isInstanced},
-{"PER_SAMPLE", variant.isPerSample},
+{"STORAGE_BUFFERS", variant.hasStorageBuffers}, {"TWO_SIDED", variant.isTwoSided}, {"PER_SAMPLE", isPerSample(variant)},
                                                        {"LIGHTING", variant.hasLighting},
                                                        {"LIGHT_COUNT", variant.lightCount},
                                                        {"FOG", variant.fog},
@@ -61,15 +80,16 @@ std::vector<int> bitsOf(unsigned mask)
 ShaderSources shaderSources(const FieldCode* code, const Variant& variant)
 {
     const std::string version = variant.hasFixedFunction ? "#version 330 compatibility\n" : "#version 330 core\n";
-    const std::string extensions = variant.isPerSample ? "#extension GL_ARB_sample_shading : require\n" : "";
+    const std::string extensions = requirement(isPerSample(variant), "GL_ARB_sample_shading") +
+        requirement(variant.hasStorageBuffers, "GL_ARB_shader_storage_buffer_object") +
+        requirement(variant.hasStorageBuffers, "GL_ARB_shading_language_420pack");
     const std::string vertex = version + defines(variant) + files({"view.glsl", "box.vert"});
     if (!code)
         return {vertex, version + files({"empty.frag"})};
     return {vertex,
             version + extensions + defines(variant) + files({"view.glsl", "primitives.glsl", "blends.glsl"}) +
-                code->declarations + files({"field.glsl"}) + (code->usesCells() ? files({"cells.glsl"}) : code->functions) +
-                files({"march.glsl", "trace.glsl", "hit.glsl", "surface.glsl", "lighting.glsl", "direct.frag"}) +
-                (variant.shading.empty() ? files({"output.glsl"}) : "#line 1\n" + variant.shading + "\n")};
+                code->declarations + (code->usesCells() ? files({"buffers.glsl"}) : "") + files({"field.glsl"}) + (code->usesCells() ? files({"cells.glsl"}) : code->functions) +
+                files({"march.glsl", "trace.glsl", "hit.glsl", "surface.glsl", "lighting.glsl"}) + mainFunction(variant)};
 }
 
 }

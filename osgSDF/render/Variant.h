@@ -9,6 +9,14 @@ namespace osgSDF {
 /** The part of the host's state that chooses the shader. */
 struct Variant
 {
+    /** What a fragment stands for. Smoothing.h says how the last two work together. */
+    enum Rays
+    {
+        eachPixel,
+        eachSample,
+        centers,
+        samplesBetweenCenters
+    };
     enum Fog
     {
         noFog,
@@ -19,9 +27,11 @@ struct Variant
 
     /** False in a core context. */
     bool hasFixedFunction = true;
+    bool hasStorageBuffers = false;
     bool isInstanced = false;
-    bool isPerSample = false;
+    Rays rays = eachPixel;
     bool hasLighting = true;
+    bool isTwoSided = false;
     /** One more than the highest light that is on. */
     unsigned lightCount = 1;
     Fog fog = noFog;
@@ -36,7 +46,7 @@ struct Variant
 
     auto tied() const
     {
-        return std::tie(hasFixedFunction, isInstanced, isPerSample, hasLighting, lightCount, fog, hasRadialFog, clipPlanes, shadowUnits,
+        return std::tie(hasFixedFunction, hasStorageBuffers, isInstanced, rays, hasLighting, isTwoSided, lightCount, fog, hasRadialFog, clipPlanes, shadowUnits,
                         hasLogDepth, hasPolygonOffset, shading);
     }
     bool operator<(const Variant& other) const { return tied() < other.tied(); }

@@ -19,14 +19,19 @@ struct Primitive
     /** The function's name in shaders/primitives.glsl. */
     std::string_view function;
     Kernel kernel;
-    /** A convex solid has a convex field, which lies above its tangents and below its chords. */
-    bool isConvex;
+    /**
+     * The function that bounds the formula along a stretch of a ray, as osgSDF_torusBounds does. A convex solid needs
+     * none: its field is convex, and so lies above its tangents and below its chords.
+     */
+    std::string_view boundsFunction;
     /** The formula's arguments. */
     Lengths (*arguments)(const double* own);
     /** The largest dot product of `direction` with a point of the solid, given the formula's arguments. */
     double (*support)(const Lengths& arguments, const osg::Vec3d& direction);
     /** A scale that comes before the shape's own, or null. */
     osg::Vec3d (*stretch)(const double* own) = nullptr;
+
+    bool isConvex() const { return boundsFunction.empty(); }
 };
 
 inline Arguments toArguments(const Primitive::Lengths& lengths, double scale)

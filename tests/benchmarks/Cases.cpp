@@ -7,6 +7,7 @@
 #include <support/ReferenceView.h>
 #include <support/Shapes.h>
 
+#include <osgSDF/render/GL.h>
 #include <osgSDF/render/LiveModel.h>
 
 #include <osg/Multisample>
@@ -145,17 +146,22 @@ void smoothing(const Options& options)
     Bench bench(options, carView, 4);
     const double empty = bench.frameTime(new osg::Group);
     const double smooth = bench.frameTime(node);
-    bench.keep("smooth-car");
-    node->getOrCreateStateSet()->setMode(GL_MULTISAMPLE_ARB, osg::StateAttribute::OFF);
+    const test::Picture picture = bench.keep("smooth-car");
+    glEnable(osgSDF::gl::sampleShading);
+    const double everySample = bench.frameTime(node);
+    const test::Difference difference = compare(picture, bench.picture(), {2.0f});
+    glDisable(osgSDF::gl::sampleShading);
+    glDisable(GL_MULTISAMPLE_ARB);
     const double unsmoothed = bench.frameTime(node);
     std::printf("car with 4 samples  %8.3f ms (an empty frame: %.3f)\n", smooth, empty);
+    std::printf("  marching each one %8.3f ms, so two passes are %.2f times as fast; %s\n", everySample, everySample / smooth, describe(difference).c_str());
     std::printf("  with 1 sample     %8.3f ms, so smoothing costs %.2f times\n", plain, smooth / plain);
     std::printf("  with 4, unsmoothed %7.3f ms, so smoothing costs %.2f times\n", unsmoothed, smooth / unsmoothed);
 }
 
 void molecules(const Options& options)
 {
-    Bench bench(options, {{0, -7.0, 0}, {}});
+    Bench bench(options, {{0, -5.0, 0}, {}});
     const double few = measure(bench, options, "molecule-1000", molecule(1000));
     const osg::ref_ptr<osgSDF::Union> middle = molecule(10000);
     measure(bench, options, "molecule-10000", middle);
@@ -228,6 +234,7 @@ void manyNodes(const Options& options)
 void hiddenNode(const Options& options)
 {
     Bench bench(options, {{0, -4.5, 0}, {}});
+    bench.setRange(1.0, 10.0);
     const NodePtr node = new SDFNode(molecule(1000));
     const NodePtr wall = new osg::ShapeDrawable(new osg::Box({0, -2, 0}, 4.0f, 0.1f, 4.0f));
     const double inView = bench.frameTime(node) - bench.frameTime(new osg::Group);
@@ -235,7 +242,7 @@ void hiddenNode(const Options& options)
     const test::Picture expected = bench.picture();
     const double behind = bench.frameTime(test::group({node, wall})) - wallAlone;
     std::printf("behind a wall       %+8.3f ms; in view %+.3f, so %.1f%%; %s\n", behind, inView, 100.0 * behind / inView,
-                describe(compare(bench.picture(), expected, {0.0f, 1e9f})).c_str());
+                describe(compare(bench.picture(), expected)).c_str());
 }
 
 struct FirstNode : osg::NodeVisitor

@@ -12,7 +12,7 @@ osg::ref_ptr<osgSDF::Union> molecule(unsigned atoms);
 osg::ref_ptr<osgSDF::Union> lattice(unsigned cells);
 /** A block whose top has been milled with a ball, and drilled. */
 osg::ref_ptr<osgSDF::Subtract> milledBlock(unsigned cuts);
-/** A bearing bracket of seven parts. */
+/** A bearing bracket of six parts. */
 osg::ref_ptr<osgSDF::Shape> bracket();
 
 }

@@ -1,0 +1,71 @@
+#include <osgSDF/render/Scratch.h>
+
+#include <osgSDF/render/GL.h>
+
+#include <algorithm>
+
+namespace osgSDF {
+
+Scratch::Target::Target(Scratch& scratch, const osg::GLExtensions& gl, const std::array<int, 4>& viewport)
+    : _gl(gl), _viewport(viewport), _framebuffer(gl::name(gl::drawFramebufferBinding)),
+      _isScissored(glIsEnabled(GL_SCISSOR_TEST)), _hasLogicOperation(glIsEnabled(GL_COLOR_LOGIC_OP))
+{
+    const bool isNew = scratch._framebuffer == 0;
+    if (isNew)
+        gl.glGenFramebuffers(1, &scratch._framebuffer);
+    gl.glBindFramebuffer(gl::drawFramebuffer, scratch._framebuffer);
+    if (isNew)
+        gl.glFramebufferTexture2D(gl::drawFramebuffer, gl::colorAttachment, GL_TEXTURE_2D, scratch._texture, 0);
+
+    // Blending and the alpha test do not apply to integers, and there is no depth or stencil to test.
+    glViewport(0, 0, viewport[2], viewport[3]);
+    glGetBooleanv(GL_COLOR_WRITEMASK, _colorMask.data());
+    gl.glColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_COLOR_LOGIC_OP);
+}
+
+Scratch::Target::~Target()
+{
+    _gl.glBindFramebuffer(gl::drawFramebuffer, _framebuffer);
+    glViewport(_viewport[0], _viewport[1], _viewport[2], _viewport[3]);
+    _gl.glColorMaski(0, _colorMask[0], _colorMask[1], _colorMask[2], _colorMask[3]);
+    if (_isScissored)
+        glEnable(GL_SCISSOR_TEST);
+    if (_hasLogicOperation)
+        glEnable(GL_COLOR_LOGIC_OP);
+}
+
+void Scratch::bind(const osg::GLExtensions& gl, int width, int height)
+{
+    if (_texture == 0)
+        glGenTextures(1, &_texture);
+    glBindTexture(GL_TEXTURE_2D, _texture);
+    if (width <= _width && height <= _height)
+        return;
+    _width = std::max(_width, width);
+    _height = std::max(_height, height);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    // With a pixel buffer bound, a null pointer would mean its start.
+    const GLuint hostBuffer = gl::name(gl::pixelUnpackBufferBinding);
+    gl.glBindBuffer(gl::pixelUnpackBuffer, 0);
+    glTexImage2D(GL_TEXTURE_2D, 0, gl::rg32ui, _width, _height, 0, gl::rgInteger, GL_UNSIGNED_INT, nullptr);
+    gl.glBindBuffer(gl::pixelUnpackBuffer, hostBuffer);
+}
+
+void Scratch::freeFramebuffer(const osg::GLExtensions& gl)
+{
+    if (_framebuffer != 0)
+        gl.glDeleteFramebuffers(1, &_framebuffer);
+    _framebuffer = 0;
+}
+
+void Scratch::freeTexture()
+{
+    glDeleteTextures(1, &_texture);
+    _texture = 0;
+    _width = _height = 0;
+}
+
+}
