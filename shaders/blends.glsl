@@ -12,8 +12,8 @@ vec2 osgSDF_sharpUnion(float a, float b)
 vec2 osgSDF_quadraticUnion(float a, float b, float k)
 {
     float overlap = max(k - abs(a - b), 0.0f);
-    float lesserShare = overlap * (0.5f / k);
-    return vec2(min(a, b) - 0.5f * overlap * lesserShare, b < a ? 1.0f - lesserShare : lesserShare);
+    float halfShare = overlap * (0.25f / k);
+    return vec2(min(a, b) - overlap * halfShare, b < a ? 1.0f - 2.0f * halfShare : 2.0f * halfShare);
 }
 
 // -k log2(2^(-a / k) + 2^(-b / k)), for k > 0, with the smaller value factored out so that nothing overflows.
@@ -25,7 +25,7 @@ vec2 osgSDF_exponentialUnion(float a, float b, float k)
 
 vec2 osgSDF_union(float a, float b, float k, bool isExponential)
 {
-    if (k == 0.0f)
-        return osgSDF_sharpUnion(a, b);
-    return isExponential ? osgSDF_exponentialUnion(a, b, k) : osgSDF_quadraticUnion(a, b, k);
+    return k == 0.0f       ? osgSDF_sharpUnion(a, b)
+           : isExponential ? osgSDF_exponentialUnion(a, b, k)
+                           : osgSDF_quadraticUnion(a, b, k);
 }

@@ -7,44 +7,54 @@ uniform int osgSDF_root;
 int osgSDF_firstStep = 0;
 int osgSDF_endStep = 0;
 
-uvec2 osgSDF_cellOf(int block, ivec3 at)
+void osgSDF_useSteps(uvec2 cell)
 {
-    return osgSDF_word(block + (at.x & 3) + 4 * (at.y & 3) + 16 * (at.z & 3));
+    osgSDF_firstStep = int(cell.x >> OSGSDF_ADDRESS_SHIFT);
+    osgSDF_endStep = osgSDF_firstStep + int(cell.y);
+}
+
+// Unit space is mapped to the floats from 1 to 2, whose bits then count cells with no conversion to integers.
+const uint osgSDF_fractionBits = 23u;
+
+uvec2 osgSDF_cellOf(uint block, uvec3 at, uint shift)
+{
+    uvec3 index = (at >> shift) & 3u;
+    return osgSDF_word(int(block + index.x + 4u * index.y + 16u * index.z));
 }
 
 // Moves t past the cells on the ray's own side of the surface. Returns true if it ends in one on the other side.
-bool osgSDF_seekCell(vec3 origin, vec3 direction, float side, float end, inout float t, out float cellEnd)
+bool osgSDF_seekCell(osgSDF_Ray ray, float side, float end, inout float t, out float cellEnd)
 {
-    const float finest = float(1 << (OSGSDF_MAX_LEVEL - 1));
-    vec3 ahead = step(0.0, direction);
-    vec3 perLength = (2.0 * ahead - 1.0) / max(abs(direction), 1e-20);
+    vec3 origin = 0.5 * ray.origin + 1.5;
+    vec3 direction = 0.5 * ray.direction;
+    uvec3 isAhead = ~uvec3(floatBitsToInt(direction) >> 31);
+    vec3 perLength = uintBitsToFloat(floatBitsToUint(1.0 / max(abs(direction), 1e-20)) | (~isAhead & 0x80000000u));
     // Leaving each cell a little past its wall keeps rounding from putting the ray back in it.
-    vec3 toWall = ((2.0 * ahead - 1.0) * 1e-6 - 1.0 - origin) * perLength;
+    vec3 overshoot = 5e-7 * abs(perLength);
     uint passable = side > 0.0 ? OSGSDF_EMPTY : OSGSDF_SOLID;
     uvec2 cell = uvec2(passable, 0u);
     for (cellEnd = t; (cell.x & OSGSDF_KIND_MASK) == passable && cellEnd < end;)
     {
         t = cellEnd;
-        ivec3 at = clamp(ivec3((origin + t * direction + 1.0) * finest), 0, (1 << OSGSDF_MAX_LEVEL) - 1);
-        int shift = OSGSDF_MAX_LEVEL - 2;
-        cell = osgSDF_cellOf(osgSDF_root, at >> shift);
+        uvec3 at = floatBitsToUint(origin + t * direction);
+        uint shift = osgSDF_fractionBits - 2u;
+        cell = osgSDF_cellOf(uint(osgSDF_root), at, shift);
         // The test must come first: after a loop that tests last, Mesa 22's llvmpipe has wrong values in early lanes.
         while ((cell.x & OSGSDF_KIND_MASK) == OSGSDF_DIVIDED)
         {
-            shift -= 2;
-            cell = osgSDF_cellOf(int(cell.x >> OSGSDF_ADDRESS_SHIFT), at >> shift);
+            shift -= 2u;
+            cell = osgSDF_cellOf(cell.x >> OSGSDF_ADDRESS_SHIFT, at, shift);
         }
-        shift += (cell.x & OSGSDF_IS_WIDE) != 0u ? 1 : 0;
 
-        vec3 exits = (vec3(at >> shift) + ahead) * (float(1 << shift) / finest) * perLength + toWall;
+        uint outer = ((cell.x & OSGSDF_IS_WIDE) != 0u ? ~1u : ~0u) << shift;
+        vec3 exits = (uintBitsToFloat((at & outer) | (isAhead & ~outer)) - origin) * perLength + overshoot;
         cellEnd = max(min(exits.x, min(exits.y, exits.z)), t + 1e-6);
         // From within, the empty cell that ends the march has no steps, so the last solid one's are kept.
-        if (cell.y != 0u)
-        {
-            osgSDF_firstStep = int(cell.x >> OSGSDF_ADDRESS_SHIFT);
-            osgSDF_endStep = osgSDF_firstStep + int(cell.y);
-        }
+        if (side < 0.0 && cell.y != 0u)
+            osgSDF_useSteps(cell);
     }
+    if (side > 0.0)
+        osgSDF_useSteps(cell);
     uint kind = cell.x & OSGSDF_KIND_MASK;
     if (kind == passable)
         t = end;
@@ -70,51 +80,70 @@ int osgSDF_nextFrame(int frame)
     return osgSDF_number(frame + 3).w == 0.0 ? frame + OSGSDF_TEXELS_PER_FRAME : -1;
 }
 
+// The values that wait for a right operand. They are moved along, since an index would put them in slow memory.
+#define OSGSDF_STACK(Type) Type waiting[OSGSDF_STACK_DEPTH + 1]
+#define OSGSDF_PUSH for (int i = OSGSDF_STACK_DEPTH; i > 0; --i) waiting[i] = waiting[i - 1]
+#define OSGSDF_POP for (int i = 0; i < OSGSDF_STACK_DEPTH; ++i) waiting[i] = waiting[i + 1]
+#define osgSDF_current waiting[0]
+
+const uint osgSDF_stepFlags = OSGSDF_POPS | OSGSDF_STARTS | OSGSDF_INTERSECTS | OSGSDF_IS_EXPONENTIAL |
+                              OSGSDF_IS_NEGATED | OSGSDF_IS_FRAMED | OSGSDF_IS_UPRIGHT;
+
 vec3 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)
 {
-    vec3 waiting[OSGSDF_STACK_DEPTH];
-    int depth = 0;
-    vec3 current = vec3(0.0);
+    OSGSDF_STACK(vec3);
+    osgSDF_Ray stretch = osgSDF_advanced(ray, probe.t);
     for (int index = osgSDF_firstStep; index < osgSDF_endStep; ++index)
     {
         uvec2 word = osgSDF_word(index);
         vec3 operand;
-        if (OSGSDF_HAS(OSGSDF_POPS))
+        // The commonest step, a plain union with an upright leaf, is spared the tests that others need.
+        if ((word.x & osgSDF_stepFlags) == OSGSDF_IS_UPRIGHT)
         {
-            operand = current;
-            current = waiting[--depth];
+            operand = osgSDF_leafSpan(OSGSDF_KIND, OSGSDF_LEAF, 1.0, osgSDF_enterLeaf(OSGSDF_LEAF, true, stretch), probe);
+            osgSDF_current = osgSDF_foldSpans(osgSDF_current, operand, 1.0, OSGSDF_BLEND, false, probe);
+            continue;
+        }
+        if (OSGSDF_STACK_DEPTH > 0 && OSGSDF_HAS(OSGSDF_POPS))
+        {
+            operand = osgSDF_current;
+            OSGSDF_POP;
         }
         else
         {
-            osgSDF_Ray inner = ray;
+            osgSDF_Ray inner = stretch;
             if (OSGSDF_ANY_FRAMED && OSGSDF_HAS(OSGSDF_IS_FRAMED))
+            {
+                inner = ray;
                 for (int frame = osgSDF_firstFrame(OSGSDF_LEAF); frame >= 0; frame = osgSDF_nextFrame(frame))
-                    inner = osgSDF_mirrorRay(frame, inner, probe);
-            operand = osgSDF_leafSpan(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_HAS(OSGSDF_IS_UPRIGHT), OSGSDF_POLARITY, inner, probe);
+                    inner = osgSDF_mirrorRay(frame, inner, probe.t, probe.validEnd);
+                inner = osgSDF_advanced(inner, probe.t);
+            }
+            inner = osgSDF_enterLeaf(OSGSDF_LEAF, OSGSDF_HAS(OSGSDF_IS_UPRIGHT), inner);
+            operand = osgSDF_leafSpan(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_POLARITY, inner, probe);
         }
 
-        if (!OSGSDF_HAS(OSGSDF_STARTS))
-            operand = osgSDF_foldSpans(current, operand, OSGSDF_SENSE, OSGSDF_BLEND, OSGSDF_EXPONENTIAL, probe);
-        else if (index != osgSDF_firstStep)
-            waiting[depth++] = current;
-        current = operand;
+        if (OSGSDF_HAS(OSGSDF_STARTS))
+            OSGSDF_PUSH;
+        else
+            operand = osgSDF_foldSpans(osgSDF_current, operand, OSGSDF_SENSE, OSGSDF_BLEND, OSGSDF_EXPONENTIAL, probe);
+        osgSDF_current = operand;
     }
-    return current;
+    return osgSDF_current;
 }
 
 osgSDF_Surface osgSDF_fieldSurface(vec3 point)
 {
-    osgSDF_Surface waiting[OSGSDF_STACK_DEPTH];
-    int depth = 0;
-    osgSDF_Surface current = osgSDF_Surface(vec4(0.0), vec4(0.0), vec4(0.0));
+    OSGSDF_STACK(osgSDF_Surface);
+    osgSDF_current = osgSDF_Surface(vec4(0.0), vec4(0.0), vec4(0.0));
     for (int index = osgSDF_firstStep; index < osgSDF_endStep; ++index)
     {
         uvec2 word = osgSDF_word(index);
         osgSDF_Surface operand;
-        if (OSGSDF_HAS(OSGSDF_POPS))
+        if (OSGSDF_STACK_DEPTH > 0 && OSGSDF_HAS(OSGSDF_POPS))
         {
-            operand = current;
-            current = waiting[--depth];
+            operand = osgSDF_current;
+            OSGSDF_POP;
         }
         else
         {
@@ -122,27 +151,28 @@ osgSDF_Surface osgSDF_fieldSurface(vec3 point)
             if (OSGSDF_ANY_FRAMED && OSGSDF_HAS(OSGSDF_IS_FRAMED))
                 for (int frame = osgSDF_firstFrame(OSGSDF_LEAF); frame >= 0; frame = osgSDF_nextFrame(frame))
                     place = osgSDF_mirrorPlace(frame, place);
-            operand = osgSDF_leafSurface(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_HAS(OSGSDF_IS_UPRIGHT), OSGSDF_POLARITY, place.point);
+            operand = osgSDF_leafSurface(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_POLARITY, OSGSDF_HAS(OSGSDF_IS_UPRIGHT), place.point);
             if (OSGSDF_ANY_FRAMED)
                 operand = osgSDF_leaveFrame(operand, place);
         }
 
-        if (!OSGSDF_HAS(OSGSDF_STARTS))
+        if (OSGSDF_HAS(OSGSDF_STARTS))
         {
-            if (OSGSDF_HAS(OSGSDF_IS_SWAPPED))
+            OSGSDF_PUSH;
+        }
+        else
+        {
+            // Only a cut treats its operands differently.
+            bool cuts = OSGSDF_ANY_NEGATED && OSGSDF_HAS(OSGSDF_CUTS);
+            if (cuts && OSGSDF_HAS(OSGSDF_IS_SWAPPED))
             {
-                osgSDF_Surface later = current;
-                current = operand;
+                osgSDF_Surface later = osgSDF_current;
+                osgSDF_current = operand;
                 operand = later;
             }
-            operand = osgSDF_foldSurfaces(current, operand, OSGSDF_SENSE, OSGSDF_BLEND, OSGSDF_EXPONENTIAL,
-                                          OSGSDF_ANY_NEGATED && OSGSDF_HAS(OSGSDF_CUTS));
+            operand = osgSDF_foldSurfaces(osgSDF_current, operand, OSGSDF_SENSE, OSGSDF_BLEND, OSGSDF_EXPONENTIAL, cuts);
         }
-        else if (index != osgSDF_firstStep)
-        {
-            waiting[depth++] = current;
-        }
-        current = operand;
+        osgSDF_current = operand;
     }
-    return current;
+    return osgSDF_current;
 }

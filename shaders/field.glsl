@@ -1,6 +1,10 @@
 // The parts of a field. Generated code or cells.glsl puts them together, as two functions:
 //   osgSDF_fieldSpan     for marching: a lower bound on the field along a stretch of the ray;
 //   osgSDF_fieldSurface  for shading: the gradient and colour at a point.
+// Generated code takes the ray into each leaf's space ahead of the march, in two more:
+//   osgSDF_aimField      once;
+//   osgSDF_mirrorField   at each mirror plane, for the leaves below Mirrors. It returns where the next plane is.
+// Each function has one return, since NVIDIA's compiler makes a loop of a function with more.
 // osgSDF_number(i) reads the records of field/Records.cpp. osgSDF_primitive and osgSDF_endBounds are generated.
 
 // A ray, in the coordinates of some frame. Its t is the same in all of them.
@@ -9,6 +13,11 @@ struct osgSDF_Ray
     vec3 origin;
     vec3 direction;
 };
+
+osgSDF_Ray osgSDF_advanced(osgSDF_Ray ray, float t)
+{
+    return osgSDF_Ray(ray.origin + t * ray.direction, ray.direction);
+}
 
 // A stretch of the ray, and what the field has to say about it beside its bound.
 struct osgSDF_Probe
@@ -42,11 +51,11 @@ vec3 osgSDF_enterFrame(int frame, vec3 point)
 
 vec3 osgSDF_mirrorSigns(int frame, vec3 point)
 {
-    return 1.0 - 2.0 * osgSDF_number(frame + 3).xyz * vec3(lessThan(point, vec3(0.0)));
+    return mix(vec3(1.0), vec3(-1.0), lessThan(point * osgSDF_number(frame + 3).xyz, vec3(0.0)));
 }
 
-// What does not depend on t is kept apart from what does, so that a compiler can lift it out of the march.
-osgSDF_Ray osgSDF_mirrorRay(int frame, osgSDF_Ray outer, inout osgSDF_Probe probe)
+// The ray as it is reflected at t. Lowers `end` to the next mirror plane.
+osgSDF_Ray osgSDF_mirrorRay(int frame, osgSDF_Ray outer, float t, inout float end)
 {
     vec3 origin = osgSDF_enterFrame(frame, outer.origin);
     vec3 direction = outer.direction * osgSDF_rows(frame);
@@ -54,47 +63,56 @@ osgSDF_Ray osgSDF_mirrorRay(int frame, osgSDF_Ray outer, inout osgSDF_Probe prob
     vec3 crossing = mix(-origin * signsAfter / max(abs(direction), 1e-20), vec3(-1e30),
                         equal(osgSDF_number(frame + 3).xyz, vec3(0.0)));
 
-    bvec3 isBefore = lessThan(vec3(probe.t), crossing);
-    vec3 ends = mix(vec3(1e30), crossing, isBefore);
-    probe.validEnd = min(min(probe.validEnd, ends.x), min(ends.y, ends.z));
+    bvec3 isBefore = lessThan(vec3(t), crossing);
+    vec3 ends = mix(vec3(end), crossing, isBefore);
+    end = min(min(end, ends.x), min(ends.y, ends.z));
     vec3 signs = mix(signsAfter, -signsAfter, isBefore);
     return osgSDF_Ray(origin * signs, direction * signs);
 }
 
-// `polarity` is -1 for a cutter.
-vec3 osgSDF_leafSpan(int kind, int leaf, bool isUpright, float polarity, osgSDF_Ray ray, osgSDF_Probe probe)
+osgSDF_Ray osgSDF_enterLeaf(int leaf, bool isUpright, osgSDF_Ray ray)
 {
-    vec4 center = osgSDF_number(leaf);
-    vec4 arguments = vec4(center.w, osgSDF_number(leaf + 1).xyz);
-    vec3 origin = ray.origin - center.xyz;
-    vec3 direction = ray.direction;
+    ray.origin -= osgSDF_number(leaf).xyz;
     if (!isUpright)
     {
         mat3 rows = osgSDF_rows(leaf + 2);
-        origin *= rows;
-        direction *= rows;
+        ray = osgSDF_Ray(ray.origin * rows, ray.direction * rows);
     }
-    vec3 start = origin + probe.t * direction;
-    vec4 here = osgSDF_primitive(kind, start, arguments);
+    return ray;
+}
+
+// `polarity` is -1 for a cutter. `ray` is in the leaf's space, and starts where the stretch does.
+vec3 osgSDF_leafSpan(int kind, int leaf, float polarity, osgSDF_Ray ray, osgSDF_Probe probe)
+{
+    vec4 arguments = vec4(osgSDF_number(leaf).w, osgSDF_number(leaf + 1).xyz);
+    vec4 here = osgSDF_primitive(kind, ray.origin, arguments);
+    vec3 span;
     if (polarity * probe.side > 0.0)
-        return vec3(here.w, osgSDF_endBounds(kind, start, direction, probe.reach, here, arguments).x, 0.0);
-    return vec3(-here.w, -osgSDF_endBounds(kind, start, direction, probe.reach, here, arguments).y, 0.0);
+        span = vec3(here.w, osgSDF_endBounds(kind, ray.origin, ray.direction, probe.reach, here, arguments).x, 0.0);
+    else
+        span = vec3(-here.w, -osgSDF_endBounds(kind, ray.origin, ray.direction, probe.reach, here, arguments).y, 0.0);
+    return span;
 }
 
 // `sense` is 1 for a union and -1 for an intersection.
 vec3 osgSDF_foldSpans(vec3 a, vec3 b, float sense, float blend, bool isExponential, inout osgSDF_Probe probe)
 {
+    vec3 span;
     if (sense * probe.side < 0.0)
     {
         probe.seam = min(probe.seam, max(abs(a.x), abs(b.x)));
         // An intersection is convex in its operands, so it lies above its tangent.
         vec2 folded = osgSDF_union(-a.x, -b.x, blend, isExponential);
-        return vec3(-folded.x, mix(a.y - a.x, b.y - b.x, folded.y) - folded.x, max(osgSDF_clearShare(a), osgSDF_clearShare(b)));
+        span = vec3(-folded.x, mix(a.y - a.x, b.y - b.x, folded.y) - folded.x, max(osgSDF_clearShare(a), osgSDF_clearShare(b)));
     }
     // A union is concave in its operands, so it lies above its chord.
-    if (blend == 0.0)
-        return vec3(min(a.xy, b.xy), min(osgSDF_clearShare(a), osgSDF_clearShare(b)));
-    return vec3(osgSDF_union(a.x, b.x, blend, isExponential).x, osgSDF_union(a.y, b.y, blend, isExponential).x, 0.0);
+    else if (blend == 0.0)
+        span = vec3(min(a.xy, b.xy), min(osgSDF_clearShare(a), osgSDF_clearShare(b)));
+    else if (isExponential)
+        span = vec3(osgSDF_exponentialUnion(a.x, b.x, blend).x, osgSDF_exponentialUnion(a.y, b.y, blend).x, 0.0);
+    else
+        span = vec3(osgSDF_quadraticUnion(a.x, b.x, blend).x, osgSDF_quadraticUnion(a.y, b.y, blend).x, 0.0);
+    return span;
 }
 
 // A point in some frame, and the matrix that takes a gradient from there back to unit space.
@@ -122,7 +140,7 @@ osgSDF_Place osgSDF_mirrorPlace(int frame, osgSDF_Place outer)
     return osgSDF_Place(point * signs, outer.pullBack * mat3(rows[0] * signs.x, rows[1] * signs.y, rows[2] * signs.z));
 }
 
-osgSDF_Surface osgSDF_leafSurface(int kind, int leaf, bool isUpright, float polarity, vec3 point)
+osgSDF_Surface osgSDF_leafSurface(int kind, int leaf, float polarity, bool isUpright, vec3 point)
 {
     vec4 center = osgSDF_number(leaf);
     vec4 arguments = vec4(center.w, osgSDF_number(leaf + 1).xyz);

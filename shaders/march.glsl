@@ -10,41 +10,52 @@ const int osgSDF_workLimit = 60000;
 // Whether the ray has come within a pixel of a surface and gone on. Something thin may then lie beside it.
 bool osgSDF_hasGrazed = false;
 
-// `direction` has length 1. A pixel at t is (footprint.x + t footprint.y) across. On a hit, t is left there: it has
+// The ray's direction has length 1. A pixel at t is (footprint.x + t footprint.y) across. On a hit, t is left there: it has
 // not moved at all if the ray began beyond the surface.
-bool osgSDF_march(vec3 origin, vec3 direction, vec2 footprint, float side, float end, inout float t)
+bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout float t)
 {
-    float reach = end - t;
-    float cellEnd = OSGSDF_CELLS == 1 ? t : end;
-    for (int work = 0; work < osgSDF_workLimit; work += OSGSDF_STEP_COUNT + 1)
-    {
-#if OSGSDF_CELLS
-        if (t >= cellEnd)
-        {
-            if (osgSDF_seekCell(origin, direction, side, end, t, cellEnd))
-                return true;
-            if (t >= end)
-                return false;
-            reach = cellEnd - t;
-        }
+#if !OSGSDF_CELLS
+    osgSDF_aimField(ray);
 #endif
-        reach = min(reach, cellEnd - t);
+    float reach = end - t;
+    // The stretch of the ray for which the field is set up: a cell, or up to a mirror plane.
+    float setEnd = OSGSDF_CELLS == 1 || OSGSDF_ANY_FRAMED ? t : end;
+    bool isHit = false;
+    for (int work = 0; !isHit && t < end; work += OSGSDF_STEP_COUNT + 1)
+    {
+        if (t >= setEnd)
+        {
+#if OSGSDF_CELLS
+            isHit = osgSDF_seekCell(ray, side, end, t, setEnd);
+            if (isHit || t >= end)
+                break;
+#else
+            setEnd = osgSDF_mirrorField(ray, t, end);
+#endif
+            reach = setEnd - t;
+        }
+        reach = min(reach, setEnd - t);
         osgSDF_Probe probe = osgSDF_Probe(t, reach, side, t + reach, 1e30);
-        vec3 span = osgSDF_fieldSpan(osgSDF_Ray(origin, direction), probe);
-        if (span.x < -osgSDF_noise)
-            return true;
+        vec3 span = osgSDF_fieldSpan(ray, probe);
+        isHit = span.x < -osgSDF_noise;
+        if (isHit)
+            break;
 
         float advance = osgSDF_clearShare(span) * reach;
-        bool isBlocked = advance < min(reach, probe.validEnd - t) * 0.999;
-        t = min(t + advance, probe.validEnd) + 0.25 * osgSDF_noise;
-        float pixel = footprint.x + t * footprint.y;
-        if (isBlocked && advance < 0.25 * pixel && probe.seam > pixel)
-            return true;
-        osgSDF_hasGrazed = osgSDF_hasGrazed || (span.x < pixel && advance > 8.0 * pixel);
-        if (t >= end)
-            return false;
+        bool isBlocked = advance < 0.999 * reach;
+#if OSGSDF_CELLS
+        if (OSGSDF_ANY_FRAMED && t + advance > probe.validEnd)
+        {
+            advance = probe.validEnd - t;
+            isBlocked = false;
+        }
+#endif
+        t += advance + 0.25 * osgSDF_noise;
         reach = isBlocked ? 2.0 * advance + osgSDF_noise : 4.0 * reach;
+        float pixel = footprint.x + t * footprint.y;
+        osgSDF_hasGrazed = osgSDF_hasGrazed || (span.x < pixel && advance > 8.0 * pixel);
+        // A ray that runs out of work is creeping along a surface.
+        isHit = (isBlocked && advance < 0.25 * pixel && probe.seam > pixel) || work > osgSDF_workLimit;
     }
-    // A ray that runs out of work is creeping along a surface.
-    return true;
+    return isHit;
 }

@@ -71,8 +71,9 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
     unitOrigin += middle * unitDirection;
 
     vec3 perLength = 1.0 / mix(unitDirection, vec3(1e-20), equal(unitDirection, vec3(0.0)));
-    vec3 toMin = (osgSDF_boxMin - unitOrigin) * perLength;
-    vec3 toMax = (osgSDF_boxMax - unitOrigin) * perLength;
+    // The box that is drawn can be padded to beyond where the cells end.
+    vec3 toMin = ((OSGSDF_CELLS == 1 ? max(osgSDF_boxMin, -0.999) : osgSDF_boxMin) - unitOrigin) * perLength;
+    vec3 toMax = ((OSGSDF_CELLS == 1 ? min(osgSDF_boxMax, 0.999) : osgSDF_boxMax) - unitOrigin) * perLength;
     vec3 entries = min(toMin, toMax);
     vec3 exits = max(toMin, toMax);
     float entry = max(entries.x, max(entries.y, entries.z));
@@ -95,7 +96,7 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
 
     vec2 footprint = osgSDF_footprint / osgSDF_instance.size * vec2(dot(osgSDF_clipW, vec4(origin, 1.0)), dot(osgSDF_clipW.xyz, direction));
     float t = extent.start;
-    if (!osgSDF_march(unitOrigin, unitDirection, footprint, 1.0, extent.end, t))
+    if (!osgSDF_march(osgSDF_Ray(unitOrigin, unitDirection), footprint, 1.0, extent.end, t))
         return trace;
 
     vec3 cap = vec3(0.0);
@@ -104,7 +105,7 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
         cap = extent.startCap;
         // The near plane opens the solid, as it would a mesh.
         trace.isInnerWall = cap == vec3(0.0);
-        if (trace.isInnerWall && !osgSDF_march(unitOrigin, unitDirection, footprint, -1.0, extent.end, t))
+        if (trace.isInnerWall && !osgSDF_march(osgSDF_Ray(unitOrigin, unitDirection), footprint, -1.0, extent.end, t))
         {
             cap = extent.endCap;
             t = extent.end;

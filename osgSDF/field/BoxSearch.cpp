@@ -142,6 +142,30 @@ private:
 
 }
 
+bool isFilled(const Tape& tape, const osg::BoundingBoxd& box)
+{
+    const osg::Vec3f center = box.center();
+    const osg::Vec3f reach = (box._max - box._min) * 0.465;
+    osg::BoundingBoxf solid;
+    // Blocks fill their corners, and round things the middles of their sides.
+    for (const bool atCorners : {true, false})
+    {
+        LanePoints points;
+        for (int axis = 0; axis < 3; ++axis)
+            coordinate(points, axis) = eachLane([&](int i) {
+                const int side = atCorners ? (i >> axis & 1) * 2 - 1 : i / 2 == axis ? i % 2 * 2 - 1 : 0;
+                return center[axis] + static_cast<float>(side) * reach[axis];
+            });
+        const Lanes values = evaluate(tape, tape.steps, points).value;
+        for (int i = 0; i < laneCount; ++i)
+            if (values[i] < -tape.noise)
+                solid.expandBy(points.x[i], points.y[i], points.z[i]);
+        if (solid.valid() && solid.contains(center + reach * 0.99f) && solid.contains(center - reach * 0.99f))
+            return true;
+    }
+    return false;
+}
+
 osg::BoundingBoxd shrinkBox(const Tape& tape, osg::BoundingBoxd box)
 {
     // Counts steps that are run. When it is spent, the box is left larger than it need be.

@@ -11,6 +11,9 @@ namespace {
 using Words = std::vector<Word>;
 constexpr std::uint32_t firstList = CellTree::headWords + CellTree::cellsPerBlock;
 
+/** By level. Fewer rays meet a smaller cell, so it may keep more steps; but only so many, for a view from close by. */
+constexpr std::array<float, CellTree::maxLevel> listFactors{0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.65f, 1, 1.6f, 2.6f, 4, 4, 4, 4, 4};
+
 std::uint32_t kindOf(const Word& cell)
 {
     return cell.first & CellTree::kindMask;
@@ -46,6 +49,8 @@ struct Octant
     Cell cell;
     CellTree::CellBits kind;
     Steps steps;
+    /** How many divisions in a row have hardly shortened the steps. */
+    int stalls = 0;
 };
 using Octants = std::array<Octant, laneCount>;
 
@@ -55,12 +60,14 @@ struct Build
     const Tape& tape;
     const CellTree::Settings settings;
     Pool<Word>& pool;
+    const std::atomic<bool>* isCancelled;
     /** For each leaf, its part of a step's words, and its size. */
     Words leafWords = {};
     std::vector<float> leafSizes = {};
     std::atomic<bool> isTooLarge = false;
     std::atomic<bool> hasTooManySteps = false;
-    std::atomic<int> deepestLevel = 0;
+
+    bool isOver() const { return isTooLarge || hasTooManySteps || (isCancelled && *isCancelled); }
 };
 
 class Worker
@@ -125,39 +132,37 @@ private:
                 _pruner.stepsOf(i, octant.steps);
             else
                 octant.steps.assign(octant.kind == CellTree::solid ? 1 : 0, parent.steps.front());
+            octant.stalls = 5 * octant.steps.size() > 4 * parent.steps.size() ? parent.stalls + 1 : 0;
         }
     }
 
-    bool mayDivide(const Octant& parent, int level) const
+    bool shouldDivide(const Octant& parent, int level) const
     {
-        return level < _build.settings.limits.level && !_build.isTooLarge && !_build.hasTooManySteps &&
-               static_cast<float>(parent.steps.size()) > 1.0f + _build.settings.worthwhileSaving;
+        if (level >= CellTree::maxLevel || _build.isOver() ||
+            static_cast<float>(parent.steps.size()) <= std::min(_build.settings.goodList * listFactors[level], static_cast<float>(_build.settings.limits.stepsPerCell)))
+            return false;
+        // In a cell that is not much smaller than its parts, the saving may come only some levels further down.
+        return parent.stalls < 2 || std::any_of(parent.steps.begin(), parent.steps.end(), [&](const Step& step) {
+                   return step.leaf != none && _build.leafSizes[step.leaf] < 4.0f * parent.cell.halfSize.x() && step.blend < 4.0f * parent.cell.halfSize.x();
+               });
     }
 
-    /** Splits the cell, and tells whether the result is worth keeping. */
-    bool divides(const Octant& parent, Octants& octants)
+    /** Splits the cell. Returns false, and gives the cell their kind, if all of its octants are empty or all solid. */
+    bool divides(Octant& parent, Octants& octants)
     {
         split(parent, octants);
-        float listed = 0.0f;
-        float steps = 0.0f;
-        for (const Octant& octant : octants)
-        {
-            listed += needsSteps(octant.kind) ? 1.0f : 0.0f;
-            steps += needsSteps(octant.kind) ? static_cast<float>(octant.steps.size()) : 0.0f;
-        }
-        const auto before = static_cast<float>(parent.steps.size());
-        if (before * listed - steps >= listed * std::max(_build.settings.worthwhileSaving, 0.15f * before))
+        const Octant& first = octants.front();
+        if (needsSteps(first.kind) || std::any_of(octants.begin(), octants.end(), [&](const Octant& o) { return o.kind != first.kind; }))
             return true;
-        // In a cell that is larger than its parts, the saving may come only some levels further down.
-        return std::any_of(parent.steps.begin(), parent.steps.end(), [&](const Step& step) {
-            return step.leaf != none && _build.leafSizes[step.leaf] + step.blend < parent.cell.halfSize.x();
-        });
+        parent.kind = first.kind;
+        parent.steps = first.steps;
+        return false;
     }
 
     /** A block for the cell, new or reused; or a word of another kind if the cell is better left whole. */
-    Word blockFor(const Octant& parent, int level, const Word& old)
+    Word blockFor(Octant& parent, int level, const Word& old)
     {
-        if (!mayDivide(parent, level))
+        if (!shouldDivide(parent, level))
             return {};
         const std::uint64_t hash = hashOf(parent.steps);
         if (kindOf(old) == CellTree::divided)
@@ -166,17 +171,20 @@ private:
             if ((std::uint64_t(head.second) << 32 | head.first) == hash)
                 return old;
         }
-        return divides(parent, _scratch[level / 2].outer) ? makeBlock(hash, level, old, nullptr) : Word{};
+        if (!divides(parent, _scratch[level / 2].outer))
+            return {};
+        const Word block = makeBlock(hash, level, old, nullptr);
+        if (block.first != CellTree::isWide)
+            return block;
+        parent.kind = CellTree::empty;
+        return {};
     }
 
-    /** The cell has been split into this level's `outer`. */
+    /** The cell has been split into this level's `outer`. Returns a wide empty cell if no block is needed. */
     Word makeBlock(std::uint64_t hash, int level, const Word& old, std::vector<Worker>* helpers)
     {
         Scratch& scratch = _scratch[level / 2];
-        if (level + 2 > _build.deepestLevel)
-            _build.deepestLevel = level + 2;
-
-        std::array<const Octant*, CellTree::cellsPerBlock> octantAt;
+        std::array<Octant*, CellTree::cellsPerBlock> octantAt;
         std::array<Word, CellTree::cellsPerBlock> cells;
         const auto forEach = [&](std::size_t count, auto work) {
             if (helpers)
@@ -186,8 +194,8 @@ private:
                     work(*this, static_cast<int>(i));
         };
         forEach(laneCount, [&](Worker& worker, int outer) {
-            const Octant& half = scratch.outer[outer];
-            const bool isDivided = mayDivide(half, level + 1) && worker.divides(half, scratch.inner[outer]);
+            Octant& half = scratch.outer[outer];
+            const bool isDivided = shouldDivide(half, level + 1) && worker.divides(half, scratch.inner[outer]);
             for (int inner = 0; inner < laneCount; ++inner)
             {
                 octantAt[cellIndex(outer, inner)] = isDivided ? &scratch.inner[outer][inner] : &half;
@@ -199,6 +207,20 @@ private:
                 cells[i] = worker.blockFor(*octantAt[i], level + 2,
                                            kindOf(old) == CellTree::divided ? _build.pool[addressOf(old) + i] : Word{});
         });
+
+        // Cells that proved empty only when they were split can leave nothing in a half, or in the whole block.
+        bool isEmpty = !helpers;
+        for (int outer = 0; outer < laneCount; ++outer)
+        {
+            bool isHalfEmpty = true;
+            for (int inner = 0; inner < laneCount; ++inner)
+                isHalfEmpty &= octantAt[cellIndex(outer, inner)]->kind == CellTree::empty;
+            for (int inner = 0; inner < laneCount && isHalfEmpty; ++inner)
+                cells[cellIndex(outer, inner)] = {CellTree::isWide, 0};
+            isEmpty &= isHalfEmpty;
+        }
+        if (isEmpty)
+            return {CellTree::isWide, 0};
 
         Words& block = scratch.block;
         block.resize(firstList);
@@ -301,17 +323,16 @@ CellTree refused(const std::string& reason)
 
 }
 
-CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings settings, const CellTree* previous)
+CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings settings, const CellTree* previous,
+                       const std::atomic<bool>* isCancelled)
 {
     if (!leaves.pool)
         return refused("its primitives and Mirrors need more memory than one node may have");
-    if (previous && previous->leaves.pool != leaves.pool)
-        previous = nullptr;
 
     for (;; previous = nullptr)
     {
         const auto pool = previous ? previous->pool : std::make_shared<Pool<Word>>();
-        Build build{tape, settings, *pool};
+        Build build{tape, settings, *pool, isCancelled};
         describeLeaves(build, leaves);
         std::vector<Worker> workers(workerCount(), Worker(build));
         const Word root = workers.front().divideRoot(previous ? blockAt(previous->root) : Word{}, workers);
@@ -331,9 +352,9 @@ CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings se
         }
         if (previous)
             continue;
-        if (build.deepestLevel <= 2)
+        if (settings.goodList >= static_cast<float>(settings.limits.stepsPerCell))
             return refused("its grid needs more memory than one node may have");
-        settings.limits.level = std::min(settings.limits.level - 1, build.deepestLevel - 2);
+        settings.goodList *= 3.0f;
     }
 }
 

@@ -4,6 +4,8 @@
 #include <osgSDF/field/LeafStore.h>
 #include <osgSDF/field/Pruner.h>
 
+#include <atomic>
+
 namespace osgSDF {
 
 /** Two words, as shaders/cells.glsl reads them: a cell, a step, or the head of a block. */
@@ -51,17 +53,16 @@ struct CellTree
 
     struct Limits
     {
-        /** Past this, the grid is made coarser. */
+        /** Past this, the grid is made coarser, with a longer `goodList`. */
         std::uint32_t words = 40u << 20;
         /** Past this, a frame could take so long that the driver gives up, so the shape is refused. */
         std::uint32_t stepsPerCell = 1000;
-        int level = maxLevel;
     };
     struct Settings
     {
         Pruner::Colors colors = Pruner::Colors::AtSurface;
-        /** A cell is divided if that saves a ray this many steps. Higher is quicker to build and slower to draw. */
-        float worthwhileSaving = 1.0f;
+        /** A cell of middling size with more steps is divided. Higher is quicker to build and slower to draw. */
+        float goodList = 5.0f;
         Limits limits = {};
     };
 
@@ -78,7 +79,11 @@ struct CellTree
     std::string refusal;
 };
 
-/** Works on all cores. Shares the blocks of `previous` that still hold, if both keep their leaves in one pool. */
-CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings settings, const CellTree* previous = nullptr);
+/**
+ * Works on all cores. Shares the blocks of `previous` that still hold; both must keep their leaves in one pool.
+ * Once `isCancelled` is set it ends early, with a tree that is of no use.
+ */
+CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings settings, const CellTree* previous = nullptr,
+                       const std::atomic<bool>* isCancelled = nullptr);
 
 }

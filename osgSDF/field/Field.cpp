@@ -51,7 +51,7 @@ Field makeField(const Shape& shape, const UnitSpace* previous)
     Field field{flatten(outline, spaceAround(estimate.outer, previous)), estimate.outer, {}};
     if (!(field.box.center().length() + field.box.radius() < 1e18) || !fitsFloats(field.tape))
         return {{}, {}, "its sizes, scales and positions multiply to more than 1e18"};
-    if (estimate.isTight())
+    if (estimate.isTight() || isFilled(field.tape, field.tape.space.toUnit(field.box)))
         return field;
 
     const osg::BoundingBoxd shrunk = shrinkBox(field.tape, field.tape.space.toUnit(field.box));

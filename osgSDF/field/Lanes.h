@@ -10,6 +10,7 @@ template <class Function>
 Lanes eachLane(Function function)
 {
     Lanes result;
+    OSGSDF_KEEP_LOOP
     for (int lane = 0; lane < laneCount; ++lane)
         result[lane] = function(lane);
     return result;
@@ -90,6 +91,7 @@ inline LaneFold fold(const Step& step, const Lanes& left, const Lanes& right)
     const float sign = step.has(Step::intersects) ? -1.0f : 1.0f;
     const float blend = step.blend;
     const auto run = [&](auto unite) {
+        OSGSDF_KEEP_LOOP
         for (int i = 0; i < laneCount; ++i)
         {
             const glsl::vec2 united = unite(sign * left[i], sign * right[i]);

@@ -22,13 +22,13 @@ const cpu_set_t coresAtLoad = [] {
 }();
 #endif
 
+}
+
 void unpinThisThread()
 {
 #ifdef __linux__
     sched_setaffinity(0, sizeof coresAtLoad, &coresAtLoad);
 #endif
-}
-
 }
 
 std::size_t workerCount()

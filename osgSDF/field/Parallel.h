@@ -5,6 +5,9 @@
 
 namespace osgSDF {
 
+/** Lets a thread of ours run on every core, though the one that made it was pinned. */
+void unpinThisThread();
+
 /** How many threads forEachInParallel() uses at most. */
 std::size_t workerCount();
 

@@ -126,6 +126,9 @@ struct Demand
     /** The octants that need the value at all, and those that need the colour of its solid. */
     unsigned alive = 0xff;
     unsigned colored = 0;
+    /** Within a run of like quadratic blends, the most that `above` need grow to. */
+    Lanes ceiling = {};
+    const Step* runStep = nullptr;
 
     void negate()
     {
@@ -137,14 +140,20 @@ struct Demand
 template <class Predicate>
 unsigned lanesWhere(Predicate predicate)
 {
-    std::array<unsigned, laneCount> bits;
-    for (int i = 0; i < laneCount; ++i)
-        bits[i] = predicate(i) ? 1u << i : 0u;
+    static constexpr std::array<unsigned, laneCount> bits{1, 2, 4, 8, 16, 32, 64, 128};
     unsigned mask = 0;
-    for (const unsigned bit : bits)
-        mask |= bit;
+    OSGSDF_KEEP_LOOP
+    for (int i = 0; i < laneCount; ++i)
+        mask |= bits[i] & (predicate(i) ? ~0u : 0u);
     return mask;
 }
+
+struct Reaches
+{
+    /** In blends. */
+    float exponential;
+    float tolerance;
+};
 
 /** How high an operand of a quadratic union must be exact, if the result must be exact up to `above`. */
 float quadraticDemand(float above, float otherLow, float otherHigh, float blend)
@@ -154,11 +163,23 @@ float quadraticDemand(float above, float otherLow, float otherHigh, float blend)
     return min(otherHigh, above) + blend * rest * rest;
 }
 
+/**
+ * How far above its result the running value of a run of quadratic unions can move that result by `tolerance`.
+ *
+ * A step that lowers the running value by d passes on at most 11.6^(-d / blend) of a change in it: that is the worst
+ * of share^(1 / descent) over all gaps between two operands. The tolerance is the integral of that from here upwards.
+ */
+float quadraticRunReach(float blend, float tolerance)
+{
+    constexpr float decay = 2.45f;
+    return blend * max(1.0f, std::log(blend / (decay * tolerance)) / decay);
+}
+
 /** Splits the demand on a union between its operands. `left` is the demand on the union when called. */
-void demandOfUnion(const Step& step, const Pruner::Operands& operands, float exponentialReach, Demand& left, Demand& right)
+void demandOfUnion(const Step& step, const Pruner::Operands& operands, const Reaches& reaches, Demand& left, Demand& right)
 {
     const bool isExponential = step.has(Step::isExponential);
-    const float reach = isExponential ? step.blend * exponentialReach : step.blend;
+    const float reach = isExponential ? step.blend * reaches.exponential : step.blend;
     const float pending = left.pendingAbove;
     const Lanes above = eachLane([&](int i) { return left.above[i] + (isExponential ? 0.0f : pending); });
     const float slack = isExponential ? max(pending, reach) : reach;
@@ -170,6 +191,8 @@ void demandOfUnion(const Step& step, const Pruner::Operands& operands, float exp
     right = left;
     right.alive &= keepsRight;
     left.alive &= keepsLeft | ~keepsRight;
+    const Step* const previous = left.runStep;
+    left.runStep = right.runStep = nullptr;
 
     if (isExponential)
     {
@@ -183,8 +206,17 @@ void demandOfUnion(const Step& step, const Pruner::Operands& operands, float exp
                 return other.low[i] <= min(own.high[i], above[i]) + reach ? blended : above[i];
             });
         };
-        left.above = demand(a, b);
-        right.above = demand(b, a);
+        constexpr std::uint32_t kind = Step::intersects | Step::isExponential;
+        if (!previous || previous->blend != step.blend || (previous->flags & kind) != (step.flags & kind))
+        {
+            const float runReach = quadraticRunReach(step.blend, reaches.tolerance);
+            left.ceiling = eachLane([&](int i) { return above[i] + runReach; });
+        }
+        left.runStep = &step;
+        const Lanes unlimited = demand(a, b);
+        left.above = eachLane([&](int i) { return min(unlimited[i], left.ceiling[i]); });
+        if (step.leaf == none)
+            right.above = demand(b, a);
         left.pendingAbove = right.pendingAbove = 0.0f;
     }
 }
@@ -193,6 +225,7 @@ void demandColor(Demand& demand, unsigned octants)
 {
     demand.alive |= octants;
     demand.colored |= octants;
+    demand.runStep = nullptr;
     for (int i = 0; i < laneCount; ++i)
         if (octants & (1u << i))
             demand.above[i] = demand.below[i] = everything;
@@ -200,7 +233,7 @@ void demandColor(Demand& demand, unsigned octants)
 
 /** The backward pass: hands the demand on the result down to the leaves. */
 OSGSDF_VECTORISED void findSurvivors(const Steps& steps, const Pruner::Operands* operands, Demand current,
-                                     float exponentialReach, Pruner::Survivors* survivors)
+                                     const Reaches& reaches, Pruner::Survivors* survivors)
 {
     std::array<Demand, maxStackDepth> waiting;
     std::size_t depth = 0;
@@ -220,13 +253,13 @@ OSGSDF_VECTORISED void findSurvivors(const Steps& steps, const Pruner::Operands*
         if (step.has(Step::intersects))
         {
             current.negate();
-            demandOfUnion(step, {negated(operands[index].left), negated(operands[index].right)}, exponentialReach, current, right);
+            demandOfUnion(step, {negated(operands[index].left), negated(operands[index].right)}, reaches, current, right);
             current.negate();
             right.negate();
         }
         else
         {
-            demandOfUnion(step, operands[index], exponentialReach, current, right);
+            demandOfUnion(step, operands[index], reaches, current, right);
         }
         if (step.has(Step::cuts))
         {
@@ -280,25 +313,32 @@ LaneIntervals Pruner::split(const Steps& steps, const Cell& cell, Bound bound)
     {
         _operands.resize(steps.size());
         _survivors.resize(steps.size());
+        _kept.resize(steps.size());
     }
     const LaneIntervals value = boundSteps(_tape, steps, octants, bound, _operands.data());
     Demand demand{allLanes(_margin), allLanes(_margin)};
     if (_colors == Colors::Throughout)
         demandColor(demand, 0xff);
-    findSurvivors(steps, _operands.data(), demand, _exponentialReach, _survivors.data());
+    findSurvivors(steps, _operands.data(), demand, {_exponentialReach, _margin}, _survivors.data());
     return value;
 }
 
 void Pruner::stepsOf(int octant, Steps& pruned) const
 {
-    pruned.clear();
+    // Which steps survive is too random for a branch, so they are listed first, without one.
     const unsigned bit = 1u << octant;
-    for (std::size_t index = 0; index < _steps->size(); ++index)
+    std::size_t count = 0;
+    for (std::uint32_t index = 0; index < _steps->size(); ++index)
     {
-        if (!(_survivors[index].right & bit))
-            continue;
-        const Step& step = (*_steps)[index];
-        const bool folds = (_survivors[index].left & bit) != 0;
+        _kept[count] = index;
+        count += (_survivors[index].right & bit) >> octant;
+    }
+
+    pruned.clear();
+    for (std::size_t i = 0; i < count; ++i)
+    {
+        const Step& step = (*_steps)[_kept[i]];
+        const bool folds = (_survivors[_kept[i]].left & bit) != 0;
         if (step.leaf != none)
             pruned.push_back(folds ? step : Step{step.leaf, Step::starts, 0.0f});
         else if (folds)

@@ -26,6 +26,7 @@ struct LaneIntervals
  * An operand can go where the other wins by more than the blend (Barbier et al., "Lipschitz Pruning", 2025). It can
  * also go where it only changes values that are too far from zero to reach the surface. The pruned steps therefore
  * have the sign of the whole field everywhere in the octant, and its value, gradient and colour at the surface.
+ * The far tails of blends are the one exception: those that move the surface by less than the margin are dropped.
  */
 class Pruner
 {
@@ -73,6 +74,7 @@ private:
     float _exponentialReach;
     std::vector<Operands> _operands;
     std::vector<Survivors> _survivors;
+    mutable std::vector<std::uint32_t> _kept;
 };
 
 }

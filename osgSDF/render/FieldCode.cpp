@@ -20,9 +20,19 @@ std::string define(const std::string& name, const std::string& value)
     return "#define OSGSDF_" + name + " " + value + "\n";
 }
 
-bool anyStep(const Tape& tape, Step::Flag flag)
+Needs needsOf(const Tape& tape, Needs needs = {})
 {
-    return std::any_of(tape.steps.begin(), tape.steps.end(), [&](const Step& step) { return step.has(flag); });
+    for (const Leaf& leaf : tape.leaves)
+        needs.kinds |= std::uint64_t(1) << kindOf(leaf);
+    needs.hasFrames |= !tape.frames.empty();
+    unsigned depth = 0;
+    for (const Step& step : tape.steps)
+    {
+        needs.flags |= step.flags;
+        depth += step.has(Step::starts) ? 1 : step.leaf == none ? -1 : 0;
+        needs.stackDepth = std::max(needs.stackDepth, depth - 1);
+    }
+    return needs;
 }
 
 std::string call(std::string_view function, const std::string& leading, const Primitive& primitive)
@@ -34,28 +44,24 @@ std::string call(std::string_view function, const std::string& leading, const Pr
 }
 
 /** The dispatch over the kinds of primitive in the tape. A constant kind folds it away. */
-std::string primitiveFunctions(const Tape& tape)
+std::string primitiveFunctions(const Needs& needs)
 {
-    std::vector<bool> isUsed(declarations().size());
-    for (const Leaf& leaf : tape.leaves)
-        isUsed[kindOf(leaf)] = true;
-
     std::string sample;
-    std::string bounds;
-    for (std::size_t kind = 0; kind < isUsed.size(); ++kind)
+    std::string bounds = "vec2(here.w + reach * dot(here.xyz, direction), osgSDF_primitive(kind, point + reach * direction, arguments).w)";
+    for (std::size_t kind = 0; kind < declarations().size(); ++kind)
     {
-        if (!isUsed[kind])
+        if ((needs.kinds >> kind & 1) == 0)
             continue;
         const Primitive& primitive = *declarations()[kind].primitive;
-        const std::string test = "    if (kind == " + to_string(kind) + ")\n    ";
-        sample.insert(0, (sample.empty() ? "" : test) + "    return " + call(primitive.function, "point", primitive) + ";\n");
+        const auto choice = [&](const std::string& value) { return "kind == " + to_string(kind) + " ? " + value + "\n         : "; };
+        // The kinds that are declared first are the commonest, so they are tested first.
+        const std::string value = call(primitive.function, "point", primitive);
+        sample += needs.kinds >> kind == 1 ? value : choice(value);
         if (!primitive.isConvex())
-            bounds += test + "    return " + call(primitive.boundsFunction, "point, reach * direction", primitive) + ";\n";
+            bounds.insert(0, choice(call(primitive.boundsFunction, "point, reach * direction", primitive)));
     }
-    return "vec4 osgSDF_primitive(int kind, vec3 point, vec4 arguments)\n{\n" + sample + "}\n" +
-           "vec2 osgSDF_endBounds(int kind, vec3 point, vec3 direction, float reach, vec4 here, vec4 arguments)\n{\n" + bounds +
-           "    return vec2(here.w + reach * dot(here.xyz, direction),\n"
-           "                osgSDF_primitive(kind, point + reach * direction, arguments).w);\n}\n";
+    return "vec4 osgSDF_primitive(int kind, vec3 point, vec4 arguments)\n{\n    return " + sample + ";\n}\n" +
+           "vec2 osgSDF_endBounds(int kind, vec3 point, vec3 direction, float reach, vec4 here, vec4 arguments)\n{\n    return " + bounds + ";\n}\n";
 }
 
 std::shared_ptr<const FieldCode> shared(FieldCode code)
@@ -84,7 +90,7 @@ std::shared_ptr<const FieldCode> shared(FieldCode code)
     return fresh;
 }
 
-/** Writes the span and the surface function side by side. Each value is named after its place on the stack. */
+/** Writes the functions that shaders/field.glsl lists, side by side. Each value is named after its first leaf. */
 class StraightWriter
 {
 public:
@@ -102,7 +108,9 @@ public:
             if (!step.has(Step::starts))
                 writeFold(step, index);
         }
-        return "vec3 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)\n{\n" + _span + "    return " +
+        return _rays + "void osgSDF_aimField(osgSDF_Ray ray)\n{\n" + _aim + "}\n" +
+               "float osgSDF_mirrorField(osgSDF_Ray ray, float t, float end)\n{\n" + _mirror + "    return end;\n}\n" +
+               "vec3 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)\n{\n" + _span + "    return " +
                _stack.back() + ";\n}\nosgSDF_Surface osgSDF_fieldSurface(vec3 point)\n{\n" +
                "    osgSDF_Place place = osgSDF_Place(point, mat3(1.0));\n" + _surface + "    return " + _stack.back() + ";\n}\n";
     }
@@ -114,7 +122,7 @@ private:
     {
         const std::string address = to_string(_tape.leaves.size() * texelsPerLeaf + frame * texelsPerFrame);
         const std::string parent = suffix(_tape.frames[frame].parent);
-        _span += "    osgSDF_Ray ray" + suffix(frame) + " = osgSDF_mirrorRay(" + address + ", ray" + parent + ", probe);\n";
+        _mirror += "    osgSDF_Ray ray" + suffix(frame) + " = osgSDF_mirrorRay(" + address + ", ray" + parent + ", t, end);\n";
         _surface += "    osgSDF_Place place" + suffix(frame) + " = osgSDF_mirrorPlace(" + address + ", place" + parent + ");\n";
     }
 
@@ -124,10 +132,13 @@ private:
         const std::string name = "value" + to_string(index);
         const std::string frame = suffix(leaf.frame);
         // Whether a leaf is upright is one of its numbers, so the code cannot count on it.
-        const std::string arguments = to_string(kindOf(leaf)) + ", " + to_string(index * texelsPerLeaf) + ", false, " +
-                                      (leaf.isNegated ? "-1.0" : "1.0");
-        const std::string surface = "osgSDF_leafSurface(" + arguments + ", place" + frame + ".point)";
-        _span += "    vec3 " + name + " = osgSDF_leafSpan(" + arguments + ", ray" + frame + ", probe);\n";
+        const std::string address = to_string(index * texelsPerLeaf);
+        const std::string arguments = to_string(kindOf(leaf)) + ", " + address + (leaf.isNegated ? ", -1.0, " : ", 1.0, ");
+        const std::string surface = "osgSDF_leafSurface(" + arguments + "false, place" + frame + ".point)";
+        const std::string ray = "osgSDF_leafRay" + to_string(index);
+        _rays += "osgSDF_Ray " + ray + ";\n";
+        (frame.empty() ? _aim : _mirror) += "    " + ray + " = osgSDF_enterLeaf(" + address + ", false, ray" + frame + ");\n";
+        _span += "    vec3 " + name + " = osgSDF_leafSpan(" + arguments + "osgSDF_advanced(" + ray + ", probe.t), probe);\n";
         _surface += "    osgSDF_Surface " + name + " = " +
                     (frame.empty() ? surface : "osgSDF_leaveFrame(" + surface + ", place" + frame + ")") + ";\n";
         _stack.push_back(name);
@@ -150,6 +161,9 @@ private:
 
     const Tape& _tape;
     std::vector<std::string> _stack;
+    std::string _rays;
+    std::string _aim;
+    std::string _mirror;
     std::string _span;
     std::string _surface;
 };
@@ -177,7 +191,7 @@ std::string cellConstants()
     std::string text;
     for (const auto& [name, value] : bits)
         text += define(name, to_string(value) + "u");
-    return text + define("MAX_LEVEL", to_string(CellTree::maxLevel)) + define("STACK_DEPTH", to_string(maxStackDepth)) +
+    return text + define("MAX_LEVEL", to_string(CellTree::maxLevel)) +
            define("TEXELS_PER_LEAF", to_string(texelsPerLeaf)) + define("TEXELS_PER_FRAME", to_string(texelsPerFrame));
 }
 
@@ -201,22 +215,23 @@ std::vector<Texel> straightNumbers(const Tape& tape)
 
 std::shared_ptr<const FieldCode> straightCode(const Tape& tape)
 {
+    const Needs needs = needsOf(tape);
     return shared({define("CELLS", "0") + define("STEP_COUNT", to_string(tape.steps.size())) +
-                       "uniform vec4 osgSDF_numbers[" +
+                       define("ANY_FRAMED", boolean(needs.hasFrames)) + "uniform vec4 osgSDF_numbers[" +
                        to_string(straightNumbers(tape).size()) + "];\n#define osgSDF_number(i) osgSDF_numbers[i]\n" +
-                       primitiveFunctions(tape),
-                   StraightWriter(tape).write()});
+                       primitiveFunctions(needs),
+                   StraightWriter(tape).write(), needs});
 }
 
-std::shared_ptr<const FieldCode> cellCode(const Tape& tape)
+std::shared_ptr<const FieldCode> cellCode(const Tape& tape, const FieldCode* previous)
 {
+    const Needs needs = needsOf(tape, previous && previous->usesCells() ? previous->needs : Needs());
+    const auto any = [&](Step::Flag flag) { return boolean((needs.flags & flag) != 0); };
     return shared({define("CELLS", "1") + define("STEP_COUNT", "(osgSDF_endStep - osgSDF_firstStep)") +
-                       define("ANY_INTERSECTS", boolean(anyStep(tape, Step::intersects))) +
-                       define("ANY_NEGATED", boolean(anyStep(tape, Step::cuts))) +
-                       define("ANY_EXPONENTIAL", boolean(anyStep(tape, Step::isExponential))) +
-                       define("ANY_FRAMED", boolean(!tape.frames.empty())) + cellConstants() +
-                       primitiveFunctions(tape),
-                   {}});
+                       define("ANY_INTERSECTS", any(Step::intersects)) + define("ANY_NEGATED", any(Step::cuts)) +
+                       define("ANY_EXPONENTIAL", any(Step::isExponential)) + define("ANY_FRAMED", boolean(needs.hasFrames)) +
+                       define("STACK_DEPTH", to_string(needs.stackDepth)) + cellConstants() + primitiveFunctions(needs),
+                   {}, needs});
 }
 
 }

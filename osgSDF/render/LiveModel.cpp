@@ -1,5 +1,7 @@
 #include <osgSDF/render/LiveModel.h>
 
+#include <osgSDF/field/Parallel.h>
+
 namespace osgSDF {
 
 std::shared_ptr<LiveModel> LiveModel::of(Shape& shape)
@@ -49,14 +51,50 @@ std::shared_ptr<const Model> LiveModel::model()
     const std::lock_guard lock(_mutex);
     if (_isFieldStale || _isModelStale)
     {
+        stopRefining();
         const std::shared_ptr<const Field> current = field();
-        ModelSettings settings = _settings;
-        if (_keepsInnerColors && current->tape.hasSeveralColors)
-            settings.cells.colors = Pruner::Colors::Throughout;
-        _model = std::make_shared<const Model>(makeModel(current, settings, _model.get()));
+        _model = std::make_shared<const Model>(makeModel(current, settingsFor(*current), _model.get()));
         _isModelStale = false;
+        _draftTime = std::chrono::steady_clock::now();
+    }
+    else if (_model->isDraft)
+    {
+        refine();
     }
     return _model;
+}
+
+ModelSettings LiveModel::settingsFor(const Field& field) const
+{
+    ModelSettings settings = _settings;
+    if (_keepsInnerColors && field.tape.hasSeveralColors)
+        settings.cells.colors = Pruner::Colors::Throughout;
+    return settings;
+}
+
+void LiveModel::refine()
+{
+    using namespace std::chrono_literals;
+    if (!_refined.valid() && std::chrono::steady_clock::now() - _draftTime > 300ms)
+    {
+        _isRefiningCancelled = false;
+        _refined = std::async(std::launch::async, [draft = _model, settings = settingsFor(*_field), &isCancelled = _isRefiningCancelled] {
+            unpinThisThread();
+            Model refined = makeModel(draft->field, settings, draft.get(), &isCancelled);
+            if (!refined.code)
+                refined = *draft;
+            refined.isDraft = false;
+            return refined;
+        });
+    }
+    if (_refined.valid() && _refined.wait_for(0s) == std::future_status::ready)
+        _model = std::make_shared<const Model>(_refined.get());
+}
+
+void LiveModel::stopRefining()
+{
+    _isRefiningCancelled = true;
+    _refined = {};
 }
 
 void LiveModel::keepInnerColors()

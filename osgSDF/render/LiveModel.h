@@ -6,6 +6,8 @@
 #include <osg/Node>
 
 #include <atomic>
+#include <chrono>
+#include <future>
 #include <unordered_set>
 
 namespace osgSDF {
@@ -16,6 +18,7 @@ class LiveModel : public ShapeObserver
 public:
     static std::shared_ptr<LiveModel> of(Shape& shape);
     explicit LiveModel(Shape& shape) : _shape(&shape) {}
+    ~LiveModel() override { stopRefining(); }
 
     Shape* shape() const { return _shape.get(); }
 
@@ -34,6 +37,10 @@ public:
     void shapeChanged() override;
 
 private:
+    ModelSettings settingsFor(const Field& field) const;
+    void refine();
+    void stopRefining();
+
     const osg::ref_ptr<Shape> _shape;
     std::unordered_set<osg::Node*> _users;
 
@@ -44,6 +51,11 @@ private:
     std::atomic<bool> _isFieldStale = true;
     bool _isModelStale = true;
     bool _keepsInnerColors = false;
+
+    /** Once edits pause, another thread builds the model that replaces a draft. */
+    std::chrono::steady_clock::time_point _draftTime;
+    std::future<Model> _refined;
+    std::atomic<bool> _isRefiningCancelled = false;
 };
 
 }

@@ -3,30 +3,37 @@
 namespace osgSDF {
 namespace {
 
-bool canShareCells(const Model& previous, const Tape& tape, const CellTree::Settings& settings)
+/** For a tree in which everything moves, this gives the least time for building and drawing together. */
+constexpr float draftFactor = 4.0f;
+
+Model withCells(const std::shared_ptr<const Field>& field, CellTree cells, bool isDraft, const Model* previous)
 {
-    const Tape& before = previous.field->tape;
-    return previous.cells && before.space == tape.space && before.noise == tape.noise &&
-           previous.cells->settings.colors == settings.colors &&
-           previous.cells->settings.worthwhileSaving == settings.worthwhileSaving;
+    if (!cells.pool)
+        return {field, {}, {}, {}, cells.refusal};
+    return {field, cellCode(field->tape, previous ? previous->code.get() : nullptr), {}, std::move(cells), {}, isDraft};
 }
 
 }
 
-Model makeModel(std::shared_ptr<const Field> field, const ModelSettings& settings, const Model* previous)
+Model makeModel(const std::shared_ptr<const Field>& field, const ModelSettings& settings, const Model* previous, const std::atomic<bool>* isCancelled)
 {
     const Tape& tape = field->tape;
     if (!field->box.valid())
         return {field, {}, {}, {}, field->refusal};
     if (tape.leaves.size() + tape.frames.size() <= settings.largestStraightTape)
         return {field, straightCode(tape), straightNumbers(tape), {}, {}};
+    if (!previous || !previous->cells || previous->field == field || previous->cells->settings.colors != settings.cells.colors)
+        return withCells(field, buildCellTree(tape, LeafStore::of(tape), settings.cells, nullptr, isCancelled), false, previous);
 
-    CellTree cells = previous && canShareCells(*previous, tape, settings.cells)
-                         ? buildCellTree(tape, previous->cells->leaves.edited(previous->field->tape, tape), settings.cells, &*previous->cells)
-                         : buildCellTree(tape, LeafStore::of(tape), settings.cells);
-    if (!cells.pool)
-        return {field, {}, {}, {}, cells.refusal};
-    return {field, cellCode(tape), {}, std::move(cells), {}};
+    const Tape& before = previous->field->tape;
+    const CellTree& cells = *previous->cells;
+    LeafStore leaves = before.space == tape.space && before.noise == tape.noise ? cells.leaves.edited(before, tape) : LeafStore::of(tape);
+    if (leaves.pool == cells.leaves.pool)
+        return withCells(field, buildCellTree(tape, std::move(leaves), cells.settings, &cells), previous->isDraft, previous);
+
+    CellTree::Settings draft = settings.cells;
+    draft.goodList *= draftFactor;
+    return withCells(field, buildCellTree(tape, std::move(leaves), draft), true, previous);
 }
 
 }

@@ -18,6 +18,8 @@ struct Model
     std::optional<CellTree> cells;
     /** Which limit the shape passes, if any. */
     std::string refusal;
+    /** The cells are coarser than the settings ask, because an edit left too little to take over. */
+    bool isDraft = false;
 };
 
 struct ModelSettings
@@ -27,7 +29,7 @@ struct ModelSettings
     CellTree::Settings cells;
 };
 
-/** Takes over from `previous` what the edits since then have left alone. */
-Model makeModel(std::shared_ptr<const Field> field, const ModelSettings& settings, const Model* previous);
+/** Takes over from `previous` what the edits since then have left alone. With no edits, it builds anew. */
+Model makeModel(const std::shared_ptr<const Field>& field, const ModelSettings& settings, const Model* previous, const std::atomic<bool>* isCancelled = nullptr);
 
 }

@@ -14,6 +14,13 @@
 #define OSGSDF_VECTORISED
 #endif
 
+// A compiler that unrolls a short loop first does not vectorise it afterwards.
+#ifdef __GNUC__
+#define OSGSDF_KEEP_LOOP _Pragma("GCC unroll 1")
+#else
+#define OSGSDF_KEEP_LOOP
+#endif
+
 namespace osgSDF {
 
 constexpr int laneCount = 8;
@@ -44,6 +51,7 @@ OSGSDF_VECTORISED LaneSamples sampleLanes(const LanePoints& points, const Argume
 {
     LaneSamples samples;
     const Arguments local = arguments;
+    OSGSDF_KEEP_LOOP
     for (int lane = 0; lane < laneCount; ++lane)
     {
         const glsl::vec4 sample =
