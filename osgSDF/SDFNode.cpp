@@ -54,7 +54,8 @@ bool append(SDFNode& node, const Instance& instance)
 
 bool hasInstance(const SDFNode& node, unsigned index)
 {
-    return index < node.getNumInstances() || passes("SDFNode \"" + node.getName() + "\" has no instance " + std::to_string(index));
+    return index < node.getNumInstances() ||
+           passes("SDFNode \"" + node.getName() + "\" has no instance " + std::to_string(index));
 }
 
 Instance instanceOf(const SDFNode& node, unsigned index)
@@ -88,7 +89,8 @@ SDFNode::SDFNode(Shape* shape) : _maxDistance(maxDistanceSetting().defaults[0])
     setShape(shape);
 }
 
-SDFNode::SDFNode(const SDFNode& other, const osg::CopyOp& copyop) : osg::Geode(other, copyop), _maxDistance(other._maxDistance)
+SDFNode::SDFNode(const SDFNode& other, const osg::CopyOp& copyop)
+    : osg::Geode(other, copyop), _maxDistance(other._maxDistance)
 {
     // Even a shallow copy needs a drawable of its own, or setShape on one node would change both.
     osg::Group::setChild(0, new ShapeBox(boxOf(other), copyop));

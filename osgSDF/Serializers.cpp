@@ -164,7 +164,9 @@ public:
         if (node.getInstanced())
             block.instances.emplace();
         for (unsigned i = 0; i < node.getNumInstances(); ++i)
-            block.instances->push_back({node.getInstanceMatrix(i), node.hasInstanceColor(i) ? std::optional(node.getInstanceColor(i)) : std::nullopt});
+            block.instances->push_back({node.getInstanceMatrix(i), node.hasInstanceColor(i)
+                                                                       ? std::optional(node.getInstanceColor(i))
+                                                                       : std::nullopt});
         if (!out.isBinary())
             out << out.PROPERTY(_name.c_str());
         if (out.getOptions() && out.getOptions()->getPluginStringData("fileType") == "Ascii")
@@ -196,7 +198,8 @@ REGISTER_OBJECT_WRAPPER(osgSDF_SDFNode, new osgSDF::SDFNode, osgSDF::SDFNode, "o
 
 namespace shading {
 
-REGISTER_OBJECT_WRAPPER(osgSDF_Shading, new osgSDF::Shading, osgSDF::Shading, "osg::Object osg::StateAttribute osgSDF::Shading")
+REGISTER_OBJECT_WRAPPER(osgSDF_Shading, new osgSDF::Shading, osgSDF::Shading,
+                        "osg::Object osg::StateAttribute osgSDF::Shading")
 {
     ADD_STRING_SERIALIZER(Source, "");
 }

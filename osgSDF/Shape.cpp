@@ -88,7 +88,8 @@ void Shape::setRotation(const osg::Quat& rotation)
     const double level = std::hypot(m(0, 0), m(0, 1));
     const double z = level < 1e-12 ? 0.0 : std::atan2(m(0, 1), m(0, 0));
     const double y = std::atan2(-m(0, 2), level);
-    const double x = std::atan2(std::sin(z) * m(2, 0) - std::cos(z) * m(2, 1), std::cos(z) * m(1, 1) - std::sin(z) * m(1, 0));
+    const double x =
+        std::atan2(std::sin(z) * m(2, 0) - std::cos(z) * m(2, 1), std::cos(z) * m(1, 1) - std::sin(z) * m(1, 0));
     // Adding zero turns -0 into 0, which would otherwise be saved with its sign.
     setRotation(osg::Vec3d(x, y, z) * osg::RadiansToDegrees(1.0) + osg::Vec3d());
 }

@@ -38,7 +38,7 @@ std::vector<Property> blendProperties()
     return {length("Blend", 0), {"BlendKind", Kind::Choice, Range::Any, {0}, {"Quadratic", "Exponential"}}};
 }
 
-#define OSGSDF_FORMULA(function) #function, kernelOf<&glsl::Formulas::function>
+#define OSGSDF_FORMULA(function) #function, kernelOf < &glsl::Formulas::function>
 constexpr std::string_view convex;
 
 const Declaration& declared(std::string_view keyword)

@@ -19,7 +19,8 @@ void main()
     vec4 z = texelFetch(osgSDF_instances, record + 2);
     vec4 rest = texelFetch(osgSDF_instances, record + 3);
     // The large parts cancel exactly near the eye, and the small parts keep what a float would lose.
-    vec3 center = (vec3(x.w, y.w, z.w) - osgSDF_sceneOrigin[0]) + (rest.xyz - osgSDF_sceneOrigin[1]);
+    // The max does nothing, except that it keeps a compiler from regrouping the sum.
+    vec3 center = max(vec3(x.w, y.w, z.w) - osgSDF_sceneOrigin[0], -1e38) + (rest.xyz - osgSDF_sceneOrigin[1]);
     float size = rest.w;
     mat3 axes = mat3(x.xyz, y.xyz, z.xyz);
     mat3 rows = mat3(cross(y.xyz, z.xyz), cross(z.xyz, x.xyz), cross(x.xyz, y.xyz));
@@ -45,7 +46,8 @@ void main()
     position = center + size * (axes * position);
 #endif
     vec4 point = vec4(position, 1.0);
-    gl_Position = vec4(dot(osgSDF_clipX, point), dot(osgSDF_clipY, point), dot(osgSDF_clipZ, point), dot(osgSDF_clipW, point));
+    gl_Position =
+        vec4(dot(osgSDF_clipX, point), dot(osgSDF_clipY, point), dot(osgSDF_clipZ, point), dot(osgSDF_clipW, point));
 
     // With the eye in the box, the first triangle covers the screen and the others nothing.
     if (isEntered == ivec3(0))

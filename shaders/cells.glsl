@@ -82,25 +82,30 @@ int osgSDF_nextFrame(int frame)
 
 // The values that wait for a right operand. They are moved along, since an index would put them in slow memory.
 #define OSGSDF_STACK(Type) Type waiting[OSGSDF_STACK_DEPTH + 1]
-#define OSGSDF_PUSH for (int i = OSGSDF_STACK_DEPTH; i > 0; --i) waiting[i] = waiting[i - 1]
-#define OSGSDF_POP for (int i = 0; i < OSGSDF_STACK_DEPTH; ++i) waiting[i] = waiting[i + 1]
+#define OSGSDF_PUSH                                                                                                    \
+    for (int i = OSGSDF_STACK_DEPTH; i > 0; --i)                                                                       \
+    waiting[i] = waiting[i - 1]
+#define OSGSDF_POP                                                                                                     \
+    for (int i = 0; i < OSGSDF_STACK_DEPTH; ++i)                                                                       \
+    waiting[i] = waiting[i + 1]
 #define osgSDF_current waiting[0]
 
 const uint osgSDF_stepFlags = OSGSDF_POPS | OSGSDF_STARTS | OSGSDF_INTERSECTS | OSGSDF_IS_EXPONENTIAL |
                               OSGSDF_IS_NEGATED | OSGSDF_IS_FRAMED | OSGSDF_IS_UPRIGHT;
 
-vec3 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)
+vec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)
 {
-    OSGSDF_STACK(vec3);
+    OSGSDF_STACK(vec4);
     osgSDF_Ray stretch = osgSDF_advanced(ray, probe.t);
     for (int index = osgSDF_firstStep; index < osgSDF_endStep; ++index)
     {
         uvec2 word = osgSDF_word(index);
-        vec3 operand;
+        vec4 operand;
         // The commonest step, a plain union with an upright leaf, is spared the tests that others need.
         if ((word.x & osgSDF_stepFlags) == OSGSDF_IS_UPRIGHT)
         {
-            operand = osgSDF_leafSpan(OSGSDF_KIND, OSGSDF_LEAF, 1.0, osgSDF_enterLeaf(OSGSDF_LEAF, true, stretch), probe);
+            operand =
+                osgSDF_leafSpan(OSGSDF_KIND, OSGSDF_LEAF, 1.0, osgSDF_enterLeaf(OSGSDF_LEAF, true, stretch), probe);
             osgSDF_current = osgSDF_foldSpans(osgSDF_current, operand, 1.0, OSGSDF_BLEND, false, probe);
             continue;
         }
@@ -151,7 +156,8 @@ osgSDF_Surface osgSDF_fieldSurface(vec3 point)
             if (OSGSDF_ANY_FRAMED && OSGSDF_HAS(OSGSDF_IS_FRAMED))
                 for (int frame = osgSDF_firstFrame(OSGSDF_LEAF); frame >= 0; frame = osgSDF_nextFrame(frame))
                     place = osgSDF_mirrorPlace(frame, place);
-            operand = osgSDF_leafSurface(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_POLARITY, OSGSDF_HAS(OSGSDF_IS_UPRIGHT), place.point);
+            operand = osgSDF_leafSurface(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_POLARITY, OSGSDF_HAS(OSGSDF_IS_UPRIGHT),
+                                         place.point);
             if (OSGSDF_ANY_FRAMED)
                 operand = osgSDF_leaveFrame(operand, place);
         }
@@ -170,7 +176,8 @@ osgSDF_Surface osgSDF_fieldSurface(vec3 point)
                 osgSDF_current = operand;
                 operand = later;
             }
-            operand = osgSDF_foldSurfaces(osgSDF_current, operand, OSGSDF_SENSE, OSGSDF_BLEND, OSGSDF_EXPONENTIAL, cuts);
+            operand =
+                osgSDF_foldSurfaces(osgSDF_current, operand, OSGSDF_SENSE, OSGSDF_BLEND, OSGSDF_EXPONENTIAL, cuts);
         }
         osgSDF_current = operand;
     }

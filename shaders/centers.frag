@@ -8,6 +8,7 @@ void main()
     osgSDF_center = uvec2(0u, osgSDF_hasGrazed ? osgSDF_centerDoubtful : osgSDF_centerMissed);
     // An inner wall can have an alpha of its own, for which there is no room.
     if (trace.isHit)
-        osgSDF_center = osgSDF_packCenter(osgSDF_depthPlane(trace).z, osgSDF_litColor(osgSDF_hitOf(trace)).rgb,
-                                          osgSDF_hasGrazed || osgSDF_isBack(trace) ? osgSDF_centerDoubtful : osgSDF_centerHit);
+        osgSDF_center =
+            osgSDF_packCenter(osgSDF_depthPlane(trace).z, osgSDF_litColor(osgSDF_hitOf(trace)).rgb,
+                              osgSDF_hasGrazed || osgSDF_isBack(trace) ? osgSDF_centerDoubtful : osgSDF_centerHit);
 }

@@ -1,5 +1,3 @@
 // For asking whether any of the box is in sight.
 
-void main()
-{
-}
+void main() {}

@@ -24,6 +24,7 @@ struct osgSDF_Probe
 {
     float t;
     float reach;
+    float nearMiss;
     // 1 to look for the solid from outside, -1 to look for the outside from within: the field is then negated.
     float side;
     // The t of the next mirror plane, where the bounds end.
@@ -32,11 +33,13 @@ struct osgSDF_Probe
     float seam;
 };
 
-// A span is a vec3. x is the value at the start of the stretch. The line from x to y, at its end, stays below the
-// field. z is a share of the stretch that is known to be clear, where that is more than the line shows.
-float osgSDF_clearShare(vec3 span)
+// A span is a vec4. x is the value at the start of the stretch. The line from x to y, at its end, stays below the
+// field. z is a share of the stretch that is known to be clear, where that is more than the line shows, and w is a
+// share that is clear by probe.nearMiss. This returns the best that is known of those two.
+vec2 osgSDF_clearShares(vec4 span, osgSDF_Probe probe)
 {
-    return max(span.z, clamp((span.x + 2.0 * osgSDF_noise) / max(span.x - span.y, 1e-30), 0.0, 1.0));
+    vec2 heights = span.x + vec2(2.0 * osgSDF_noise, -probe.nearMiss);
+    return max(span.zw, clamp(heights * (1.0 / max(span.x - span.y, 1e-30)), 0.0, 1.0));
 }
 
 mat3 osgSDF_rows(int address)
@@ -82,36 +85,39 @@ osgSDF_Ray osgSDF_enterLeaf(int leaf, bool isUpright, osgSDF_Ray ray)
 }
 
 // `polarity` is -1 for a cutter. `ray` is in the leaf's space, and starts where the stretch does.
-vec3 osgSDF_leafSpan(int kind, int leaf, float polarity, osgSDF_Ray ray, osgSDF_Probe probe)
+vec4 osgSDF_leafSpan(int kind, int leaf, float polarity, osgSDF_Ray ray, osgSDF_Probe probe)
 {
     vec4 arguments = vec4(osgSDF_number(leaf).w, osgSDF_number(leaf + 1).xyz);
     vec4 here = osgSDF_primitive(kind, ray.origin, arguments);
-    vec3 span;
+    vec4 span;
     if (polarity * probe.side > 0.0)
-        span = vec3(here.w, osgSDF_endBounds(kind, ray.origin, ray.direction, probe.reach, here, arguments).x, 0.0);
+        span =
+            vec4(here.w, osgSDF_endBounds(kind, ray.origin, ray.direction, probe.reach, here, arguments).x, 0.0, 0.0);
     else
-        span = vec3(-here.w, -osgSDF_endBounds(kind, ray.origin, ray.direction, probe.reach, here, arguments).y, 0.0);
+        span =
+            vec4(-here.w, -osgSDF_endBounds(kind, ray.origin, ray.direction, probe.reach, here, arguments).y, 0.0, 0.0);
     return span;
 }
 
 // `sense` is 1 for a union and -1 for an intersection.
-vec3 osgSDF_foldSpans(vec3 a, vec3 b, float sense, float blend, bool isExponential, inout osgSDF_Probe probe)
+vec4 osgSDF_foldSpans(vec4 a, vec4 b, float sense, float blend, bool isExponential, inout osgSDF_Probe probe)
 {
-    vec3 span;
+    vec4 span;
     if (sense * probe.side < 0.0)
     {
         probe.seam = min(probe.seam, max(abs(a.x), abs(b.x)));
         // An intersection is convex in its operands, so it lies above its tangent.
         vec2 folded = osgSDF_union(-a.x, -b.x, blend, isExponential);
-        span = vec3(-folded.x, mix(a.y - a.x, b.y - b.x, folded.y) - folded.x, max(osgSDF_clearShare(a), osgSDF_clearShare(b)));
+        span = vec4(-folded.x, mix(a.y - a.x, b.y - b.x, folded.y) - folded.x,
+                    max(osgSDF_clearShares(a, probe), osgSDF_clearShares(b, probe)));
     }
     // A union is concave in its operands, so it lies above its chord.
     else if (blend == 0.0)
-        span = vec3(min(a.xy, b.xy), min(osgSDF_clearShare(a), osgSDF_clearShare(b)));
+        span = vec4(min(a.xy, b.xy), min(osgSDF_clearShares(a, probe), osgSDF_clearShares(b, probe)));
     else if (isExponential)
-        span = vec3(osgSDF_exponentialUnion(a.x, b.x, blend).x, osgSDF_exponentialUnion(a.y, b.y, blend).x, 0.0);
+        span = vec4(osgSDF_exponentialUnion(a.x, b.x, blend).x, osgSDF_exponentialUnion(a.y, b.y, blend).x, 0.0, 0.0);
     else
-        span = vec3(osgSDF_quadraticUnion(a.x, b.x, blend).x, osgSDF_quadraticUnion(a.y, b.y, blend).x, 0.0);
+        span = vec4(osgSDF_quadraticUnion(a.x, b.x, blend).x, osgSDF_quadraticUnion(a.y, b.y, blend).x, 0.0, 0.0);
     return span;
 }
 
@@ -165,7 +171,8 @@ osgSDF_Surface osgSDF_leaveFrame(osgSDF_Surface surface, osgSDF_Place place)
 }
 
 // `a` is the earlier child.
-osgSDF_Surface osgSDF_foldSurfaces(osgSDF_Surface a, osgSDF_Surface b, float sense, float blend, bool isExponential, bool cuts)
+osgSDF_Surface osgSDF_foldSurfaces(osgSDF_Surface a, osgSDF_Surface b, float sense, float blend, bool isExponential,
+                                   bool cuts)
 {
     vec2 folded = osgSDF_union(sense * a.field.w, sense * b.field.w, blend, isExponential);
     if (cuts)
@@ -173,6 +180,6 @@ osgSDF_Surface osgSDF_foldSurfaces(osgSDF_Surface a, osgSDF_Surface b, float sen
         b.color += (1.0 - b.color.a) * a.body;
         b.body = a.body;
     }
-    return osgSDF_Surface(vec4(mix(a.field.xyz, b.field.xyz, folded.y), sense * folded.x), mix(a.color, b.color, folded.y),
-                          mix(a.body, b.body, folded.y));
+    return osgSDF_Surface(vec4(mix(a.field.xyz, b.field.xyz, folded.y), sense * folded.x),
+                          mix(a.color, b.color, folded.y), mix(a.body, b.body, folded.y));
 }

@@ -57,7 +57,8 @@ vec3 osgSDF_light(int i, osgSDF_Hit hit, vec3 toEye)
         share = osgSDF_lightReaching(i, toLight, range);
     }
     float facing = max(dot(hit.normal, toLight), 0.0);
-    vec3 color = OSGSDF_LIGHT(ambient, Ambient).rgb * hit.ambient.rgb + facing * OSGSDF_LIGHT(diffuse, Diffuse).rgb * hit.diffuse.rgb;
+    vec3 color = OSGSDF_LIGHT(ambient, Ambient).rgb * hit.ambient.rgb +
+                 facing * OSGSDF_LIGHT(diffuse, Diffuse).rgb * hit.diffuse.rgb;
     if (hit.specular.rgb != vec3(0.0) && facing > 0.0)
         color += osgSDF_power(dot(hit.normal, normalize(toLight + toEye)), hit.shininess) *
                  OSGSDF_LIGHT(specular, Specular).rgb * hit.specular.rgb;
@@ -70,9 +71,13 @@ uniform sampler2DShadow osgSDF_shadowMaps[osgSDF_shadowUnits.length()];
 
 float osgSDF_shadowTest(sampler2DShadow map, int unit, osgSDF_Hit hit)
 {
-    vec4 point = vec4(hit.position, 1.0);
     mat4 planes = mat4(gl_EyePlaneS[unit], gl_EyePlaneT[unit], gl_EyePlaneR[unit], gl_EyePlaneQ[unit]);
-    return textureProj(map, point * planes);
+    vec4 onMap = vec4(hit.position, 1.0) * planes;
+    // Looking up from a texel above the surface keeps the surface from shadowing itself.
+    vec2 at = onMap.xy / onMap.w;
+    vec2 perLength = vec2(length(planes[0].xyz - at.x * planes[3].xyz), length(planes[1].xyz - at.y * planes[3].xyz));
+    vec2 texel = abs(onMap.w) / (perLength * vec2(textureSize(map, 0)));
+    return textureProj(map, onMap + vec4(hit.normal * length(texel), 0.0) * planes);
 }
 #endif
 
@@ -100,7 +105,8 @@ vec4 osgSDF_litColor(osgSDF_Hit hit)
 #if OSGSDF_FOG
     float range = OSGSDF_RADIAL_FOG == 1 ? length(hit.position) : abs(hit.position.z);
     float depth = gl_Fog.density * range;
-    float clear = OSGSDF_FOG == 1 ? (gl_Fog.end - range) * gl_Fog.scale : exp(OSGSDF_FOG == 2 ? -depth : -depth * depth);
+    float clear =
+        OSGSDF_FOG == 1 ? (gl_Fog.end - range) * gl_Fog.scale : exp(OSGSDF_FOG == 2 ? -depth : -depth * depth);
     color = mix(gl_Fog.color.rgb, color, clamp(clear, 0.0, 1.0));
 #endif
     return vec4(color, hit.diffuse.a);

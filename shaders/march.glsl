@@ -7,11 +7,11 @@
 // Bounds a pixel's work, so that no scene can stall the driver. Each step counts once, and so does each part in it.
 const int osgSDF_workLimit = 60000;
 
-// Whether the ray has come within a pixel of a surface and gone on. Something thin may then lie beside it.
+// Whether the ray may have come within half a pixel of a surface and gone on. Something thin may then lie beside it.
 bool osgSDF_hasGrazed = false;
 
-// The ray's direction has length 1. A pixel at t is (footprint.x + t footprint.y) across. On a hit, t is left there: it has
-// not moved at all if the ray began beyond the surface.
+// The ray's direction has length 1. A pixel at t is (footprint.x + t footprint.y) across. On a hit, t is left there: it
+// has not moved at all if the ray began beyond the surface.
 bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout float t)
 {
 #if !OSGSDF_CELLS
@@ -35,13 +35,15 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
             reach = setEnd - t;
         }
         reach = min(reach, setEnd - t);
-        osgSDF_Probe probe = osgSDF_Probe(t, reach, side, t + reach, 1e30);
-        vec3 span = osgSDF_fieldSpan(ray, probe);
+        float pixel = footprint.x + t * footprint.y;
+        osgSDF_Probe probe = osgSDF_Probe(t, reach, 0.5 * pixel, side, t + reach, 1e30);
+        vec4 span = osgSDF_fieldSpan(ray, probe);
         isHit = span.x < -osgSDF_noise;
         if (isHit)
             break;
 
-        float advance = osgSDF_clearShare(span) * reach;
+        vec2 clear = osgSDF_clearShares(span, probe) * reach;
+        float advance = clear.x;
         bool isBlocked = advance < 0.999 * reach;
 #if OSGSDF_CELLS
         if (OSGSDF_ANY_FRAMED && t + advance > probe.validEnd)
@@ -52,8 +54,8 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
 #endif
         t += advance + 0.25 * osgSDF_noise;
         reach = isBlocked ? 2.0 * advance + osgSDF_noise : 4.0 * reach;
-        float pixel = footprint.x + t * footprint.y;
-        osgSDF_hasGrazed = osgSDF_hasGrazed || (span.x < pixel && advance > 8.0 * pixel);
+        // Every ray comes close just before its hit, which does not count.
+        osgSDF_hasGrazed = osgSDF_hasGrazed || advance - clear.y > (t < end ? 8.0 * pixel : 0.0);
         // A ray that runs out of work is creeping along a surface.
         isHit = (isBlocked && advance < 0.25 * pixel && probe.seam > pixel) || work > osgSDF_workLimit;
     }

@@ -94,7 +94,8 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
     if (!(extent.start < extent.end))
         return trace;
 
-    vec2 footprint = osgSDF_footprint / osgSDF_instance.size * vec2(dot(osgSDF_clipW, vec4(origin, 1.0)), dot(osgSDF_clipW.xyz, direction));
+    vec2 footprint = osgSDF_footprint / osgSDF_instance.size *
+                     vec2(dot(osgSDF_clipW, vec4(origin, 1.0)), dot(osgSDF_clipW.xyz, direction));
     float t = extent.start;
     if (!osgSDF_march(osgSDF_Ray(unitOrigin, unitDirection), footprint, 1.0, extent.end, t))
         return trace;
@@ -115,9 +116,12 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
     }
 
     trace.isHit = true;
-    trace.position = origin + t * direction;
     osgSDF_Surface surface = osgSDF_fieldSurface(unitOrigin + t * unitDirection);
     bool isCap = OSGSDF_CLIP_PLANES != 0 && cap != vec3(0.0);
+    // The gradient is at hand, so a last step of Newton's costs next to nothing.
+    float rest = -surface.field.w / dot(surface.field.xyz, unitDirection);
+    t += !isCap && abs(rest) < 2.0 * (footprint.x + t * footprint.y) ? rest : 0.0;
+    trace.position = origin + t * direction;
     trace.normal = surface.field.xyz;
     trace.color = isCap ? surface.body : surface.color;
 #if OSGSDF_INSTANCED

@@ -9,3 +9,18 @@ target_link_libraries(support PUBLIC headless osgSDF_objects ${OPENSCENEGRAPH_LI
 file(GLOB benchmarkSources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(sdfbench ${benchmarkSources})
 target_link_libraries(sdfbench PRIVATE support osgSDF_objects)
+
+file(GLOB testSources CONFIGURE_DEPENDS field/*.cpp render/*.cpp shape/*.cpp text/*.cpp)
+add_executable(sdftests main.cpp ${testSources})
+target_link_libraries(sdftests PRIVATE support osgSDF_objects GTest::gmock)
+if(NOT MSVC)
+    # Optimising the assertions takes longer than running them.
+    target_compile_options(sdftests PRIVATE -O1)
+endif()
+add_test(NAME library COMMAND sdftests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+
+add_executable(sdfshaders shaders/dump.cpp)
+target_link_libraries(sdfshaders PRIVATE support osgSDF_objects)
+add_test(NAME shaders COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/shaders/run" $<TARGET_FILE:sdfshaders>)
+
+add_test(NAME programs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/programs/run" "${PROJECT_BINARY_DIR}")

@@ -27,7 +27,8 @@ EGLDisplay openDisplay()
         if (display != EGL_NO_DISPLAY && eglInitialize(display, nullptr, nullptr))
             return display;
     }
-    throw std::runtime_error("EGL has no device to draw with. Install a GPU driver, or libegl-mesa0 and libgl1-mesa-dri.");
+    throw std::runtime_error(
+        "EGL has no device to draw with. Install a GPU driver, or libegl-mesa0 and libgl1-mesa-dri.");
 }
 
 EGLDisplay display()
@@ -40,11 +41,13 @@ EGLDisplay display()
 
 EglWindow::EglWindow(const Settings& settings)
 {
-    const std::array<EGLint, 7> core{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
-                                     EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    const std::array<EGLint, 7> core{
+        EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
     EGLDisplay device = display();
     eglBindAPI(EGL_OPENGL_API);
-    _context = eglCreateContext(device, EGL_NO_CONFIG_KHR, settings.sharedWith ? settings.sharedWith->_context : EGL_NO_CONTEXT,
+    _context = eglCreateContext(device, EGL_NO_CONFIG_KHR,
+                                settings.sharedWith ? settings.sharedWith->_context : EGL_NO_CONTEXT,
                                 settings.isCoreProfile ? core.data() : nullptr);
     if (!_context)
         throw std::runtime_error("EGL cannot make an OpenGL context.");
@@ -117,7 +120,8 @@ void EglWindow::resolve(GLbitfield buffers)
     const bool isScissored = getState()->getLastAppliedMode(GL_SCISSOR_TEST);
     getState()->applyMode(GL_SCISSOR_TEST, false);
     gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER_EXT, _resolved);
-    gl.glBlitFramebuffer(0, 0, _traits->width, _traits->height, 0, 0, _traits->width, _traits->height, buffers, GL_NEAREST);
+    gl.glBlitFramebuffer(0, 0, _traits->width, _traits->height, 0, 0, _traits->width, _traits->height, buffers,
+                         GL_NEAREST);
     gl.glBindFramebuffer(GL_FRAMEBUFFER_EXT, getDefaultFboId());
     getState()->applyMode(GL_SCISSOR_TEST, isScissored);
 }

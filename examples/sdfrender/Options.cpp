@@ -90,7 +90,8 @@ Options readOptions(osg::ArgumentParser& arguments)
 
     for (int i = 1; i < arguments.argc(); ++i)
     {
-        require(!arguments.isOption(i), std::string("The option ") + arguments[i] + " is unknown, or lacks its value. See --help.");
+        require(!arguments.isOption(i),
+                std::string("The option ") + arguments[i] + " is unknown, or lacks its value. See --help.");
         require(options.scene.empty(), std::string("Give one scene. \"") + arguments[i] + "\" is a second.");
         options.scene = arguments[i];
     }

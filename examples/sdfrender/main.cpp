@@ -42,7 +42,8 @@ void aim(osg::Camera& camera, osg::Node& scene, const Options& options)
 {
     osg::ComputeBoundsVisitor bounds;
     scene.accept(bounds);
-    const osg::BoundingBox box = bounds.getBoundingBox().valid() ? bounds.getBoundingBox() : osg::BoundingBox(-1, -1, -1, 1, 1, 1);
+    const osg::BoundingBox box =
+        bounds.getBoundingBox().valid() ? bounds.getBoundingBox() : osg::BoundingBox(-1, -1, -1, 1, 1, 1);
     const osg::Vec3d center = options.center.value_or(box.center());
     const double aspect = static_cast<double>(options.window.width) / options.window.height;
     const double slope = std::tan(osg::DegreesToRadians(options.fieldOfView / 2.0)) / 1.1;
@@ -56,7 +57,8 @@ void aim(osg::Camera& camera, osg::Node& scene, const Options& options)
     for (unsigned i = 0; i < 8; ++i)
     {
         const osg::Vec3d corner = osg::Vec3d(box.corner(i)) * osg::Matrixd::lookAt(center, center - back, up);
-        distance = std::max(distance, corner.z() + std::max(std::abs(corner.x()) / aspect, std::abs(corner.y())) / slope);
+        distance =
+            std::max(distance, corner.z() + std::max(std::abs(corner.x()) / aspect, std::abs(corner.y())) / slope);
     }
     camera.setViewMatrixAsLookAt(options.eye.value_or(center + back * distance), center, up);
     camera.setProjectionMatrixAsPerspective(options.fieldOfView, aspect, 1.0, 10000.0);
@@ -80,7 +82,8 @@ void drawAt(osgViewer::Viewer& viewer, double time)
 void save(const osg::Image& image, const std::filesystem::path& path)
 {
     const std::string extension = path.has_extension() ? path.extension().string().substr(1) : "";
-    const osgDB::ReaderWriter* writer = extension.empty() ? nullptr : osgDB::Registry::instance()->getReaderWriterForExtension(extension);
+    const osgDB::ReaderWriter* writer =
+        extension.empty() ? nullptr : osgDB::Registry::instance()->getReaderWriterForExtension(extension);
     std::ostringstream encoded;
     if (!writer || !writer->writeImage(image, encoded).success())
         throw std::runtime_error("Cannot write " + path.string() + " in that format. Name it .png.");
@@ -107,9 +110,11 @@ void saveDepth(const osg::Image& depths, const osg::Matrixd& projection, const s
     const osg::ref_ptr<osg::Image> image = new osg::Image;
     image->allocateImage(depths.s(), depths.t(), 1, GL_LUMINANCE, GL_UNSIGNED_SHORT);
     const auto* in = reinterpret_cast<const float*>(depths.data());
-    std::transform(in, in + std::ptrdiff_t(depths.s()) * depths.t(), reinterpret_cast<std::uint16_t*>(image->data()), [&](float depth) {
-        return static_cast<std::uint16_t>(std::lround(65535.0 * (distanceAt(depth) - nearest) / (farthest - nearest)));
-    });
+    std::transform(in, in + std::ptrdiff_t(depths.s()) * depths.t(), reinterpret_cast<std::uint16_t*>(image->data()),
+                   [&](float depth) {
+                       return static_cast<std::uint16_t>(
+                           std::lround(65535.0 * (distanceAt(depth) - nearest) / (farthest - nearest)));
+                   });
     save(*image, path);
     std::cout << path << ": black is " << nearest << " from the eye along the view, and white is " << farthest << "\n";
 }

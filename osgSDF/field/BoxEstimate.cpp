@@ -73,7 +73,8 @@ bool BoxEstimate::isTight() const
 {
     const osg::Vec3d outerSize = outer._max - outer._min;
     const osg::Vec3d allowed = (inner._max - inner._min) * 1.08;
-    return inner.valid() && outerSize.x() <= allowed.x() && outerSize.y() <= allowed.y() && outerSize.z() <= allowed.z();
+    return inner.valid() && outerSize.x() <= allowed.x() && outerSize.y() <= allowed.y() &&
+           outerSize.z() <= allowed.z();
 }
 
 BoxEstimate estimateBox(const Outline& outline)
@@ -95,7 +96,12 @@ BoxEstimate estimateBox(const Outline& outline)
             const bool isMirror = roleAt(index) == Role::Mirror;
             const double units = isMirror ? placement.valueScale : 1.0;
             const double level = std::min(parent.level + part.ownBulge * placement.valueScale, parent.highestLevel);
-            open.push_back({index++, placement, isMirror ? Placement() : placement, level / units, parent.highestLevel / units, {}});
+            open.push_back({index++,
+                            placement,
+                            isMirror ? Placement() : placement,
+                            level / units,
+                            parent.highestLevel / units,
+                            {}});
             continue;
         }
 
@@ -112,7 +118,8 @@ BoxEstimate estimateBox(const Outline& outline)
             if (index < parts[group.index].end && role != Role::Subtract)
                 break;
             done = group.index;
-            boxes = role == Role::Mirror ? mirrored(group, static_cast<const Mirror&>(*parts[done].shape)) : group.boxes;
+            boxes =
+                role == Role::Mirror ? mirrored(group, static_cast<const Mirror&>(*parts[done].shape)) : group.boxes;
         }
     }
 }

@@ -10,8 +10,10 @@
 namespace osgSDF {
 namespace {
 
-/** Cells end at 1/64 of the box, and a side is seldom more than a cell or two out. */
-constexpr int finestLevel = 6;
+/** A side is found to within this share of the box. A sharp tip can take cells of the finest level to get there. */
+constexpr float tolerance = 0.033f;
+constexpr int skinLevel = 6;
+constexpr int finestLevel = 10;
 constexpr std::size_t longestListForCorners = 48;
 
 /** An octree that grows only where a search looks, and serves all six. */
@@ -37,54 +39,68 @@ public:
         osg::BoundingBoxd found;
         for (int axis = 0; axis < 3; ++axis)
         {
-            float highest = -FLT_MAX;
-            float lowest = -FLT_MAX;
-            reach(root, 0, axis, 1.0f, highest);
-            if (highest == -FLT_MAX)
+            const float slack = tolerance * 2.0f * root.cell.halfSize[axis];
+            Side upper{axis, 1.0f, slack};
+            Side lower{axis, -1.0f, slack};
+            reach(root, 0, upper);
+            if (upper.solid == -FLT_MAX)
                 return {};
-            reach(root, 0, axis, -1.0f, lowest);
+            reach(root, 0, lower);
             // A sliver of solid can hide in a cell of skin.
-            const float doubt = _sawSkin ? root.cell.halfSize[axis] * 2.0f / (1 << finestLevel) : 0.0f;
-            found._min[axis] = -lowest - doubt - _pruner.margin();
-            found._max[axis] = highest + doubt + _pruner.margin();
+            const float doubt =
+                _pruner.margin() + (_sawSkin ? root.cell.halfSize[axis] * 2.0f / (1 << skinLevel) : 0.0f);
+            found._min[axis] = -std::max(lower.possible, lower.solid + doubt) - _pruner.margin();
+            found._max[axis] = std::max(upper.possible, upper.solid + doubt) + _pruner.margin();
         }
         return found.intersect(box);
     }
 
 private:
-    /** Raises `best` to how far the occupied cells in `region` extend along sign * axis. */
-    void reach(Region& region, int level, int axis, float sign, float& best)
+    /** The search along sign * axis: how far the solid is known to extend, and how far it may. */
+    struct Side
     {
-        const auto extent = [&](const Region& r) { return sign * r.cell.center[axis] + r.cell.halfSize[axis]; };
-        if (extent(region) <= best + 1e-3f * region.cell.halfSize[axis])
+        int axis;
+        float sign;
+        float slack;
+        float solid = -FLT_MAX;
+        float possible = -FLT_MAX;
+    };
+
+    void reach(Region& region, int level, Side& side)
+    {
+        const int axis = side.axis;
+        const float extent = side.sign * region.cell.center[axis] + region.cell.halfSize[axis];
+        if (extent <= side.solid + side.slack)
+        {
+            side.possible = std::max(side.possible, extent);
             return;
+        }
         if (!region.isExamined)
             examine(region, level);
         if (region.isOccupied)
         {
-            best = extent(region);
+            side.solid = extent;
             return;
         }
         for (const bool isOuterHalf : {true, false})
             for (Region& octant : region.octants)
-                if ((sign * (octant.cell.center[axis] - region.cell.center[axis]) > 0.0f) == isOuterHalf)
-                    reach(octant, level + 1, axis, sign, best);
+                if ((side.sign * (octant.cell.center[axis] - region.cell.center[axis]) > 0.0f) == isOuterHalf)
+                    reach(octant, level + 1, side);
     }
 
     void examine(Region& region, int level)
     {
         region.isExamined = true;
         const Steps steps = std::move(region.steps);
-        if (_budget < steps.size())
+        if (_budget < steps.size() || level == finestLevel)
         {
             region.isOccupied = true;
             return;
         }
         _budget -= steps.size();
-        if (level == finestLevel)
+        if (level >= skinLevel && isSkin(region.cell, steps))
         {
-            region.isOccupied = !isSkin(region.cell, steps);
-            _sawSkin |= !region.isOccupied;
+            _sawSkin = true;
             return;
         }
 

@@ -12,7 +12,8 @@ using Words = std::vector<Word>;
 constexpr std::uint32_t firstList = CellTree::headWords + CellTree::cellsPerBlock;
 
 /** By level. Fewer rays meet a smaller cell, so it may keep more steps; but only so many, for a view from close by. */
-constexpr std::array<float, CellTree::maxLevel> listFactors{0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.65f, 1, 1.6f, 2.6f, 4, 4, 4, 4, 4};
+constexpr std::array<float, CellTree::maxLevel> listFactors{0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.65f, 1,
+                                                            1.6f, 2.6f, 4,    4,    4,    4,     4};
 
 std::uint32_t kindOf(const Word& cell)
 {
@@ -115,7 +116,8 @@ private:
 
     bool needsSteps(CellTree::CellBits kind) const
     {
-        return kind == CellTree::crossed || (kind == CellTree::solid && _build.settings.colors == Pruner::Colors::Throughout);
+        return kind == CellTree::crossed ||
+               (kind == CellTree::solid && _build.settings.colors == Pruner::Colors::Throughout);
     }
 
     void split(const Octant& parent, Octants& octants)
@@ -139,11 +141,14 @@ private:
     bool shouldDivide(const Octant& parent, int level) const
     {
         if (level >= CellTree::maxLevel || _build.isOver() ||
-            static_cast<float>(parent.steps.size()) <= std::min(_build.settings.goodList * listFactors[level], static_cast<float>(_build.settings.limits.stepsPerCell)))
+            static_cast<float>(parent.steps.size()) <=
+                std::min(_build.settings.goodList * listFactors[level],
+                         static_cast<float>(_build.settings.limits.stepsPerCell)))
             return false;
         // In a cell that is not much smaller than its parts, the saving may come only some levels further down.
         return parent.stalls < 2 || std::any_of(parent.steps.begin(), parent.steps.end(), [&](const Step& step) {
-                   return step.leaf != none && _build.leafSizes[step.leaf] < 4.0f * parent.cell.halfSize.x() && step.blend < 4.0f * parent.cell.halfSize.x();
+                   return step.leaf != none && _build.leafSizes[step.leaf] < 4.0f * parent.cell.halfSize.x() &&
+                          step.blend < 4.0f * parent.cell.halfSize.x();
                });
     }
 
@@ -152,7 +157,8 @@ private:
     {
         split(parent, octants);
         const Octant& first = octants.front();
-        if (needsSteps(first.kind) || std::any_of(octants.begin(), octants.end(), [&](const Octant& o) { return o.kind != first.kind; }))
+        if (needsSteps(first.kind) ||
+            std::any_of(octants.begin(), octants.end(), [&](const Octant& o) { return o.kind != first.kind; }))
             return true;
         parent.kind = first.kind;
         parent.steps = first.steps;
@@ -188,7 +194,8 @@ private:
         std::array<Word, CellTree::cellsPerBlock> cells;
         const auto forEach = [&](std::size_t count, auto work) {
             if (helpers)
-                forEachInParallel(count, [&](std::size_t i, std::size_t helper) { work((*helpers)[helper], static_cast<int>(i)); });
+                forEachInParallel(
+                    count, [&](std::size_t i, std::size_t helper) { work((*helpers)[helper], static_cast<int>(i)); });
             else
                 for (std::size_t i = 0; i < count; ++i)
                     work(*this, static_cast<int>(i));
@@ -226,7 +233,8 @@ private:
         block.resize(firstList);
         for (std::uint32_t i = 0; i < cells.size(); ++i)
         {
-            const Word cell = kindOf(cells[i]) == CellTree::divided ? cells[i] : listFor(*octantAt[i], cells[i].first, i, block);
+            const Word cell =
+                kindOf(cells[i]) == CellTree::divided ? cells[i] : listFor(*octantAt[i], cells[i].first, i, block);
             block[CellTree::headWords + i] = cell;
         }
         block[0] = {static_cast<std::uint32_t>(hash), static_cast<std::uint32_t>(hash >> 32)};
@@ -261,7 +269,8 @@ private:
         for (const std::uint32_t stride : {1u, 4u, 16u})
         {
             const Word neighbour = index >= stride ? block[CellTree::headWords + index - stride] : Word{};
-            if (neighbour.second == count && std::memcmp(&block[addressOf(neighbour)], &block[start], count * sizeof(Word)) == 0)
+            if (neighbour.second == count &&
+                std::memcmp(&block[addressOf(neighbour)], &block[start], count * sizeof(Word)) == 0)
             {
                 block.resize(start);
                 start = addressOf(neighbour);
@@ -283,7 +292,8 @@ void describeLeaves(Build& build, const LeafStore& store)
     for (std::size_t i = 0; i < build.tape.leaves.size(); ++i)
     {
         const Leaf& leaf = build.tape.leaves[i];
-        const std::uint32_t bits = (leaf.isNegated ? CellTree::isNegated : 0u) | (leaf.isUpright ? CellTree::isUpright : 0u) |
+        const std::uint32_t bits = (leaf.isNegated ? CellTree::isNegated : 0u) |
+                                   (leaf.isUpright ? CellTree::isUpright : 0u) |
                                    (leaf.frame != none ? CellTree::isFramed : 0u);
         build.leafWords.push_back({store.leafSlots[i] << CellTree::slotShift | bits, kindOf(leaf)});
         build.leafSizes.push_back(*std::max_element(leaf.arguments.begin(), leaf.arguments.end()));
@@ -295,8 +305,9 @@ std::uint32_t copyBlock(const Pool<Word>& from, std::uint32_t address, Pool<Word
 {
     const std::uint32_t oldStart = address - CellTree::headWords;
     Words block;
-    from.forRuns(oldStart, oldStart + from[oldStart + 1].first,
-                 [&](std::uint32_t, const Word* run, std::uint32_t count) { block.insert(block.end(), run, run + count); });
+    from.forRuns(
+        oldStart, oldStart + from[oldStart + 1].first,
+        [&](std::uint32_t, const Word* run, std::uint32_t count) { block.insert(block.end(), run, run + count); });
     for (std::uint32_t i = CellTree::headWords; i < firstList; ++i)
         if (kindOf(block[i]) == CellTree::divided)
             block[i] = blockAt(copyBlock(from, addressOf(block[i]), to));
@@ -338,14 +349,22 @@ CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings se
         const Word root = workers.front().divideRoot(previous ? blockAt(previous->root) : Word{}, workers);
 
         if (!build.isTooLarge && build.hasTooManySteps)
-            return refused("more than " + std::to_string(settings.limits.stepsPerCell) +
-                           " of its parts meet in one place, which is too slow to draw. Use a smaller Blend or fewer parts");
+            return refused(
+                "more than " + std::to_string(settings.limits.stepsPerCell) +
+                " of its parts meet in one place, which is too slow to draw. Use a smaller Blend or fewer parts");
         if (!build.isTooLarge)
         {
             std::uint32_t longestList = previous ? previous->longestList : 0;
             for (const Worker& worker : workers)
                 longestList = std::max(longestList, worker.longestList());
-            CellTree tree{std::move(leaves), pool, pool->size(), addressOf(root), previous ? previous->compactSize : pool->size(), longestList, settings, {}};
+            CellTree tree{std::move(leaves),
+                          pool,
+                          pool->size(),
+                          addressOf(root),
+                          previous ? previous->compactSize : pool->size(),
+                          longestList,
+                          settings,
+                          {}};
             if (tree.size > tree.compactSize + tree.compactSize / 2 + (1u << 18))
                 compact(tree);
             return tree;

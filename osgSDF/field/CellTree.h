@@ -83,7 +83,7 @@ struct CellTree
  * Works on all cores. Shares the blocks of `previous` that still hold; both must keep their leaves in one pool.
  * Once `isCancelled` is set it ends early, with a tree that is of no use.
  */
-CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings settings, const CellTree* previous = nullptr,
-                       const std::atomic<bool>* isCancelled = nullptr);
+CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings settings,
+                       const CellTree* previous = nullptr, const std::atomic<bool>* isCancelled = nullptr);
 
 }

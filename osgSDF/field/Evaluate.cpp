@@ -48,7 +48,8 @@ OSGSDF_VECTORISED LaneSamples evaluate(const Tape& tape, const Steps& steps, con
         if (step.leaf != none)
         {
             const Leaf& leaf = tape.leaves[step.leaf];
-            const LaneSamples samples = leaf.frame == none ? sampleLeaf(leaf, points) : sampleThroughFrames(tape, leaf, points);
+            const LaneSamples samples =
+                leaf.frame == none ? sampleLeaf(leaf, points) : sampleThroughFrames(tape, leaf, points);
             stack[depth++] = leaf.isNegated ? negated(samples) : samples;
         }
         if (!step.has(Step::starts))

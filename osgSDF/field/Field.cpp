@@ -34,8 +34,9 @@ bool fitsFloats(const Tape& tape)
                fits((leaf.rows[0] + leaf.rows[1] + leaf.rows[2]).length());
     };
     return std::all_of(tape.leaves.begin(), tape.leaves.end(), leafFits) &&
-           std::all_of(tape.frames.begin(), tape.frames.end(),
-                       [&](const Frame& frame) { return fits((frame.rows[0] + frame.rows[1] + frame.rows[2]).length()); }) &&
+           std::all_of(
+               tape.frames.begin(), tape.frames.end(),
+               [&](const Frame& frame) { return fits((frame.rows[0] + frame.rows[1] + frame.rows[2]).length()); }) &&
            std::all_of(tape.steps.begin(), tape.steps.end(), [&](const Step& step) { return fits(step.blend); });
 }
 

@@ -4,7 +4,8 @@ namespace osgSDF {
 
 LeafStore LeafStore::of(const Tape& tape)
 {
-    LeafStore store{std::make_shared<Pool<Texel>>(), 0, std::vector(tape.leaves.size(), none), std::vector(tape.frames.size(), none)};
+    LeafStore store{std::make_shared<Pool<Texel>>(), 0, std::vector(tape.leaves.size(), none),
+                    std::vector(tape.frames.size(), none)};
     store.storeMissing(tape);
     return store;
 }

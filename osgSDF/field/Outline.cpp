@@ -22,9 +22,9 @@ Role roleOf(const Part& part)
 /** The worst case of a blend: each operand lies as far below the sharp field as it can. */
 double foldBulges(double a, double b, const Combination& combination)
 {
-    const glsl::vec2 blended =
-        glsl::Formulas().osgSDF_union(static_cast<float>(-a), static_cast<float>(-b), static_cast<float>(combination.getBlend()),
-                                      combination.getBlendKind() == BlendKind::Exponential);
+    const glsl::vec2 blended = glsl::Formulas().osgSDF_union(static_cast<float>(-a), static_cast<float>(-b),
+                                                             static_cast<float>(combination.getBlend()),
+                                                             combination.getBlendKind() == BlendKind::Exponential);
     return -blended.x;
 }
 
@@ -87,7 +87,8 @@ Outline outlineOf(const Shape& root)
     while (!open.empty())
     {
         if (visited > maxShapes)
-            return {{}, "a node holds at most " + std::to_string(maxShapes) + " shapes, counting each use of a shared one"};
+            return {{},
+                    "a node holds at most " + std::to_string(maxShapes) + " shapes, counting each use of a shared one"};
         const OpenPart current = open.back();
         if (current.mirrors > maxNestedMirrors)
             return {{}, "Mirrors nest at most " + std::to_string(maxNestedMirrors) + " deep"};

@@ -36,7 +36,9 @@ public:
     void write(std::uint32_t start, const std::vector<Element>& elements)
     {
         forRuns(start, start + static_cast<std::uint32_t>(elements.size()),
-                [&](std::uint32_t at, Element* run, std::uint32_t count) { std::copy_n(&elements[at - start], count, run); });
+                [&](std::uint32_t at, Element* run, std::uint32_t count) {
+                    std::copy_n(&elements[at - start], count, run);
+                });
     }
 
     const Element& operator[](std::uint32_t index) const { return (*_chunks[chunkOf(index)])[index % chunkSize]; }

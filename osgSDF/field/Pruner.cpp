@@ -64,7 +64,8 @@ LaneIntervals boundLeaf(const Leaf& leaf, const Octants& octants, Pruner::Bound 
     float radius = octants.radius;
     if (!leaf.isUpright)
         radius = min(radius, osg::Vec3f(absolute(leaf.rows[0]) * half, absolute(leaf.rows[1]) * half,
-                                        absolute(leaf.rows[2]) * half).length());
+                                        absolute(leaf.rows[2]) * half)
+                                 .length());
 
     const LaneSamples center = sampleLeaf(leaf, octants.centers);
     LaneIntervals result{eachLane([&](int i) { return center.value[i] - radius; }),
@@ -176,7 +177,8 @@ float quadraticRunReach(float blend, float tolerance)
 }
 
 /** Splits the demand on a union between its operands. `left` is the demand on the union when called. */
-void demandOfUnion(const Step& step, const Pruner::Operands& operands, const Reaches& reaches, Demand& left, Demand& right)
+void demandOfUnion(const Step& step, const Pruner::Operands& operands, const Reaches& reaches, Demand& left,
+                   Demand& right)
 {
     const bool isExponential = step.has(Step::isExponential);
     const float reach = isExponential ? step.blend * reaches.exponential : step.blend;
@@ -253,7 +255,8 @@ OSGSDF_VECTORISED void findSurvivors(const Steps& steps, const Pruner::Operands*
         if (step.has(Step::intersects))
         {
             current.negate();
-            demandOfUnion(step, {negated(operands[index].left), negated(operands[index].right)}, reaches, current, right);
+            demandOfUnion(step, {negated(operands[index].left), negated(operands[index].right)}, reaches, current,
+                          right);
             current.negate();
             right.negate();
         }

@@ -6,7 +6,8 @@ void appendLeaf(std::vector<Texel>& texels, const Leaf& leaf, std::uint32_t fram
 {
     const Arguments& arguments = leaf.arguments;
     texels.push_back({leaf.center.x(), leaf.center.y(), leaf.center.z(), arguments[0]});
-    texels.push_back({arguments[1], arguments[2], arguments[3], framePath == none ? -1.0f : static_cast<float>(framePath)});
+    texels.push_back(
+        {arguments[1], arguments[2], arguments[3], framePath == none ? -1.0f : static_cast<float>(framePath)});
     for (const osg::Vec3f& row : leaf.rows)
         texels.push_back({row.x(), row.y(), row.z(), 0.0f});
     texels.push_back({leaf.color.r(), leaf.color.g(), leaf.color.b(), leaf.color.a()});

@@ -86,8 +86,9 @@ private:
         const Placement& placement = context.placement;
         const Declaration& declaration = ShapeAccess::declaration(shape);
         const Primitive::Lengths lengths = declaration.primitive->arguments(ShapeAccess::ownValues(shape));
-        Leaf leaf{placement.origin, {}, toArguments(lengths, placement.valueScale), context.color,
-                  &declaration,     context.frame, context.isNegated, false};
+        Leaf leaf{placement.origin,  {},           toArguments(lengths, placement.valueScale),
+                  context.color,     &declaration, context.frame,
+                  context.isNegated, false};
         for (int i = 0; i < 3; ++i)
             leaf.rows[i] = placement.localFromOuter.rows[i] * placement.valueScale;
         leaf.isUpright = leaf.rows == std::array{osg::X_AXIS, osg::Y_AXIS, osg::Z_AXIS};
@@ -95,7 +96,8 @@ private:
         for (int axis = 0; axis < 3; ++axis)
         {
             const osg::Vec3d along = Linear::scaling(1.0).rows[axis];
-            const double width = 2.0 * declaration.primitive->support(lengths, along) / placement.localFromOuter.rows[axis].length();
+            const double width =
+                2.0 * declaration.primitive->support(lengths, along) / placement.localFromOuter.rows[axis].length();
             _tape.thinnestLeaf = std::min(_tape.thinnestLeaf, static_cast<float>(width));
         }
 

@@ -8,7 +8,8 @@ namespace osgSDF {
 class BufferTexture::Upload
 {
 public:
-    Upload(BufferTexture& target, const osg::GLExtensions& gl, GLenum format, std::size_t elementBytes, std::size_t size, std::size_t largest)
+    Upload(BufferTexture& target, const osg::GLExtensions& gl, GLenum format, std::size_t elementBytes,
+           std::size_t size, std::size_t largest)
         : _gl(gl), _elementBytes(elementBytes), _hostBuffer(gl::name(gl::textureBuffer))
     {
         gl.glBindBuffer(gl::textureBuffer, target._buffer);
@@ -48,14 +49,17 @@ void BufferTexture::bindTexture(const osg::GLExtensions& gl)
 }
 
 template <class Element>
-void BufferTexture::bindPool(const osg::GLExtensions& gl, const Pool<Element>& pool, std::size_t size, std::size_t largest, GLenum format)
+void BufferTexture::bindPool(const osg::GLExtensions& gl, const Pool<Element>& pool, std::size_t size,
+                             std::size_t largest, GLenum format)
 {
     bindTexture(gl);
     if (size <= _poolSize)
         return;
     const Upload upload(*this, gl, format, sizeof(Element), size, largest);
     pool.forRuns(static_cast<std::uint32_t>(_poolSize), static_cast<std::uint32_t>(size),
-                 [&](std::uint32_t start, const Element* elements, std::uint32_t count) { upload.send(start, elements, count); });
+                 [&](std::uint32_t start, const Element* elements, std::uint32_t count) {
+                     upload.send(start, elements, count);
+                 });
     _poolSize = size;
 }
 
@@ -69,7 +73,8 @@ void BufferTexture::bind(const osg::GLExtensions& gl, const Pool<Texel>& pool, s
     bindPool(gl, pool, size, largest, gl::rgba32f);
 }
 
-void BufferTexture::bind(const osg::GLExtensions& gl, const PackedInstances& instances, std::size_t size, std::size_t largest)
+void BufferTexture::bind(const osg::GLExtensions& gl, const PackedInstances& instances, std::size_t size,
+                         std::size_t largest)
 {
     bindTexture(gl);
     if (_chunks == instances.chunks)
@@ -80,7 +85,8 @@ void BufferTexture::bind(const osg::GLExtensions& gl, const PackedInstances& ins
     {
         const std::vector<Texel>& texels = instances.chunks[i]->texels;
         if (_chunks[i] != instances.chunks[i])
-            upload.send(i * PackedInstances::instancesPerChunk * PackedInstances::texelsPerInstance, texels.data(), texels.size());
+            upload.send(i * PackedInstances::instancesPerChunk * PackedInstances::texelsPerInstance, texels.data(),
+                        texels.size());
     }
     _chunks = instances.chunks;
 }

@@ -24,7 +24,8 @@ private:
     class Upload;
 
     template <class Element>
-    void bindPool(const osg::GLExtensions& gl, const Pool<Element>& pool, std::size_t size, std::size_t largest, GLenum format);
+    void bindPool(const osg::GLExtensions& gl, const Pool<Element>& pool, std::size_t size, std::size_t largest,
+                  GLenum format);
     void bindTexture(const osg::GLExtensions& gl);
 
     GLuint _texture = 0;

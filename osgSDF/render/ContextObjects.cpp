@@ -10,7 +10,10 @@ constexpr std::size_t sparePrograms = 64;
 
 }
 
-ContextObjects::ContextObjects(osg::State& state) : _capabilities(Capabilities::of(state)), _gl(state.get<osg::GLExtensions>()) {}
+ContextObjects::ContextObjects(osg::State& state)
+    : _capabilities(Capabilities::of(state)), _gl(state.get<osg::GLExtensions>())
+{
+}
 
 MarchProgram& ContextObjects::program(const std::shared_ptr<const FieldCode>& code, const Variant& variant)
 {

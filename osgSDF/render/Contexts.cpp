@@ -40,7 +40,10 @@ class Janitor : public osg::GraphicsObjectManager
 public:
     explicit Janitor(unsigned contextID) : GraphicsObjectManager("osgSDF", contextID) {}
 
-    void flushDeletedGLObjects(double /*currentTime*/, double& /*availableTime*/) override { flushAllDeletedGLObjects(); }
+    void flushDeletedGLObjects(double /*currentTime*/, double& /*availableTime*/) override
+    {
+        flushAllDeletedGLObjects();
+    }
 
     void flushAllDeletedGLObjects() override
     {

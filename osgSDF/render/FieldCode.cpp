@@ -47,13 +47,16 @@ std::string call(std::string_view function, const std::string& leading, const Pr
 std::string primitiveFunctions(const Needs& needs)
 {
     std::string sample;
-    std::string bounds = "vec2(here.w + reach * dot(here.xyz, direction), osgSDF_primitive(kind, point + reach * direction, arguments).w)";
+    std::string bounds = "vec2(here.w + reach * dot(here.xyz, direction), osgSDF_primitive(kind, point + reach * "
+                         "direction, arguments).w)";
     for (std::size_t kind = 0; kind < declarations().size(); ++kind)
     {
         if ((needs.kinds >> kind & 1) == 0)
             continue;
         const Primitive& primitive = *declarations()[kind].primitive;
-        const auto choice = [&](const std::string& value) { return "kind == " + to_string(kind) + " ? " + value + "\n         : "; };
+        const auto choice = [&](const std::string& value) {
+            return "kind == " + to_string(kind) + " ? " + value + "\n         : ";
+        };
         // The kinds that are declared first are the commonest, so they are tested first.
         const std::string value = call(primitive.function, "point", primitive);
         sample += needs.kinds >> kind == 1 ? value : choice(value);
@@ -61,7 +64,9 @@ std::string primitiveFunctions(const Needs& needs)
             bounds.insert(0, choice(call(primitive.boundsFunction, "point, reach * direction", primitive)));
     }
     return "vec4 osgSDF_primitive(int kind, vec3 point, vec4 arguments)\n{\n    return " + sample + ";\n}\n" +
-           "vec2 osgSDF_endBounds(int kind, vec3 point, vec3 direction, float reach, vec4 here, vec4 arguments)\n{\n    return " + bounds + ";\n}\n";
+           "vec2 osgSDF_endBounds(int kind, vec3 point, vec3 direction, float reach, vec4 here, vec4 arguments)\n{\n   "
+           " return " +
+           bounds + ";\n}\n";
 }
 
 std::shared_ptr<const FieldCode> shared(FieldCode code)
@@ -110,9 +115,10 @@ public:
         }
         return _rays + "void osgSDF_aimField(osgSDF_Ray ray)\n{\n" + _aim + "}\n" +
                "float osgSDF_mirrorField(osgSDF_Ray ray, float t, float end)\n{\n" + _mirror + "    return end;\n}\n" +
-               "vec3 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)\n{\n" + _span + "    return " +
+               "vec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)\n{\n" + _span + "    return " +
                _stack.back() + ";\n}\nosgSDF_Surface osgSDF_fieldSurface(vec3 point)\n{\n" +
-               "    osgSDF_Place place = osgSDF_Place(point, mat3(1.0));\n" + _surface + "    return " + _stack.back() + ";\n}\n";
+               "    osgSDF_Place place = osgSDF_Place(point, mat3(1.0));\n" + _surface + "    return " + _stack.back() +
+               ";\n}\n";
     }
 
 private:
@@ -122,8 +128,10 @@ private:
     {
         const std::string address = to_string(_tape.leaves.size() * texelsPerLeaf + frame * texelsPerFrame);
         const std::string parent = suffix(_tape.frames[frame].parent);
-        _mirror += "    osgSDF_Ray ray" + suffix(frame) + " = osgSDF_mirrorRay(" + address + ", ray" + parent + ", t, end);\n";
-        _surface += "    osgSDF_Place place" + suffix(frame) + " = osgSDF_mirrorPlace(" + address + ", place" + parent + ");\n";
+        _mirror +=
+            "    osgSDF_Ray ray" + suffix(frame) + " = osgSDF_mirrorRay(" + address + ", ray" + parent + ", t, end);\n";
+        _surface +=
+            "    osgSDF_Place place" + suffix(frame) + " = osgSDF_mirrorPlace(" + address + ", place" + parent + ");\n";
     }
 
     void writeLeaf(std::uint32_t index)
@@ -133,12 +141,15 @@ private:
         const std::string frame = suffix(leaf.frame);
         // Whether a leaf is upright is one of its numbers, so the code cannot count on it.
         const std::string address = to_string(index * texelsPerLeaf);
-        const std::string arguments = to_string(kindOf(leaf)) + ", " + address + (leaf.isNegated ? ", -1.0, " : ", 1.0, ");
+        const std::string arguments =
+            to_string(kindOf(leaf)) + ", " + address + (leaf.isNegated ? ", -1.0, " : ", 1.0, ");
         const std::string surface = "osgSDF_leafSurface(" + arguments + "false, place" + frame + ".point)";
         const std::string ray = "osgSDF_leafRay" + to_string(index);
         _rays += "osgSDF_Ray " + ray + ";\n";
-        (frame.empty() ? _aim : _mirror) += "    " + ray + " = osgSDF_enterLeaf(" + address + ", false, ray" + frame + ");\n";
-        _span += "    vec3 " + name + " = osgSDF_leafSpan(" + arguments + "osgSDF_advanced(" + ray + ", probe.t), probe);\n";
+        (frame.empty() ? _aim : _mirror) +=
+            "    " + ray + " = osgSDF_enterLeaf(" + address + ", false, ray" + frame + ");\n";
+        _span +=
+            "    vec4 " + name + " = osgSDF_leafSpan(" + arguments + "osgSDF_advanced(" + ray + ", probe.t), probe);\n";
         _surface += "    osgSDF_Surface " + name + " = " +
                     (frame.empty() ? surface : "osgSDF_leaveFrame(" + surface + ", place" + frame + ")") + ";\n";
         _stack.push_back(name);
@@ -149,7 +160,8 @@ private:
         const std::string right = _stack.back();
         _stack.pop_back();
         const std::string& left = _stack.back();
-        const std::size_t address = _tape.leaves.size() * texelsPerLeaf + _tape.frames.size() * texelsPerFrame + index / 4;
+        const std::size_t address =
+            _tape.leaves.size() * texelsPerLeaf + _tape.frames.size() * texelsPerFrame + index / 4;
         const std::string operands = step.has(Step::isSwapped) ? right + ", " + left : left + ", " + right;
         const std::string sense = step.has(Step::intersects) ? "-1.0" : "1.0";
         const std::string blend = "osgSDF_number(" + to_string(address) + ")[" + to_string(index % 4) + "], " +
@@ -229,9 +241,11 @@ std::shared_ptr<const FieldCode> cellCode(const Tape& tape, const FieldCode* pre
     const auto any = [&](Step::Flag flag) { return boolean((needs.flags & flag) != 0); };
     return shared({define("CELLS", "1") + define("STEP_COUNT", "(osgSDF_endStep - osgSDF_firstStep)") +
                        define("ANY_INTERSECTS", any(Step::intersects)) + define("ANY_NEGATED", any(Step::cuts)) +
-                       define("ANY_EXPONENTIAL", any(Step::isExponential)) + define("ANY_FRAMED", boolean(needs.hasFrames)) +
+                       define("ANY_EXPONENTIAL", any(Step::isExponential)) +
+                       define("ANY_FRAMED", boolean(needs.hasFrames)) +
                        define("STACK_DEPTH", to_string(needs.stackDepth)) + cellConstants() + primitiveFunctions(needs),
-                   {}, needs});
+                   {},
+                   needs});
 }
 
 }

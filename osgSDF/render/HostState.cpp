@@ -28,7 +28,9 @@ const Attribute* applied(const osg::State& state, osg::StateAttribute::Type type
 const osg::Uniform* hostUniform(const osg::State& state, const std::string& name)
 {
     const auto found = state.getUniformMap().find(name);
-    return found == state.getUniformMap().end() || found->second.uniformVec.empty() ? nullptr : found->second.uniformVec.back().first;
+    return found == state.getUniformMap().end() || found->second.uniformVec.empty()
+               ? nullptr
+               : found->second.uniformVec.back().first;
 }
 
 /** Leaves `value` alone if the host has no such uniform. */
@@ -68,7 +70,8 @@ HostRecord::Material materialOf(const osg::Material* material, osg::Material::Fa
 void readFixedFunctionLighting(const osg::State& state, HostState& host)
 {
     host.variant.hasLighting = state.getLastAppliedMode(GL_LIGHTING);
-    const auto* material = host.variant.hasLighting ? applied<osg::Material>(state, osg::StateAttribute::MATERIAL) : nullptr;
+    const auto* material =
+        host.variant.hasLighting ? applied<osg::Material>(state, osg::StateAttribute::MATERIAL) : nullptr;
     host.record.front = materialOf(material, osg::Material::FRONT);
     host.record.back = materialOf(material, osg::Material::BACK);
 
@@ -85,7 +88,8 @@ void readFixedFunctionLighting(const osg::State& state, HostState& host)
 
 void readCoreLighting(const osg::State& state, HostState& host)
 {
-    HostRecord::Material material = materialOf(applied<osg::Material>(state, osg::StateAttribute::MATERIAL), osg::Material::FRONT);
+    HostRecord::Material material =
+        materialOf(applied<osg::Material>(state, osg::StateAttribute::MATERIAL), osg::Material::FRONT);
     readUniform(state, "osgSDF_MaterialAmbient", material.ambient);
     readUniform(state, "osgSDF_MaterialDiffuse", material.diffuse);
     readUniform(state, "osgSDF_MaterialSpecular", material.specular);
@@ -178,7 +182,8 @@ void readLogDepth(const osg::State& state, HostState& host)
     host.variant.hasLogDepth = true;
     host.lens.logDepthFar = farthest;
     const auto& [nearDepth, farDepth] = host.lens.depthRange;
-    host.record.logDepth = osg::Vec4d(setting.x(), (farDepth - nearDepth) / std::log1p(setting.x() * farthest), 0.0, 0.0);
+    host.record.logDepth =
+        osg::Vec4d(setting.x(), (farDepth - nearDepth) / std::log1p(setting.x() * farthest), 0.0, 0.0);
 }
 
 template <class Value>

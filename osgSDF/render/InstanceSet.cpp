@@ -48,7 +48,8 @@ std::array<osg::Vec3f, 2> splitIntoFloats(const osg::Vec3d& value)
     std::array<osg::Vec3f, 2> parts;
     for (int i = 0; i < 3; ++i)
     {
-        const auto large = static_cast<float>(value[i]);
+        // GCC 12's vectoriser drops a conversion to float and back, unless it has to go through memory.
+        const volatile auto large = static_cast<float>(value[i]);
         parts[0][i] = large;
         parts[1][i] = static_cast<float>(value[i] - large);
     }

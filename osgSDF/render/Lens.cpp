@@ -104,7 +104,8 @@ std::optional<ViewRecord> RayMaker::view(const osg::Matrixd& modelView, const Un
     const osg::Vec4d eye = rescaled(perZ * _eyeSign);
     const auto heading = [&](const osg::Vec4d& p) { return xyz(p) * eye.w() - xyz(eye) * p.w(); };
     const double toUnitLength = 1.0 / largest(heading(start));
-    const double pixelsPerLength = std::max(xyz(clipX).length() * _windowScale.x(), xyz(clipY).length() * std::abs(_windowScale.y()));
+    const double pixelsPerLength =
+        std::max(xyz(clipX).length() * _windowScale.x(), xyz(clipY).length() * std::abs(_windowScale.y()));
 
     ViewRecord view;
     view.point = start;
@@ -122,11 +123,13 @@ std::optional<ViewRecord> RayMaker::view(const osg::Matrixd& modelView, const Un
     view.nearPlane = rescaled(plane(_nearPlane));
     view.farPlane = rescaled(plane(_farPlane));
     view.eye = eye;
-    const double normalScale = 1.0 / std::max({largest(inverse.rows[0]), largest(inverse.rows[1]), largest(inverse.rows[2])});
+    const double normalScale =
+        1.0 / std::max({largest(inverse.rows[0]), largest(inverse.rows[1]), largest(inverse.rows[2])});
     for (int i = 0; i < 3; ++i)
     {
         view.eyeFromScene[i] = osg::Vec4d(x[i], y[i], z[i], origin[i]);
-        view.eyeNormalFromScene[i] = osg::Vec4d(inverse.rows[0][i], inverse.rows[1][i], inverse.rows[2][i], 0.0) * normalScale;
+        view.eyeNormalFromScene[i] =
+            osg::Vec4d(inverse.rows[0][i], inverse.rows[1][i], inverse.rows[2][i], 0.0) * normalScale;
     }
     return view;
 }

@@ -78,14 +78,15 @@ void LiveModel::refine()
     if (!_refined.valid() && std::chrono::steady_clock::now() - _draftTime > 300ms)
     {
         _isRefiningCancelled = false;
-        _refined = std::async(std::launch::async, [draft = _model, settings = settingsFor(*_field), &isCancelled = _isRefiningCancelled] {
-            unpinThisThread();
-            Model refined = makeModel(draft->field, settings, draft.get(), &isCancelled);
-            if (!refined.code)
-                refined = *draft;
-            refined.isDraft = false;
-            return refined;
-        });
+        _refined = std::async(std::launch::async,
+                              [draft = _model, settings = settingsFor(*_field), &isCancelled = _isRefiningCancelled] {
+                                  unpinThisThread();
+                                  Model refined = makeModel(draft->field, settings, draft.get(), &isCancelled);
+                                  if (!refined.code)
+                                      refined = *draft;
+                                  refined.isDraft = false;
+                                  return refined;
+                              });
     }
     if (_refined.valid() && _refined.wait_for(0s) == std::future_status::ready)
         _model = std::make_shared<const Model>(_refined.get());

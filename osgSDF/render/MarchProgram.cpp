@@ -43,7 +43,8 @@ const MarchProgram::Locations* MarchProgram::apply(osg::State& state, const std:
     if (!state.getLastAppliedProgramObject())
     {
         _hasFailed = true;
-        OSG_WARN << "osgSDF: node \"" << nodeName << "\" is not drawn: its shader failed to compile. The driver's log is above." << std::endl;
+        OSG_WARN << "osgSDF: node \"" << nodeName
+                 << "\" is not drawn: its shader failed to compile. The driver's log is above." << std::endl;
         return nullptr;
     }
     // A host's shading step can import defines, and then has one linked program for each set of them.
@@ -57,7 +58,13 @@ void MarchProgram::locateUniforms(osg::State& state)
     _linked = state.getLastAppliedProgramObject();
     const osg::GLExtensions& gl = *state.get<osg::GLExtensions>();
     const auto locate = [&](const char* name) { return gl.glGetUniformLocation(_linked->getHandle(), name); };
-    _locations = {locate("osgSDF_view"), locate("osgSDF_host"), locate("osgSDF_numbers"), locate("osgSDF_root"), locate("osgSDF_sceneOrigin"), locate("osgSDF_centersArea"), locate("osgSDF_largestDepthStep")};
+    _locations = {locate("osgSDF_view"),
+                  locate("osgSDF_host"),
+                  locate("osgSDF_numbers"),
+                  locate("osgSDF_root"),
+                  locate("osgSDF_sceneOrigin"),
+                  locate("osgSDF_centersArea"),
+                  locate("osgSDF_largestDepthStep")};
     gl.glUniform1i(locate("osgSDF_centers"), centersUnit);
     gl.glUniform1i(locate("osgSDF_instances"), instancesUnit);
     if (const GLint words = locate("osgSDF_words"); words >= 0)

@@ -15,21 +15,26 @@ Model withCells(const std::shared_ptr<const Field>& field, CellTree cells, bool 
 
 }
 
-Model makeModel(const std::shared_ptr<const Field>& field, const ModelSettings& settings, const Model* previous, const std::atomic<bool>* isCancelled)
+Model makeModel(const std::shared_ptr<const Field>& field, const ModelSettings& settings, const Model* previous,
+                const std::atomic<bool>* isCancelled)
 {
     const Tape& tape = field->tape;
     if (!field->box.valid())
         return {field, {}, {}, {}, field->refusal};
     if (tape.leaves.size() + tape.frames.size() <= settings.largestStraightTape)
         return {field, straightCode(tape), straightNumbers(tape), {}, {}};
-    if (!previous || !previous->cells || previous->field == field || previous->cells->settings.colors != settings.cells.colors)
-        return withCells(field, buildCellTree(tape, LeafStore::of(tape), settings.cells, nullptr, isCancelled), false, previous);
+    if (!previous || !previous->cells || previous->field == field ||
+        previous->cells->settings.colors != settings.cells.colors)
+        return withCells(field, buildCellTree(tape, LeafStore::of(tape), settings.cells, nullptr, isCancelled), false,
+                         previous);
 
     const Tape& before = previous->field->tape;
     const CellTree& cells = *previous->cells;
-    LeafStore leaves = before.space == tape.space && before.noise == tape.noise ? cells.leaves.edited(before, tape) : LeafStore::of(tape);
+    LeafStore leaves = before.space == tape.space && before.noise == tape.noise ? cells.leaves.edited(before, tape)
+                                                                                : LeafStore::of(tape);
     if (leaves.pool == cells.leaves.pool)
-        return withCells(field, buildCellTree(tape, std::move(leaves), cells.settings, &cells), previous->isDraft, previous);
+        return withCells(field, buildCellTree(tape, std::move(leaves), cells.settings, &cells), previous->isDraft,
+                         previous);
 
     CellTree::Settings draft = settings.cells;
     draft.goodList *= draftFactor;

@@ -30,6 +30,7 @@ struct ModelSettings
 };
 
 /** Takes over from `previous` what the edits since then have left alone. With no edits, it builds anew. */
-Model makeModel(const std::shared_ptr<const Field>& field, const ModelSettings& settings, const Model* previous, const std::atomic<bool>* isCancelled = nullptr);
+Model makeModel(const std::shared_ptr<const Field>& field, const ModelSettings& settings, const Model* previous,
+                const std::atomic<bool>* isCancelled = nullptr);
 
 }

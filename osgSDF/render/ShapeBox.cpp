@@ -26,7 +26,8 @@ bool hasClipPlanes(const osgUtil::StateGraph* graph)
         if (!graph->getStateSet())
             continue;
         const osg::StateSet::ModeList& modes = graph->getStateSet()->getModeList();
-        for (auto mode = modes.lower_bound(GL_CLIP_PLANE0); mode != modes.end() && mode->first < GL_CLIP_PLANE0 + 8; ++mode)
+        for (auto mode = modes.lower_bound(GL_CLIP_PLANE0); mode != modes.end() && mode->first < GL_CLIP_PLANE0 + 8;
+             ++mode)
             if (mode->second & osg::StateAttribute::ON)
                 return true;
     }
@@ -40,7 +41,8 @@ ShapeBox::ShapeBox()
     setSupportsDisplayList(false);
 }
 
-ShapeBox::ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop) : osg::Drawable(other, copyop), _nodeName(other._nodeName)
+ShapeBox::ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop)
+    : osg::Drawable(other, copyop), _nodeName(other._nodeName)
 {
     setShape(other.getShape());
     if (other._instances)
@@ -128,7 +130,8 @@ std::shared_ptr<const Snapshot> ShapeBox::snapshot()
     {
         std::shared_ptr<const Model> model = _live->model();
         std::shared_ptr<const PackedInstances> instances = _instances ? _instances->packed(*model->field) : nullptr;
-        if (!_snapshot || _snapshot->model != model || _snapshot->instances != instances || _snapshot->nodeName != _nodeName)
+        if (!_snapshot || _snapshot->model != model || _snapshot->instances != instances ||
+            _snapshot->nodeName != _nodeName)
         {
             report(model->refusal);
             _snapshot = std::make_shared<const Snapshot>(Snapshot{std::move(model), std::move(instances), _nodeName});

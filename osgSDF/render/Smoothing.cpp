@@ -33,7 +33,8 @@ std::optional<SmoothingPlan> planSmoothing(const ViewRecord& view, const Lens& l
         depthPerPixel = std::min(depthPerPixel, depthSlope.length() * w * view.directionPerY.w());
     }
     const float size = std::max({pixel.x(), pixel.y(), pixel.z()});
-    if (!(size > 0.0f) || 2.0f * box.radius() < smallestBox * size || model.field->tape.thinnestLeaf < thinnestLeaf * size)
+    if (!(size > 0.0f) || 2.0f * box.radius() < smallestBox * size ||
+        model.field->tape.thinnestLeaf < thinnestLeaf * size)
         return {};
 
     SmoothingPlan plan{view, steepestSlope * depthPerPixel};

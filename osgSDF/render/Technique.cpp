@@ -44,7 +44,8 @@ class Pass
 public:
     Pass(osg::State& state, ContextObjects& objects)
         : _state(state), _objects(objects), _gl(objects.gl()), _host(HostState::read(state, objects.capabilities())),
-          _rays(_host.lens), _borrowed(state, objects.capabilities()), _hostVertexArray(state.getCurrentVertexArrayObject())
+          _rays(_host.lens), _borrowed(state, objects.capabilities()),
+          _hostVertexArray(state.getCurrentVertexArrayObject())
     {
         _state.bindVertexArrayObject(objects.vertexArray());
     }
@@ -61,7 +62,8 @@ public:
     {
         const Snapshot& snapshot = *item.snapshot;
         const Field& field = *snapshot.model->field;
-        const UnitSpace scene = snapshot.instances ? UnitSpace{osg::Matrixd::inverse(*item.modelView).getTrans()} : field.tape.space;
+        const UnitSpace scene =
+            snapshot.instances ? UnitSpace{osg::Matrixd::inverse(*item.modelView).getTrans()} : field.tape.space;
         std::optional<ViewRecord> view = _rays.view(*item.modelView, scene);
         if (!view)
             return;
@@ -70,9 +72,11 @@ public:
         const bool isQueried = item.isHeavy && mayQuery(*view) && queryVisibility(*view, snapshot.nodeName);
         if (isQueried)
             _gl.glBeginConditionalRender(_objects.occlusionQuery(), gl::queryWait);
-        if (const std::optional<SmoothingPlan> plan = maySmoothInTwoPasses(snapshot) ? planSmoothing(*view, _host.lens, *snapshot.model) : std::nullopt)
+        if (const std::optional<SmoothingPlan> plan =
+                maySmoothInTwoPasses(snapshot) ? planSmoothing(*view, _host.lens, *snapshot.model) : std::nullopt)
             drawInTwoPasses(snapshot, *view, *plan);
-        else if (use(snapshot, _host.samples > 1 ? Variant::eachSample : Variant::eachPixel) && useInstances(snapshot, scene))
+        else if (use(snapshot, _host.samples > 1 ? Variant::eachSample : Variant::eachPixel) &&
+                 useInstances(snapshot, scene))
             drawInStrips(snapshot, *view, _host.lens.viewport);
         if (isQueried)
             _gl.glEndConditionalRender();
@@ -82,7 +86,8 @@ private:
     /** The scratch picture holds one colour and one plain depth for each pixel. */
     bool maySmoothInTwoPasses(const Snapshot& snapshot) const
     {
-        return _host.samples > 1 && !_host.shadesEverySample && !snapshot.instances && _host.variant.shading.empty() && !_host.variant.hasLogDepth;
+        return _host.samples > 1 && !_host.shadesEverySample && !snapshot.instances && _host.variant.shading.empty() &&
+               !_host.variant.hasLogDepth;
     }
 
     void drawInTwoPasses(const Snapshot& snapshot, const ViewRecord& view, const SmoothingPlan& plan)
@@ -90,7 +95,8 @@ private:
         const auto [x, y, width, height] = _host.lens.viewport;
         if (!use(snapshot, Variant::centers))
             return;
-        _borrowed.onUnit(centersUnit, GL_TEXTURE_2D, [&, w = width, h = height] { _objects.scratch().bind(_gl, w, h); });
+        _borrowed.onUnit(centersUnit, GL_TEXTURE_2D,
+                         [&, w = width, h = height] { _objects.scratch().bind(_gl, w, h); });
         {
             const Scratch::Target target(_objects.scratch(), _gl, _host.lens.viewport);
             drawInStrips(snapshot, plan.centersView, {0, 0, width, height});
@@ -112,7 +118,8 @@ private:
         };
         return _rays.doesNearerWin() && !_host.variant.hasLogDepth && !_host.variant.hasPolygonOffset &&
                _host.variant.shading.empty() && isBeyondNearPlane(view) && _state.getLastAppliedMode(GL_DEPTH_TEST) &&
-               !_state.getLastAppliedMode(GL_STENCIL_TEST) && !isRunning(gl::samplesPassed) && !isRunning(gl::anySamplesPassed);
+               !_state.getLastAppliedMode(GL_STENCIL_TEST) && !isRunning(gl::samplesPassed) &&
+               !isRunning(gl::anySamplesPassed);
     }
 
     /** A shader that writes depth runs even where it is hidden, so the GPU is asked first. The CPU does not wait. */
@@ -141,7 +148,9 @@ private:
     {
         const std::optional<CellTree>& cells = snapshot.model->cells;
         const bool isInstanced = snapshot.instances != nullptr;
-        const bool hasStorageBuffers = cells && std::max(cells->size * sizeof(Word), cells->leaves.size * sizeof(Texel)) <= _objects.capabilities().largestStorage;
+        const bool hasStorageBuffers =
+            cells && std::max(cells->size * sizeof(Word), cells->leaves.size * sizeof(Texel)) <=
+                         _objects.capabilities().largestStorage;
         Variant& variant = _host.variant;
         const auto chosen = std::tie(variant.rays, variant.isInstanced, variant.hasStorageBuffers);
         if (snapshot.model->code.get() == _code && chosen == std::tie(rays, isInstanced, hasStorageBuffers))
@@ -192,11 +201,13 @@ private:
         if (!instances)
             return true;
         _gl.glUniform3fv(_locations->sceneOrigin, 2, splitIntoFloats(scene.center)[0].ptr());
-        return bind(instancesUnit, instances->owner, *instances, instances->count * PackedInstances::texelsPerInstance, snapshot);
+        return bind(instancesUnit, instances->owner, *instances, instances->count * PackedInstances::texelsPerInstance,
+                    snapshot);
     }
 
     template <class Source>
-    bool bind(BorrowedUnit unit, const ContextObjects::Owner& owner, const Source& source, std::size_t size, const Snapshot& snapshot)
+    bool bind(BorrowedUnit unit, const ContextObjects::Owner& owner, const Source& source, std::size_t size,
+              const Snapshot& snapshot)
     {
         const std::uint32_t largest = _objects.capabilities().largestBuffer;
         if (size > largest)
@@ -222,7 +233,8 @@ private:
         setUniforms(_gl, _locations->view, view);
         const int width = viewport[2];
         const int height = viewport[3];
-        const double workPerRow = snapshot.model->cells ? 1.0 * snapshot.model->cells->longestList * width * _host.samples : 0.0;
+        const double workPerRow =
+            snapshot.model->cells ? 1.0 * snapshot.model->cells->longestList * width * _host.samples : 0.0;
         if (workPerRow * height <= mostWorkInOneDraw)
             return drawBoxes(snapshot);
 

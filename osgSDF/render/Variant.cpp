@@ -24,7 +24,8 @@ std::string mainFunction(const Variant& variant)
         return files({"centers.glsl", "centers.frag"});
     if (variant.rays == Variant::samplesBetweenCenters)
         return files({"centers.glsl", "output.glsl", "draw.glsl", "samples.frag"});
-    return files({"draw.glsl", "direct.frag"}) + (variant.shading.empty() ? files({"output.glsl"}) : "#line 1\n" + variant.shading + "\n");
+    return files({"draw.glsl", "direct.frag"}) +
+           (variant.shading.empty() ? files({"output.glsl"}) : "#line 1\n" + variant.shading + "\n");
 }
 
 std::string requirement(bool isNeeded, const std::string& extension)
@@ -43,7 +44,8 @@ std::string shadowDefines(unsigned shadowUnits)
     for (const int unit : bitsOf(shadowUnits))
     {
         units += (units.empty() ? "" : ", ") + std::to_string(unit);
-        product += " * osgSDF_shadowTest(osgSDF_shadowMaps[" + std::to_string(map++) + "], " + std::to_string(unit) + ", hit)";
+        product +=
+            " * osgSDF_shadowTest(osgSDF_shadowMaps[" + std::to_string(map++) + "], " + std::to_string(unit) + ", hit)";
     }
     return "#define OSGSDF_SHADOW_UNITS " + units + "\n#define OSGSDF_SHADOW_PRODUCT " + product + "\n";
 }
@@ -52,7 +54,9 @@ std::string defines(const Variant& variant)
 {
     const std::pair<const char*, unsigned> values[] = {{"FIXED_FUNCTION", variant.hasFixedFunction},
                                                        {"INSTANCED", variant.isInstanced},
-{"STORAGE_BUFFERS", variant.hasStorageBuffers}, {"TWO_SIDED", variant.isTwoSided}, {"PER_SAMPLE", isPerSample(variant)},
+                                                       {"STORAGE_BUFFERS", variant.hasStorageBuffers},
+                                                       {"TWO_SIDED", variant.isTwoSided},
+                                                       {"PER_SAMPLE", isPerSample(variant)},
                                                        {"LIGHTING", variant.hasLighting},
                                                        {"LIGHT_COUNT", variant.lightCount},
                                                        {"FOG", variant.fog},
@@ -81,15 +85,16 @@ ShaderSources shaderSources(const FieldCode* code, const Variant& variant)
 {
     const std::string version = variant.hasFixedFunction ? "#version 330 compatibility\n" : "#version 330 core\n";
     const std::string extensions = requirement(isPerSample(variant), "GL_ARB_sample_shading") +
-        requirement(variant.hasStorageBuffers, "GL_ARB_shader_storage_buffer_object") +
-        requirement(variant.hasStorageBuffers, "GL_ARB_shading_language_420pack");
+                                   requirement(variant.hasStorageBuffers, "GL_ARB_shader_storage_buffer_object") +
+                                   requirement(variant.hasStorageBuffers, "GL_ARB_shading_language_420pack");
     const std::string vertex = version + defines(variant) + files({"view.glsl", "box.vert"});
     if (!code)
         return {vertex, version + files({"empty.frag"})};
-    return {vertex,
-            version + extensions + defines(variant) + files({"view.glsl", "primitives.glsl", "blends.glsl"}) +
-                code->declarations + (code->usesCells() ? files({"buffers.glsl"}) : "") + files({"field.glsl"}) + (code->usesCells() ? files({"cells.glsl"}) : code->functions) +
-                files({"march.glsl", "trace.glsl", "hit.glsl", "surface.glsl", "lighting.glsl"}) + mainFunction(variant)};
+    return {vertex, version + extensions + defines(variant) + files({"view.glsl", "primitives.glsl", "blends.glsl"}) +
+                        code->declarations + (code->usesCells() ? files({"buffers.glsl"}) : "") +
+                        files({"field.glsl"}) + (code->usesCells() ? files({"cells.glsl"}) : code->functions) +
+                        files({"march.glsl", "trace.glsl", "hit.glsl", "surface.glsl", "lighting.glsl"}) +
+                        mainFunction(variant)};
 }
 
 }

@@ -46,8 +46,8 @@ struct Variant
 
     auto tied() const
     {
-        return std::tie(hasFixedFunction, hasStorageBuffers, isInstanced, rays, hasLighting, isTwoSided, lightCount, fog, hasRadialFog, clipPlanes, shadowUnits,
-                        hasLogDepth, hasPolygonOffset, shading);
+        return std::tie(hasFixedFunction, hasStorageBuffers, isInstanced, rays, hasLighting, isTwoSided, lightCount,
+                        fog, hasRadialFog, clipPlanes, shadowUnits, hasLogDepth, hasPolygonOffset, shading);
     }
     bool operator<(const Variant& other) const { return tied() < other.tied(); }
 };

@@ -41,7 +41,8 @@ public:
     {
         _scopes.push_back({_tokens.peek()});
         _tokens.expectOpen("SDF");
-        for (Token token = _tokens.take(); token.kind != Token::Kind::Close || _scopes.size() > 1; token = _tokens.take())
+        for (Token token = _tokens.take(); token.kind != Token::Kind::Close || _scopes.size() > 1;
+             token = _tokens.take())
         {
             if (token.kind == Token::Kind::Close)
                 closeShape();
@@ -88,8 +89,9 @@ private:
         if (version != std::floor(version))
             keyword.fail("\"" + propertyText(property, &version) + "\": Version must be a whole number.");
         if (version > formatVersion)
-            keyword.fail("The block has format " + propertyText(property, &version) + ", and this osgSDF reads up to Version " +
-                         std::to_string(formatVersion) + ". Use a newer osgSDF.");
+            keyword.fail("The block has format " + propertyText(property, &version) +
+                         ", and this osgSDF reads up to Version " + std::to_string(formatVersion) +
+                         ". Use a newer osgSDF.");
     }
 
     bool readProperty(const Token& token)
@@ -144,7 +146,8 @@ private:
             return true;
         }
         const auto& all = declarations();
-        const auto found = std::find_if(all.begin(), all.end(), [&](const Declaration& d) { return token.is(d.keyword); });
+        const auto found =
+            std::find_if(all.begin(), all.end(), [&](const Declaration& d) { return token.is(d.keyword); });
         if (found == all.end())
             return false;
         checkRoom(token);
@@ -173,7 +176,8 @@ private:
         if (scope.declaration && !group)
             child.fail(scope.title() + " cannot hold " + child.quoted() + ". Is a closing brace missing?");
         if (group ? scope.declaration->role == Role::Mirror && group->getNumChildren() == 1 : _block.shape.valid())
-            child.fail(scope.title() + " holds one shape, and " + child.quoted() + " is a second. Put them in a Union.");
+            child.fail(scope.title() + " holds one shape, and " + child.quoted() +
+                       " is a second. Put them in a Union.");
     }
 
     void checkLevels(const Token& child, unsigned levels) const
@@ -186,7 +190,8 @@ private:
     {
         _shapeCount += shapes;
         if (_shapeCount > maxShapes)
-            child.fail("The block passes the limit of " + std::to_string(maxShapes) + " shapes, counting all that each Use stands for.");
+            child.fail("The block passes the limit of " + std::to_string(maxShapes) +
+                       " shapes, counting all that each Use stands for.");
     }
 
     void adopt(const Token& token, const Measured& child)

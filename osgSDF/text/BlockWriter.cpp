@@ -56,7 +56,9 @@ void writeShapes(const Shape& root, const std::function<void(const std::string&)
     std::unordered_map<const Shape*, Sharing> sharing = countUses(root);
     unsigned labelCount = 0;
     std::vector<std::pair<const Operator*, unsigned>> open;
-    const auto write = [&](const std::string& text) { writeLine(std::string(2 * std::min(open.size(), deepestIndent), ' ') + text); };
+    const auto write = [&](const std::string& text) {
+        writeLine(std::string(2 * std::min(open.size(), deepestIndent), ' ') + text);
+    };
     const auto begin = [&](const Shape& shape) {
         Sharing& shared = sharing[&shape];
         if (shared.label != 0)
@@ -65,7 +67,8 @@ void writeShapes(const Shape& root, const std::function<void(const std::string&)
             shared.label = ++labelCount;
         const Operator* group = shape.asOperator();
         write(std::string(ShapeAccess::declaration(shape).keyword) + " {" +
-              (shared.label != 0 ? " Id shape" + std::to_string(shared.label) : "") + propertiesText(shape) + (group ? "" : " }"));
+              (shared.label != 0 ? " Id shape" + std::to_string(shared.label) : "") + propertiesText(shape) +
+              (group ? "" : " }"));
         if (group)
             open.emplace_back(group, 0);
     };

@@ -19,7 +19,8 @@ osg::Matrixd readMatrix(Tokenizer& tokens, const Token& keyword)
         tokens.take();
     const std::vector<double> numbers = readNumberList(tokens, "Matrix", 16);
     if (numbers.size() != 16 || (hasBraces && tokens.take().kind != Token::Kind::Close))
-        keyword.fail("Matrix takes 16 numbers, row by row, but has " + (numbers.size() > 16 ? "more" : std::to_string(numbers.size())) + ".");
+        keyword.fail("Matrix takes 16 numbers, row by row, but has " +
+                     (numbers.size() > 16 ? "more" : std::to_string(numbers.size())) + ".");
     return osg::Matrixd(numbers.data());
 }
 
@@ -29,7 +30,8 @@ osg::Matrixd matrixOf(const CommonValues& given)
         const Property::Values values = given[property].value_or(commonProperties()[property].defaults);
         return osg::Vec3d(values[0], values[1], values[2]);
     };
-    const Placement placement = Placement().of(vector(Declaration::scale), vector(Declaration::rotation), vector(Declaration::position));
+    const Placement placement =
+        Placement().of(vector(Declaration::scale), vector(Declaration::rotation), vector(Declaration::position));
     osg::Matrixd matrix = osg::Matrixd::translate(placement.origin);
     for (int i = 0; i < 9; ++i)
         matrix(i / 3, i % 3) = placement.outerFromLocal.rows[i % 3][i / 3];
@@ -45,7 +47,8 @@ Instance readInstance(Tokenizer& tokens, const Token& keyword)
     for (Token token = tokens.take(); token.kind != Token::Kind::Close; token = tokens.take())
     {
         const auto index = static_cast<std::size_t>(
-            std::find_if(properties.begin(), properties.end(), [&](const Property& p) { return token.is(p.keyword); }) - properties.begin());
+            std::find_if(properties.begin(), properties.end(), [&](const Property& p) { return token.is(p.keyword); }) -
+            properties.begin());
         if (index == properties.size() && !token.is("Matrix"))
             token.fail("Instance has no property " + token.quoted() + "." +
                        suggestion(token.text, {"Matrix", "Scale", "Rotation", "Position", "Color"}));

@@ -41,7 +41,8 @@ std::string Token::quoted() const
         return "the end of the file";
     constexpr std::size_t longest = 40;
     std::string shown = text.substr(0, longest);
-    std::replace_if(shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, '?');
+    std::replace_if(
+        shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, '?');
     return (kind == Kind::String ? "the string \"" : "\"") + shown + (text.size() > longest ? "...\"" : "\"");
 }
 
@@ -109,7 +110,8 @@ bool Tokenizer::atComment()
 void Tokenizer::readWord(Token& token)
 {
     token.kind = Token::Kind::Word;
-    for (int c = _text.sgetc(); c != endOfText && !isSpace(c) && c != '{' && c != '}' && c != '"' && !atComment(); c = _text.sgetc())
+    for (int c = _text.sgetc(); c != endOfText && !isSpace(c) && c != '{' && c != '}' && c != '"' && !atComment();
+         c = _text.sgetc())
         append(token);
 }
 

@@ -25,9 +25,10 @@ double parseNumber(const Token& token, std::string_view keyword)
     const std::from_chars_result result = std::from_chars(text.data() + (hasPlus ? 1 : 0), end, value);
     if (result.ec == std::errc() && result.ptr == end)
         return value;
-    const char* cause = result.ptr == end                     ? " is out of range."
-                        : text.find(',') != std::string::npos ? " is not a number. Write a decimal point, and put only spaces between numbers."
-                                                              : " is not a number.";
+    const char* cause = result.ptr == end ? " is out of range."
+                        : text.find(',') != std::string::npos
+                            ? " is not a number. Write a decimal point, and put only spaces between numbers."
+                            : " is not a number.";
     token.fail(std::string(keyword) + ": " + token.quoted() + cause);
 }
 
@@ -42,7 +43,8 @@ Property::Values readNumbers(Tokenizer& tokens, const Token& keyword, const Prop
         if (count < values.size())
         {
             // A colour is an osg::Vec4. Out of its range, the value is kept for the message.
-            values[count] = property.kind == Kind::Color && value >= 0.0 && value <= 1.0 ? static_cast<float>(value) : value;
+            values[count] =
+                property.kind == Kind::Color && value >= 0.0 && value <= 1.0 ? static_cast<float>(value) : value;
             typed += " " + token.text.substr(0, 40);
         }
     }
@@ -56,15 +58,17 @@ Property::Values readNumbers(Tokenizer& tokens, const Token& keyword, const Prop
                            : property.kind == Kind::Color  ? "3 or 4 numbers"
                            : property.kind == Kind::Vector ? "3 numbers"
                                                            : "1 number";
-    keyword.fail(std::string(property.keyword) + " takes " + expected + ", but has " + std::to_string(count) + " before " +
-                 tokens.peek().quoted() + ".");
+    keyword.fail(std::string(property.keyword) + " takes " + expected + ", but has " + std::to_string(count) +
+                 " before " + tokens.peek().quoted() + ".");
 }
 
 Property::Values readWords(Tokenizer& tokens, const Property& property)
 {
     const auto nextIndex = [&] {
         const auto& words = property.words;
-        return static_cast<std::size_t>(std::find_if(words.begin(), words.end(), [&](auto word) { return tokens.peek().is(word); }) - words.begin());
+        return static_cast<std::size_t>(
+            std::find_if(words.begin(), words.end(), [&](auto word) { return tokens.peek().is(word); }) -
+            words.begin());
     };
     const std::size_t first = nextIndex();
     if (first == property.words.size())
@@ -158,7 +162,8 @@ std::string propertyText(const Property& property, const double* values)
     if (property.kind == Kind::Color && values[3] == 1.0)
         count = 3;
     for (unsigned i = 0; i < count; ++i)
-        text += " " + (property.kind == Kind::Color ? shortestText(static_cast<float>(values[i])) : numberText(values[i]));
+        text +=
+            " " + (property.kind == Kind::Color ? shortestText(static_cast<float>(values[i])) : numberText(values[i]));
     return text;
 }
 

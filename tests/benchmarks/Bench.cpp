@@ -13,7 +13,8 @@ double millisecondsOf(const std::function<void()>& work)
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-Bench::Bench(const Options& options, const View& view, int samples) : Stage({options.width, options.height, samples}), _options(options)
+Bench::Bench(const Options& options, const View& view, int samples)
+    : Stage({options.width, options.height, samples}), _options(options)
 {
     lookAt(view.eye, view.center);
     // Small instances must be drawn, not dropped.

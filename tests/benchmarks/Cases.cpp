@@ -50,20 +50,22 @@ void compareWithSimpleMethod(Bench& bench, SDFNode& node, double ours, const tes
     // The picture has fitted near and far to the box; the baseline's box is the same.
     const NodePtr simple = simpleMethod(*node.getShape(), node.getBoundingBox());
     const double baseline = bench.frameTime(simple);
-    std::printf("  simple method     %8.3f ms, so ours is %.2f times as fast; it covers %d pixels\n", baseline, baseline / ours,
-                bench.picture().coveredCount());
+    std::printf("  simple method     %8.3f ms, so ours is %.2f times as fast; it covers %d pixels\n", baseline,
+                baseline / ours, bench.picture().coveredCount());
     const test::Picture reference = bench.draw(simpleMethod(*node.getShape(), node.getBoundingBox(), 400));
     std::printf("  with 400 steps    it covers %d, and ours %+.3f%% more; %s\n", reference.coveredCount(),
-                100.0 * picture.coveredCount() / reference.coveredCount() - 100.0, describe(compare(picture, reference)).c_str());
+                100.0 * picture.coveredCount() / reference.coveredCount() - 100.0,
+                describe(compare(picture, reference)).c_str());
 }
 
 void compareWithUnpruned(Bench& bench, const Options& options, const Shape& shape, const test::Picture& picture)
 {
     const test::Reference reference(shape);
     const double perValue = millisecondsOf([&] {
-        for (int i = 0; i < 10; ++i)
-            reference.value({0.1 * i, 0, 0});
-    }) / 10.0;
+                                for (int i = 0; i < 10; ++i)
+                                    reference.value({0.1 * i, 0, 0});
+                            }) /
+                            10.0;
     constexpr double valuesPerRay = 40.0;
     const double rays = 1000.0 * options.checkSeconds / (perValue * valuesPerRay);
     const int stride = static_cast<int>(std::ceil(std::sqrt(options.width * options.height / rays)));
@@ -81,10 +83,11 @@ double measure(Bench& bench, const Options& options, const std::string& name, co
     const double ours = bench.frameTime(node);
     const test::Picture picture = bench.keep(name);
     const std::size_t leaves = model->field->tape.leaves.size();
-    std::printf("%s: %zu primitives\n  frame             %8.3f ms, covering %d pixels (%.1f%%)\n", name.c_str(), leaves, ours,
-                picture.coveredCount(), 100.0 * picture.coveredCount() / (options.width * options.height));
-    std::printf("  first frame       %8.1f ms, of which %.1f to build; %.1f MB on the GPU; the process has peaked at %.0f MB\n",
-                first, build, static_cast<double>(bench.objects().bufferBytes()) / 1e6, peakMegabytes());
+    std::printf("%s: %zu primitives\n  frame             %8.3f ms, covering %d pixels (%.1f%%)\n", name.c_str(), leaves,
+                ours, picture.coveredCount(), 100.0 * picture.coveredCount() / (options.width * options.height));
+    std::printf(
+        "  first frame       %8.1f ms, of which %.1f to build; %.1f MB on the GPU; the process has peaked at %.0f MB\n",
+        first, build, static_cast<double>(bench.objects().bufferBytes()) / 1e6, peakMegabytes());
     if (options.checkSeconds <= 0.0)
         return ours;
     compareWithUnpruned(bench, options, *shape, picture);
@@ -154,7 +157,8 @@ void smoothing(const Options& options)
     glDisable(GL_MULTISAMPLE_ARB);
     const double unsmoothed = bench.frameTime(node);
     std::printf("car with 4 samples  %8.3f ms (an empty frame: %.3f)\n", smooth, empty);
-    std::printf("  marching each one %8.3f ms, so two passes are %.2f times as fast; %s\n", everySample, everySample / smooth, describe(difference).c_str());
+    std::printf("  marching each one %8.3f ms, so two passes are %.2f times as fast; %s\n", everySample,
+                everySample / smooth, describe(difference).c_str());
     std::printf("  with 1 sample     %8.3f ms, so smoothing costs %.2f times\n", plain, smooth / plain);
     std::printf("  with 4, unsmoothed %7.3f ms, so smoothing costs %.2f times\n", unsmoothed, smooth / unsmoothed);
 }
@@ -210,12 +214,14 @@ void carPark(const Options& options)
         node->addInstance(parkingSpace(i, count));
     const double instanced = bench.frameTime(node);
     const test::Picture picture = bench.keep("car-park");
-    const double edited = bench.frameTime(node, [&](int i) { node->setInstanceMatrix(static_cast<unsigned>(i), parkingSpace(static_cast<unsigned>(i), count)); });
+    const double edited = bench.frameTime(node, [&](int i) {
+        node->setInstanceMatrix(static_cast<unsigned>(i), parkingSpace(static_cast<unsigned>(i), count));
+    });
     const double separate = bench.frameTime(parked(count, [&] { return new SDFNode(car); }));
     std::printf("100,000 instances   %8.3f ms, covering %.1f%%; moving one %+.3f ms\n", instanced,
                 100.0 * picture.coveredCount() / (options.width * options.height), edited - instanced);
-    std::printf("  as one node each  %8.3f ms, so instances are %.1f times as fast; %s\n", separate, separate / instanced,
-                describe(compare(picture, bench.picture(), {4.0f, 1.0f})).c_str());
+    std::printf("  as one node each  %8.3f ms, so instances are %.1f times as fast; %s\n", separate,
+                separate / instanced, describe(compare(picture, bench.picture(), {4.0f, 1.0f})).c_str());
 }
 
 void manyNodes(const Options& options)
@@ -228,7 +234,8 @@ void manyNodes(const Options& options)
         geode->addDrawable(new osg::ShapeDrawable(new osg::Box({}, 0.25f, 0.6f, 0.2f)));
         return geode;
     }));
-    std::printf("10,000 nodes        %8.3f ms of CPU; as many box meshes take %.3f, so %.2f times\n", ours, meshes, ours / meshes);
+    std::printf("10,000 nodes        %8.3f ms of CPU; as many box meshes take %.3f, so %.2f times\n", ours, meshes,
+                ours / meshes);
 }
 
 void hiddenNode(const Options& options)
@@ -241,8 +248,8 @@ void hiddenNode(const Options& options)
     const double wallAlone = bench.frameTime(wall);
     const test::Picture expected = bench.picture();
     const double behind = bench.frameTime(test::group({node, wall})) - wallAlone;
-    std::printf("behind a wall       %+8.3f ms; in view %+.3f, so %.1f%%; %s\n", behind, inView, 100.0 * behind / inView,
-                describe(compare(bench.picture(), expected)).c_str());
+    std::printf("behind a wall       %+8.3f ms; in view %+.3f, so %.1f%%; %s\n", behind, inView,
+                100.0 * behind / inView, describe(compare(bench.picture(), expected)).c_str());
 }
 
 struct FirstNode : osg::NodeVisitor
@@ -257,13 +264,14 @@ struct FirstNode : osg::NodeVisitor
 
 const std::vector<Case>& cases()
 {
-    static const std::vector<Case> all{{"small", "the car, a bracket and a torus, against the simple method", smallShapes},
-                                       {"smoothing", "the car with 4 samples", smoothing},
-                                       {"molecules", "1,000 to 100,000 blended atoms, and edits", molecules},
-                                       {"parts", "a strut lattice, and a block with 10,000 cuts", machinedParts},
-                                       {"park", "100,000 cars, as instances and as nodes", carPark},
-                                       {"nodes", "the CPU time of 10,000 nodes, against meshes", manyNodes},
-                                       {"hidden", "a molecule behind a wall", hiddenNode}};
+    static const std::vector<Case> all{
+        {"small", "the car, a bracket and a torus, against the simple method", smallShapes},
+        {"smoothing", "the car with 4 samples", smoothing},
+        {"molecules", "1,000 to 100,000 blended atoms, and edits", molecules},
+        {"parts", "a strut lattice, and a block with 10,000 cuts", machinedParts},
+        {"park", "100,000 cars, as instances and as nodes", carPark},
+        {"nodes", "the CPU time of 10,000 nodes, against meshes", manyNodes},
+        {"hidden", "a molecule behind a wall", hiddenNode}};
     return all;
 }
 

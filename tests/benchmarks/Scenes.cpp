@@ -23,7 +23,8 @@ osg::ref_ptr<Union> molecule(unsigned atoms)
     {
         const osg::Vec3d next = positions[last] + random.direction() * 1.9 * radius;
         const osg::Vec3d cell = next / (2.8 * radius);
-        const bool fits = next.length() < 1.0 && taken.insert({std::lround(cell.x()), std::lround(cell.y()), std::lround(cell.z())}).second;
+        const bool fits = next.length() < 1.0 &&
+                          taken.insert({std::lround(cell.x()), std::lround(cell.y()), std::lround(cell.z())}).second;
         if (fits)
             positions.push_back(next);
         last = fits ? positions.size() - 1 : random.chance(0.9) ? last : random.below(positions.size());
@@ -74,7 +75,8 @@ osg::ref_ptr<Subtract> milledBlock(unsigned cuts)
         const double x = (cut % side + 0.5) * pitch - 0.9;
         const double y = (row + 0.5) * pitch - 0.9;
         const bool isDrilled = random.chance(0.02);
-        const osg::ref_ptr<Shape> tool = isDrilled ? new Cylinder(0.6 * pitch, 1.0) : static_cast<Shape*>(new Capsule(1.2 * pitch, 0.5));
+        const osg::ref_ptr<Shape> tool =
+            isDrilled ? new Cylinder(0.6 * pitch, 1.0) : static_cast<Shape*>(new Capsule(1.2 * pitch, 0.5));
         tool->setPosition({x, y, isDrilled ? 0.1 : 0.5 + 0.1 * std::sin(5 * x) * std::cos(4 * y)});
         result->addChild(tool);
     }

@@ -89,9 +89,11 @@ std::string distanceTo(const Shape& shape, const std::string& p)
     if (const auto* box = dynamic_cast<const Box*>(&shape))
         return join("box(", p, ", ", vector(box->getSize() / 2), " - ", box->getRounding(), ") - ", box->getRounding());
     if (const auto* rod = dynamic_cast<const Cylinder*>(&shape))
-        return join("cylinder(", p, ", vec2(", rod->getRadius(), ", ", rod->getHeight() / 2, ") - ", rod->getRounding(), ") - ", rod->getRounding());
+        return join("cylinder(", p, ", vec2(", rod->getRadius(), ", ", rod->getHeight() / 2, ") - ", rod->getRounding(),
+                    ") - ", rod->getRounding());
     if (const auto* torus = dynamic_cast<const Torus*>(&shape))
-        return join("length(vec2(length(", p, ".xy) - ", torus->getMajorRadius(), ", ", p, ".z)) - ", torus->getMinorRadius());
+        return join("length(vec2(length(", p, ".xy) - ", torus->getMajorRadius(), ", ", p, ".z)) - ",
+                    torus->getMinorRadius());
     throw std::invalid_argument(join("the simple method has no ", shape.className()));
 }
 
@@ -114,7 +116,8 @@ public:
         }
         else
         {
-            text += join("vec4 ", value, " = vec4(", vector({color.r(), color.g(), color.b()}), ", ", distanceTo(shape, p), ");\n");
+            text += join("vec4 ", value, " = vec4(", vector({color.r(), color.g(), color.b()}), ", ",
+                         distanceTo(shape, p), ");\n");
         }
         const osg::Vec3d s = shape.getScale();
         text += join(value, ".w *= ", std::min({std::abs(s.x()), std::abs(s.y()), std::abs(s.z())}), ";\n");
@@ -144,7 +147,9 @@ private:
     {
         const char* negateA = dynamic_cast<const Union*>(&group) ? "(" : "negate(";
         const char* negateB = dynamic_cast<const Intersect*>(&group) ? "negate(" : "(";
-        const char* function = group.getBlend() == 0.0 ? "sharp" : group.getBlendKind() == BlendKind::Quadratic ? "quadratic" : "exponential";
+        const char* function = group.getBlend() == 0.0                        ? "sharp"
+                               : group.getBlendKind() == BlendKind::Quadratic ? "quadratic"
+                                                                              : "exponential";
         text += join(a, " = ", negateA, function, "(", negateA, a, "), ", negateB, b, ")",
                      group.getBlend() == 0.0 ? "" : join(", ", group.getBlend()), "));\n");
     }
@@ -160,7 +165,9 @@ osg::ref_ptr<osg::Node> simpleMethod(const Shape& shape, const osg::BoundingBox&
     const std::string result = map.write(shape, "p", {1, 1, 1, 1});
     const osg::ref_ptr<osg::Program> program = new osg::Program;
     program->addShader(new osg::Shader(osg::Shader::VERTEX, vertexShader));
-    program->addShader(new osg::Shader(osg::Shader::FRAGMENT, join(helpers, "#define STEPS ", steps, "\nvec4 map(vec3 p)\n{\n", map.text, "return ", result, ";\n}", marcher)));
+    program->addShader(
+        new osg::Shader(osg::Shader::FRAGMENT, join(helpers, "#define STEPS ", steps, "\nvec4 map(vec3 p)\n{\n",
+                                                    map.text, "return ", result, ";\n}", marcher)));
 
     const osg::Vec3 size = box._max - box._min;
     osg::ref_ptr<osg::Node> node = new osg::ShapeDrawable(new osg::Box(box.center(), size.x(), size.y(), size.z()));

@@ -27,7 +27,8 @@ void run(osg::ArgumentParser& arguments)
     arguments.read("--check-seconds", options.checkSeconds);
     arguments.read("--pictures", options.pictureFolder);
     bench::View view;
-    const bool hasView = arguments.read("--camera", view.eye.x(), view.eye.y(), view.eye.z(), view.center.x(), view.center.y(), view.center.z());
+    const bool hasView = arguments.read("--camera", view.eye.x(), view.eye.y(), view.eye.z(), view.center.x(),
+                                        view.center.y(), view.center.z());
 
     std::printf("%s, %d x %d\n", test::Stage().window().renderer().c_str(), options.width, options.height);
     const std::vector<bench::Case>& cases = bench::cases();
@@ -36,7 +37,8 @@ void run(osg::ArgumentParser& arguments)
     for (int i = 1; i < arguments.argc(); ++i)
     {
         const std::string name = arguments[i];
-        const auto found = std::find_if(cases.begin(), cases.end(), [&](const bench::Case& c) { return c.name == name; });
+        const auto found =
+            std::find_if(cases.begin(), cases.end(), [&](const bench::Case& c) { return c.name == name; });
         if (found != cases.end())
             found->run(options);
         else

@@ -20,6 +20,10 @@ struct Picture
     osg::Vec3f color(int x, int y) const;
     float depth(int x, int y) const { return *reinterpret_cast<const float*>(depths->data(x, y)); }
     bool isCovered(int x, int y) const { return depth(x, y) != clearDepth; }
+    void setCovered(int x, int y, bool isCovered)
+    {
+        *reinterpret_cast<float*>(depths->data(x, y)) = isCovered ? 0.5f : clearDepth;
+    }
     int coveredCount() const;
 };
 

@@ -13,12 +13,18 @@ class Random
 public:
     explicit Random(unsigned seed) : _engine(seed) {}
 
-    double between(double low, double high) { return low + (high - low) * (static_cast<double>(_engine()) / 4294967296.0); }
+    double between(double low, double high)
+    {
+        return low + (high - low) * (static_cast<double>(_engine()) / 4294967296.0);
+    }
     unsigned below(std::size_t end) { return static_cast<unsigned>(between(0.0, static_cast<double>(end))); }
     bool chance(double probability) { return between(0.0, 1.0) < probability; }
 
     osg::Vec3d vector(double low, double high) { return {between(low, high), between(low, high), between(low, high)}; }
-    osg::Vec3d pointIn(const osg::BoundingBoxd& box) { return box._min + osg::componentMultiply(box._max - box._min, vector(0, 1)); }
+    osg::Vec3d pointIn(const osg::BoundingBoxd& box)
+    {
+        return box._min + osg::componentMultiply(box._max - box._min, vector(0, 1));
+    }
     osg::Vec4 color() { return {vector(0.1, 1.0), 1.0f}; }
 
     osg::Vec3d direction()

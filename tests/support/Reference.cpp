@@ -26,7 +26,8 @@ double toFrustum(const osg::Vec2d& p, double base, double top, double height)
 {
     const osg::Vec2d low(base, -height / 2);
     const osg::Vec2d high(top, height / 2);
-    const double distance = std::min({toSegment(p, {0, low.y()}, low), toSegment(p, low, high), toSegment(p, high, {0, high.y()})});
+    const double distance =
+        std::min({toSegment(p, {0, low.y()}, low), toSegment(p, low, high), toSegment(p, high, {0, high.y()})});
     const bool isInside = std::abs(p.y()) < height / 2 && p.x() < base + (top - base) * (p.y() / height + 0.5);
     return isInside ? -distance : distance;
 }
@@ -94,7 +95,8 @@ osg::Matrixd matrixOf(const Shape& shape)
 }
 
 Reference::Reference(const Shape& shape)
-    : _shape(shape), _kind(shape.className()), _localFromParent(osg::Matrixd::inverse(matrixOf(shape))), _valueScale(smallest(shape.getScale()))
+    : _shape(shape), _kind(shape.className()), _localFromParent(osg::Matrixd::inverse(matrixOf(shape))),
+      _valueScale(smallest(shape.getScale()))
 {
     for (unsigned i = 0; shape.asOperator() && i < shape.asOperator()->getNumChildren(); ++i)
         _children.emplace_back(*shape.asOperator()->getChild(i));
@@ -132,7 +134,8 @@ Reference::Sample Reference::fold(const osg::Vec3d& point, const osg::Vec4d& col
     for (std::size_t i = 1; i < _children.size(); ++i)
     {
         const Sample next = _children[i].at(point, cuts ? result.body : color);
-        const auto [value, share] = unite(sign * result.value, cuts ? next.value : sign * next.value, static_cast<const Combination&>(_shape));
+        const auto [value, share] =
+            unite(sign * result.value, cuts ? next.value : sign * next.value, static_cast<const Combination&>(_shape));
         result.value = sign * value;
         result.color += (next.color - result.color) * share;
         if (!cuts)
@@ -144,11 +147,14 @@ Reference::Sample Reference::fold(const osg::Vec3d& point, const osg::Vec4d& col
 osg::Vec3d Reference::gradient(const osg::Vec3d& point) const
 {
     constexpr double step = 1e-6;
-    const auto along = [&](const osg::Vec3d& axis) { return (value(point + axis * step) - value(point - axis * step)) / (2 * step); };
+    const auto along = [&](const osg::Vec3d& axis) {
+        return (value(point + axis * step) - value(point - axis * step)) / (2 * step);
+    };
     return {along(osg::X_AXIS), along(osg::Y_AXIS), along(osg::Z_AXIS)};
 }
 
-std::optional<double> Reference::trace(const osg::Vec3d& origin, const osg::Vec3d& direction, double length, double tolerance) const
+std::optional<double> Reference::trace(const osg::Vec3d& origin, const osg::Vec3d& direction, double length,
+                                       double tolerance) const
 {
     for (double t = 0.0; t < length;)
     {

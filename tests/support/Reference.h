@@ -9,8 +9,8 @@
 namespace test {
 
 /**
- * The field as docs/shapes.md defines it, in doubles, walking the tree as it stands. It shares no code with the library:
- * no tape, no pruning, and other formulas.
+ * The field as docs/shapes.md defines it, in doubles, walking the tree as it stands. It shares no code with the
+ * library: no tape, no pruning, and other formulas.
  */
 class Reference
 {
@@ -29,7 +29,8 @@ public:
     double value(const osg::Vec3d& point) const { return at(point).value; }
     osg::Vec3d gradient(const osg::Vec3d& point) const;
     /** Plain sphere tracing along a unit direction, to within `tolerance`. */
-    std::optional<double> trace(const osg::Vec3d& origin, const osg::Vec3d& direction, double length, double tolerance) const;
+    std::optional<double> trace(const osg::Vec3d& origin, const osg::Vec3d& direction, double length,
+                                double tolerance) const;
 
 private:
     Sample fold(const osg::Vec3d& point, const osg::Vec4d& color) const;

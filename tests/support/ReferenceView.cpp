@@ -8,17 +8,20 @@
 
 namespace test {
 
-Difference compareWithReference(const Picture& picture, const osgSDF::Shape& shape, const osg::Camera& camera, int stride)
+Difference compareWithReference(const Picture& picture, const osgSDF::Shape& shape, const osg::Camera& camera,
+                                int stride)
 {
     const Reference reference(shape);
-    const osg::Matrixd worldFromWindow =
-        osg::Matrixd::inverse(camera.getViewMatrix() * camera.getProjectionMatrix() * camera.getViewport()->computeWindowMatrix());
+    const osg::Matrixd worldFromWindow = osg::Matrixd::inverse(camera.getViewMatrix() * camera.getProjectionMatrix() *
+                                                               camera.getViewport()->computeWindowMatrix());
     const osg::Vec3d toLight = osg::Matrixd::transform3x3(osg::Z_AXIS, camera.getInverseViewMatrix());
 
     std::mutex mutex;
     Difference difference;
     const auto comparePixel = [&](int x, int y) {
-        const auto pointAt = [&](double depth, double offset = 0.0) { return osg::Vec3d(x + 0.5 + offset, y + 0.5, depth) * worldFromWindow; };
+        const auto pointAt = [&](double depth, double offset = 0.0) {
+            return osg::Vec3d(x + 0.5 + offset, y + 0.5, depth) * worldFromWindow;
+        };
         const osg::Vec3d origin = pointAt(0.0);
         osg::Vec3d direction = pointAt(1.0) - origin;
         const double length = direction.normalize();
@@ -38,7 +41,8 @@ Difference compareWithReference(const Picture& picture, const osgSDF::Shape& sha
             const osg::Vec4d own = reference.at(hit).color;
             const osg::Vec3d albedo = osg::Vec3d(own.r(), own.g(), own.b()) + osg::Vec3d(1, 1, 1) * (1.0 - own.a());
             inDepth = (pointAt(picture.depth(x, y)) - hit).length() > 0.25 * pixel;
-            inColor = distance(picture.color(x, y), albedo * 255.0 * (0.1 + 0.8 * std::max(normal * toLight, 0.0))) > 3.0f;
+            inColor =
+                distance(picture.color(x, y), albedo * 255.0 * (0.1 + 0.8 * std::max(normal * toLight, 0.0))) > 3.0f;
         }
         const std::lock_guard lock(mutex);
         ++difference.covered;

@@ -12,6 +12,7 @@ namespace test {
  * Compares every `stride`th pixel each way with a ray through the Reference, under the headlight and default material.
  * The picture must be the camera's last, with one sample a pixel and the shape at the top of the scene.
  */
-Difference compareWithReference(const Picture& picture, const osgSDF::Shape& shape, const osg::Camera& camera, int stride);
+Difference compareWithReference(const Picture& picture, const osgSDF::Shape& shape, const osg::Camera& camera,
+                                int stride);
 
 }

@@ -83,7 +83,8 @@ ShapePtr randomPrimitive(const Declaration& declaration, Random& random)
         Property::Values values = declaration.properties[i].defaults;
         const bool isOptional = values[0] == 0.0;
         for (double& value : values)
-            value = isOptional ? (random.chance(0.5) ? 0.0 : random.between(0.05, 0.4)) : value * random.between(0.3, 0.9);
+            value =
+                isOptional ? (random.chance(0.5) ? 0.0 : random.between(0.05, 0.4)) : value * random.between(0.3, 0.9);
         ShapeAccess::setValues(*shape, i, values.data());
     }
     return shape;
@@ -103,7 +104,9 @@ ShapePtr randomTree(Random& random, unsigned leaves)
         return mirror;
     }
 
-    const osg::ref_ptr<Combination> group = choice < 0.65 ? new Union : choice < 0.9 ? static_cast<Combination*>(new Subtract) : new Intersect;
+    const osg::ref_ptr<Combination> group = choice < 0.65  ? new Union
+                                            : choice < 0.9 ? static_cast<Combination*>(new Subtract)
+                                                           : new Intersect;
     if (random.chance(0.6))
         group->setBlend(random.between(0.02, 0.3));
     if (random.chance(0.2))

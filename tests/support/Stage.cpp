@@ -4,7 +4,8 @@
 
 namespace test {
 
-Stage::Stage(const Settings& settings) : _window(new headless::EglWindow(settings)), _viewer(headless::makeViewer(*_window))
+Stage::Stage(const Settings& settings)
+    : _window(new headless::EglWindow(settings)), _viewer(headless::makeViewer(*_window))
 {
     _viewer->setSceneData(_root);
     lookAt({3.0, -5.0, 2.5});

@@ -1,0 +1,28 @@
+# Sourced by examples/run, tests/run and .ci/run. Leaves the shell in the project's root.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Installs those of the named Debian packages that are missing.
+need() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get, so these must be there under other names: $*"
+    return
+  fi
+  local package missing=() asRoot=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || asRoot=(sudo)
+  echo "Installing${asRoot:+ through sudo}: ${missing[*]}"
+  "${asRoot[@]}" apt-get update -qq
+  "${asRoot[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+buildPackages=(g++ cmake make libopenscenegraph-dev openscenegraph libegl-dev libegl-mesa0 libgl1-mesa-dri)
+
+# Builds in ./build. The arguments go to cmake.
+build() {
+  cmake -S . -B build "$@"
+  cmake --build build --parallel "$(nproc)"
+}

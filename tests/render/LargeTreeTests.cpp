@@ -1,0 +1,141 @@
+#include <support/ReferenceView.h>
+#include <support/TwinTest.h>
+
+#include <osgSDF/render/LiveModel.h>
+
+#include <gmock/gmock.h>
+
+#include <thread>
+
+namespace test {
+namespace {
+
+using namespace osgSDF;
+
+class LargeTrees : public TwinTest
+{
+protected:
+    LargeTrees()
+    {
+        for (int i = 0; i < 400; ++i)
+            cloud->addChild(atom());
+        cloud->setBlend(0.1);
+        shape = cloud;
+        subject->setShape(shape);
+        subject->setName("cloud");
+        stage.show(subject);
+    }
+
+    ShapePtr atom()
+    {
+        const osg::ref_ptr<Sphere> ball = new Sphere(0.1);
+        ball->setPosition(random.direction() * random.between(0.3, 1.2));
+        ball->setColor(random.color());
+        return ball;
+    }
+    std::shared_ptr<const Model> model() const { return LiveModel::of(*shape)->model(); }
+    testing::AssertionResult matchesReference()
+    {
+        return agrees(compareWithReference(stage.picture(), *shape, stage.camera(), 3));
+    }
+
+    Random random{1};
+    const osg::ref_ptr<Union> cloud = new Union;
+    const osg::ref_ptr<SDFNode> subject = new SDFNode;
+};
+
+TEST_F(LargeTrees, RandomTreesMatchTheReferenceAfterEdits)
+{
+    stage.lookAt({5, -8, 4});
+    for (const unsigned seed : {3u, 4u})
+    {
+        Random edits(seed);
+        shape = randomTree(edits, 40) | randomTree(edits, 30) | randomTree(edits, 30);
+        subject->setShape(shape);
+        for (int round = 0; round < 2; ++round)
+        {
+            EXPECT_TRUE(matchesReference()) << "seed " << seed;
+            for (int i = 0; i < 10; ++i, stage.frame())
+                editAtRandom(*shape, edits);
+        }
+    }
+}
+
+TEST_F(LargeTrees, EditsCompileNothingAndAppendLittle)
+{
+    EXPECT_TRUE(matchesReference());
+    const std::size_t programs = stage.objects().programCount();
+    const std::function<void()> edits[] = {[&] {
+                                               cloud->getChild(200)->setPosition({0.1, -1, 0.2});
+                                           },
+                                           [&] { cloud->insertChild(100, atom()); },
+                                           [&] { cloud->removeChildren(7, 1); }};
+    for (const auto& edit : edits)
+    {
+        const CellTree before = *model()->cells;
+        edit();
+        EXPECT_TRUE(matchesReference());
+        EXPECT_EQ(model()->cells->pool, before.pool);
+        EXPECT_LT(model()->cells->size - before.size, before.size / 8);
+    }
+    EXPECT_EQ(stage.objects().programCount(), programs);
+}
+
+TEST_F(LargeTrees, MovingEverythingDrawsADraftThatIsLaterRefined)
+{
+    const std::uint32_t fineSize = model()->cells->size;
+    for (unsigned i = 0; i < cloud->getNumChildren(); ++i)
+        cloud->getChild(i)->setPosition(cloud->getChild(i)->getPosition() + random.direction() * 0.02);
+    EXPECT_LT(model()->cells->size, fineSize / 2);
+    EXPECT_TRUE(matchesReference());
+    for (int wait = 0; wait < 3000 && model()->isDraft; ++wait)
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    EXPECT_GT(model()->cells->size, fineSize / 2);
+    EXPECT_TRUE(matchesReference());
+}
+
+TEST_F(LargeTrees, PastTheMemoryLimitTheGridIsCoarserOrRefused)
+{
+    ModelSettings settings;
+    settings.cells.limits.words = model()->cells->size / 5;
+    LiveModel::of(*shape)->setSettings(settings);
+    EXPECT_LE(model()->cells->size, settings.cells.limits.words);
+    EXPECT_TRUE(matchesReference());
+
+    settings.cells.limits.words = 100;
+    LiveModel::of(*shape)->setSettings(settings);
+    EXPECT_EQ(stage.picture().coveredCount(), 0);
+    stage.frame();
+    EXPECT_THAT(takeWarnings(),
+                testing::ElementsAre(testing::HasSubstr("\"cloud\" is not drawn: its grid needs more memory")));
+}
+
+TEST_F(LargeTrees, TooManyPartsInOnePlaceAreRefused)
+{
+    for (int i = 0; i < 1000; ++i)
+        cloud->addChild(atom());
+    cloud->setBlendKind(BlendKind::Exponential);
+    cloud->setBlend(0.3);
+    stage.lookAt({10, -15, 8});
+    EXPECT_EQ(stage.picture().coveredCount(), 0);
+    EXPECT_THAT(takeLog(), testing::HasSubstr("parts meet in one place"));
+}
+
+TEST_F(LargeTrees, HiddenOneIsSkippedButShowsThroughTheSmallestGap)
+{
+    stage.lookAt({0, -6, 0});
+    const Picture inView = stage.picture();
+    for (const float gap : {0.0f, 0.03f})
+    {
+        const NodePtr walls = group({meshBox({-2 - gap, -3, 0}, {4, 0.01f, 4}), meshBox({2, -3, 0}, {4, 0.01f, 4})});
+        const Picture picture = stage.draw(group({subject, walls}));
+        GLuint isAnySeen = 2;
+        stage.objects().gl().glGetQueryObjectuiv(stage.objects().occlusionQuery(), GL_QUERY_RESULT_ARB, &isAnySeen);
+        EXPECT_EQ(isAnySeen, gap > 0.0f ? 1u : 0u);
+        for (int y = 0; y < picture.height() && gap > 0.0f; ++y)
+            EXPECT_EQ(picture.color(98, y), inView.color(98, y));
+    }
+}
+
+}
+}

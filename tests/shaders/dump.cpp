@@ -1,0 +1,57 @@
+// Writes out a shader for each way in which they are put together, for glslang to check.
+
+#include <support/Shapes.h>
+
+#include <osgSDF/field/Field.h>
+#include <osgSDF/render/Variant.h>
+
+#include <fstream>
+
+namespace {
+
+using namespace osgSDF;
+
+std::vector<Variant> variants()
+{
+    std::vector<Variant> all;
+    for (unsigned seed = 0; seed < 24; ++seed)
+    {
+        test::Random random(seed);
+        Variant& variant = all.emplace_back();
+        variant.rays = static_cast<Variant::Rays>(seed % 4);
+        variant.hasFixedFunction = seed % 3 != 0;
+        for (bool* flag : {&variant.hasStorageBuffers, &variant.isInstanced, &variant.hasLighting, &variant.isTwoSided,
+                           &variant.hasRadialFog, &variant.hasLogDepth, &variant.hasPolygonOffset})
+            *flag = random.chance(0.5);
+        variant.lightCount = random.below(9);
+        variant.clipPlanes = random.below(3);
+        variant.fog = static_cast<Variant::Fog>(variant.hasFixedFunction ? random.below(4) : 0);
+        variant.shadowUnits = variant.hasFixedFunction ? 2 * random.below(4) : 0;
+        if (variant.rays == Variant::eachPixel && random.chance(0.5))
+            variant.shading = "out vec4 color; void osgSDF_shade(osgSDF_Hit hit) { color = hit.diffuse; }";
+    }
+    return all;
+}
+
+}
+
+int main(int argc, char** argv)
+{
+    if (argc != 2)
+        return 2;
+    test::Random random(1);
+    const Tape small = makeField(*test::car()).tape;
+    const Tape large = makeField(*(test::car() | test::randomTree(random, 60))).tape;
+    int count = 0;
+    for (const auto& code :
+         {straightCode(small), straightCode(large), cellCode(small, nullptr), cellCode(large, nullptr), {}})
+    {
+        for (const Variant& variant : variants())
+        {
+            const ShaderSources sources = shaderSources(code.get(), variant);
+            const std::string name = std::string(argv[1]) + "/" + std::to_string(count++);
+            std::ofstream(name + ".vert") << sources.vertex;
+            std::ofstream(name + ".frag") << sources.fragment;
+        }
+    }
+}

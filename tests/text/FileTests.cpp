@@ -1,0 +1,152 @@
+// Whole files, through OSG's readers and writers.
+
+#include <support/Log.h>
+#include <support/Shapes.h>
+
+#include <osgSDF/Shading>
+
+#include <osg/Material>
+#include <osgDB/ReadFile>
+#include <osgDB/Registry>
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <sstream>
+
+namespace test {
+namespace {
+
+using osgSDF::SDFNode;
+using testing::HasSubstr;
+using NodePtr = osg::ref_ptr<osg::Node>;
+
+const std::string header = "#Ascii Scene\n#Version 161\n#Generator OpenSceneGraph 3.6.5\n\n";
+
+osgDB::ReaderWriter& plugin()
+{
+    return *osgDB::Registry::instance()->getReaderWriterForExtension("osgt");
+}
+
+osg::ref_ptr<osgDB::Options> optionsFor(const std::string& fileType)
+{
+    osg::ref_ptr<osgDB::Options> options = new osgDB::Options;
+    options->setPluginStringData("fileType", fileType);
+    return options;
+}
+
+std::string save(const osg::Node& node, const std::string& fileType = "Ascii")
+{
+    std::ostringstream stream;
+    EXPECT_TRUE(plugin().writeNode(node, stream, optionsFor(fileType)).success());
+    return stream.str();
+}
+
+NodePtr load(const std::string& bytes, const std::string& fileType = "Ascii")
+{
+    std::istringstream stream(bytes);
+    return plugin().readNode(stream, optionsFor(fileType)).getNode();
+}
+
+NodePtr sample(const std::string& extension)
+{
+    return osgDB::readRefNodeFile("tests/samples/version1/everything." + extension);
+}
+
+TEST(Files, SamplesOfVersionOneOpenWhole)
+{
+    std::ostringstream saved;
+    saved << std::ifstream("tests/samples/version1/everything.osgt").rdbuf();
+    for (const char* extension : {"osgt", "osgb", "osgx"})
+    {
+        const NodePtr scene = sample(extension);
+        ASSERT_TRUE(scene) << extension;
+        EXPECT_EQ(save(*scene), saved.str()) << extension;
+    }
+    for (const osgSDF::Declaration& declaration : osgSDF::declarations())
+        for (const osgSDF::Property& property : declaration.properties)
+            EXPECT_THAT(saved.str(), testing::AllOf(HasSubstr(declaration.keyword), HasSubstr(property.keyword)));
+}
+
+TEST(Files, EveryFormatKeepsAllThatTheUserSet)
+{
+    const osg::ref_ptr<SDFNode> node = new SDFNode(car());
+    node->setName("my car");
+    node->setNodeMask(5);
+    node->setMaxDistance(12.5);
+    node->getShape()->setName("<a b=\"c\"> & \\ \xc3\xa9 {\n  } #");
+    node->getOrCreateStateSet()->setAttribute(new osg::Material);
+    node->getOrCreateStateSet()->setAttribute(
+        new osgSDF::Shading("void osgSDF_shade(osgSDF_Hit hit) { if (1 < 2) {} }"));
+    node->addInstance(osg::Matrixd::rotate(1.0, osg::X_AXIS) * osg::Matrixd::translate(6378137.123456789, 0, 0),
+                      {0.1f, 0.2f, 0.3f, 1});
+    const osg::ref_ptr<osg::Group> scene = new osg::Group;
+    for (osg::Node* child : {node.get(), new SDFNode, node.get()})
+        scene->addChild(child);
+
+    for (const char* fileType : {"Ascii", "Binary", "XML"})
+    {
+        const NodePtr loaded = load(save(*scene, fileType), fileType);
+        ASSERT_TRUE(loaded) << fileType;
+        EXPECT_EQ(save(*loaded), save(*scene)) << fileType;
+        const auto* copy = dynamic_cast<const SDFNode*>(loaded->asGroup()->getChild(0));
+        ASSERT_TRUE(copy);
+        EXPECT_EQ(copy, loaded->asGroup()->getChild(2));
+        EXPECT_EQ(copy->getShape()->getName(), node->getShape()->getName()) << fileType;
+        EXPECT_EQ(copy->getInstanceMatrix(0), node->getInstanceMatrix(0));
+        EXPECT_EQ(copy->getMaxDistance(), 12.5);
+        EXPECT_EQ(copy->getNodeMask(), 5u);
+        EXPECT_EQ(copy->getStateSet()->getAttributeList().size(), 2u);
+    }
+    EXPECT_THAT(save(*scene), testing::Not(HasSubstr("ShapeBox")));
+}
+
+TEST(Files, DecimalCommaLocaleChangesNoNumber)
+{
+    struct Comma : std::numpunct<char>
+    {
+        char do_decimal_point() const override { return ','; }
+    };
+    const std::string expected = save(*osg::ref_ptr<SDFNode>(new SDFNode(car())));
+    const std::locale before = std::locale::global(std::locale(std::locale(), new Comma));
+    const NodePtr loaded = load(expected);
+    const std::string saved = loaded ? save(*loaded) : "";
+    std::locale::global(before);
+    EXPECT_EQ(saved, expected);
+}
+
+TEST(Files, BadBlockFailsTheWholeLoadWithTheFilesLine)
+{
+    for (const std::string end : {"\n", "\r\n"})
+    {
+        std::string text = header;
+        for (const char* line : {"osg::Group {", "UniqueID 1", "Children 1 {", "osgSDF::SDFNode {", "UniqueID 2",
+                                 "SDF {", "", "Sphere { Radius -2 }", "}", "}", "}", "}"})
+            text += line + end;
+        EXPECT_FALSE(load(text));
+        EXPECT_THAT(takeLog(), HasSubstr("osgSDF: line 12: \"Radius -2\": Radius must not be negative."));
+    }
+}
+
+TEST(Files, MisplacedPropertyOfTheNodeIsNotDropped)
+{
+    for (const char* body :
+         {"SDF { Sphere {} } Name \"late\"", "Nmae \"x\" SDF { Sphere {} }", "SDF { Sphere {} } SDF { Box {} }"})
+    {
+        EXPECT_FALSE(load(header + "osgSDF::SDFNode {\nUniqueID 1\n" + body + "\n}\n")) << body;
+        EXPECT_THAT(takeLog(), HasSubstr("line 7: Did not expect")) << body;
+    }
+}
+
+TEST(Files, EveryTruncationInsideTheBlockFails)
+{
+    const std::string whole = save(*osg::ref_ptr<SDFNode>(new SDFNode(car())));
+    for (std::size_t size = whole.find("SDF {") + 1; size < whole.rfind('}'); ++size)
+    {
+        ASSERT_FALSE(load(whole.substr(0, size))) << whole.substr(0, size);
+        ASSERT_THAT(takeLog(), HasSubstr("osgSDF:")) << whole.substr(0, size);
+    }
+}
+
+}
+}
