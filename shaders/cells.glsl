@@ -10,16 +10,39 @@ int osgSDF_endStep = 0;
 void osgSDF_useSteps(uvec2 cell)
 {
     osgSDF_firstStep = int(cell.x >> OSGSDF_ADDRESS_SHIFT);
-    osgSDF_endStep = osgSDF_firstStep + int(cell.y);
+    osgSDF_endStep = osgSDF_firstStep + int(cell.y & OSGSDF_LENGTH_MASK);
 }
 
-// Unit space is mapped to the floats from 1 to 2, whose bits then count cells with no conversion to integers.
-const uint osgSDF_fractionBits = 23u;
-
-uvec2 osgSDF_cellOf(uint block, uvec3 at, uint shift)
+// Unit space is mapped to the floats from 1 to 2, whose 23 bits of fraction then count cells with no conversion.
+// Finds the cell that is not divided, and how many of those bits lie within it.
+uvec2 osgSDF_cellAt(uvec3 at, out uint shift)
 {
-    uvec3 index = (at >> shift) & 3u;
-    return osgSDF_word(int(block + index.x + 4u * index.y + 16u * index.z));
+    // With the top ten bits of each axis in one word, one product gathers a level's two bits of each.
+    uint bits = (at.x >> 11u & 0xffcu) | (at.y >> 1u & 0x3ff000u) | (at.z << 9u & 0xffc00000u);
+    uvec2 cell = uvec2(uint(osgSDF_root) << OSGSDF_ADDRESS_SHIFT | OSGSDF_DIVIDED, 0u);
+    for (uint level = 0u; level < 8u; level += 2u)
+    {
+        if (level == 0u || (cell.x & OSGSDF_KIND_MASK) == OSGSDF_DIVIDED)
+        {
+            cell = osgSDF_word(int((cell.x >> OSGSDF_ADDRESS_SHIFT) + ((bits << level & 0xc0300c00u) * 0x10101u >> 26u)));
+            shift = 21u - level;
+        }
+    }
+    // The test must come first: after a loop that tests last, Mesa 22's llvmpipe has wrong values in early lanes.
+    while ((cell.x & OSGSDF_KIND_MASK) == OSGSDF_DIVIDED)
+    {
+        shift -= 2u;
+        uvec3 index = at >> shift & 3u;
+        cell = osgSDF_word(int((cell.x >> OSGSDF_ADDRESS_SHIFT) + index.x + 4u * index.y + 16u * index.z));
+    }
+    return cell;
+}
+
+// The normal and the offset that field/CellPlane.h packs.
+vec4 osgSDF_planeOf(uvec2 cell)
+{
+    uvec4 fractions = uvec4(cell.y >> 9u, cell.y >> 4u, cell.y << 1u, cell.y << 6u) & uvec4(uvec3(0x7c0000u), 0x7f0000u);
+    return uintBitsToFloat(fractions | uvec4(uvec3(0x40000000u), 0x40800000u)) - vec4(3.0, 3.0, 3.0, 6.0);
 }
 
 // Moves t past the cells on the ray's own side of the surface. Returns true if it ends in one on the other side.
@@ -36,19 +59,23 @@ bool osgSDF_seekCell(osgSDF_Ray ray, float side, float end, inout float t, out f
     for (cellEnd = t; (cell.x & OSGSDF_KIND_MASK) == passable && cellEnd < end;)
     {
         t = cellEnd;
-        uvec3 at = floatBitsToUint(origin + t * direction);
-        uint shift = osgSDF_fractionBits - 2u;
-        cell = osgSDF_cellOf(uint(osgSDF_root), at, shift);
-        // The test must come first: after a loop that tests last, Mesa 22's llvmpipe has wrong values in early lanes.
-        while ((cell.x & OSGSDF_KIND_MASK) == OSGSDF_DIVIDED)
-        {
-            shift -= 2u;
-            cell = osgSDF_cellOf(cell.x >> OSGSDF_ADDRESS_SHIFT, at, shift);
-        }
-
+        vec3 point = origin + t * direction;
+        uvec3 at = floatBitsToUint(point);
+        uint shift;
+        cell = osgSDF_cellAt(at, shift);
         uint outer = ((cell.x & OSGSDF_IS_WIDE) != 0u ? ~1u : ~0u) << shift;
         vec3 exits = (uintBitsToFloat((at & outer) | (isAhead & ~outer)) - origin) * perLength + overshoot;
         cellEnd = max(min(exits.x, min(exits.y, exits.z)), t + 1e-6);
+#ifndef NOPLANE
+        if (side > 0.0 && (cell.x & OSGSDF_KIND_MASK) == OSGSDF_CROSSED)
+        {
+            vec4 plane = osgSDF_planeOf(cell);
+            vec3 center = uintBitsToFloat((at & outer) | -outer >> 1u);
+            float height = dot(plane.xyz, point - center) - plane.w * (center.x - uintBitsToFloat(at.x & outer));
+            t += max(height, 0.0) / max(-dot(plane.xyz, direction), 1e-20);
+            cell.x = t < cellEnd ? cell.x : OSGSDF_EMPTY;
+        }
+#endif
         // From within, the empty cell that ends the march has no steps, so the last solid one's are kept.
         if (side < 0.0 && cell.y != 0u)
             osgSDF_useSteps(cell);
@@ -82,12 +109,11 @@ int osgSDF_nextFrame(int frame)
 
 // The values that wait for a right operand. They are moved along, since an index would put them in slow memory.
 #define OSGSDF_STACK(Type) Type waiting[OSGSDF_STACK_DEPTH + 1]
-#define OSGSDF_PUSH                                                                                                    \
-    for (int i = OSGSDF_STACK_DEPTH; i > 0; --i)                                                                       \
-    waiting[i] = waiting[i - 1]
-#define OSGSDF_POP                                                                                                     \
-    for (int i = 0; i < OSGSDF_STACK_DEPTH; ++i)                                                                       \
-    waiting[i] = waiting[i + 1]
+// GLSL 3.30 cannot continue a line.
+// clang-format off
+#define OSGSDF_PUSH for (int i = OSGSDF_STACK_DEPTH; i > 0; --i) waiting[i] = waiting[i - 1]
+#define OSGSDF_POP for (int i = 0; i < OSGSDF_STACK_DEPTH; ++i) waiting[i] = waiting[i + 1]
+// clang-format on
 #define osgSDF_current waiting[0]
 
 const uint osgSDF_stepFlags = OSGSDF_POPS | OSGSDF_STARTS | OSGSDF_INTERSECTS | OSGSDF_IS_EXPONENTIAL |

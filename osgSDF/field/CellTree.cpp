@@ -1,5 +1,6 @@
 #include <osgSDF/field/CellTree.h>
 
+#include <osgSDF/field/CellPlane.h>
 #include <osgSDF/field/Parallel.h>
 
 #include <atomic>
@@ -52,6 +53,7 @@ struct Octant
     Steps steps;
     /** How many divisions in a row have hardly shortened the steps. */
     int stalls = 0;
+    CellPlane plane = {};
 };
 using Octants = std::array<Octant, laneCount>;
 
@@ -165,6 +167,14 @@ private:
         return false;
     }
 
+    /** For a cell that is left whole. */
+    void finish(Octant& octant) const
+    {
+        const std::optional<CellPlane> plane = octant.kind == CellTree::crossed ? planeOf(_build.tape, octant.steps, octant.cell, _pruner.margin()) : CellPlane();
+        octant.plane = plane.value_or(CellPlane());
+        octant.kind = plane ? octant.kind : CellTree::empty;
+    }
+
     /** A block for the cell, new or reused; or a word of another kind if the cell is better left whole. */
     Word blockFor(Octant& parent, int level, const Word& old)
     {
@@ -203,6 +213,8 @@ private:
         forEach(laneCount, [&](Worker& worker, int outer) {
             Octant& half = scratch.outer[outer];
             const bool isDivided = shouldDivide(half, level + 1) && worker.divides(half, scratch.inner[outer]);
+            if (!isDivided)
+                finish(half);
             for (int inner = 0; inner < laneCount; ++inner)
             {
                 octantAt[cellIndex(outer, inner)] = isDivided ? &scratch.inner[outer][inner] : &half;
@@ -210,9 +222,11 @@ private:
             }
         });
         forEach(cells.size(), [&](Worker& worker, int i) {
-            if (cells[i].first != CellTree::isWide)
-                cells[i] = worker.blockFor(*octantAt[i], level + 2,
-                                           kindOf(old) == CellTree::divided ? _build.pool[addressOf(old) + i] : Word{});
+            if (cells[i].first == CellTree::isWide)
+                return;
+            cells[i] = worker.blockFor(*octantAt[i], level + 2, kindOf(old) == CellTree::divided ? _build.pool[addressOf(old) + i] : Word{});
+            if (kindOf(cells[i]) != CellTree::divided)
+                finish(*octantAt[i]);
         });
 
         // Cells that proved empty only when they were split can leave nothing in a half, or in the whole block.
@@ -269,7 +283,7 @@ private:
         for (const std::uint32_t stride : {1u, 4u, 16u})
         {
             const Word neighbour = index >= stride ? block[CellTree::headWords + index - stride] : Word{};
-            if (neighbour.second == count &&
+            if ((neighbour.second & CellTree::lengthMask) == count &&
                 std::memcmp(&block[addressOf(neighbour)], &block[start], count * sizeof(Word)) == 0)
             {
                 block.resize(start);
@@ -277,7 +291,7 @@ private:
                 break;
             }
         }
-        return {start << CellTree::addressShift | bits | octant.kind, count};
+        return {start << CellTree::addressShift | bits | octant.kind, octant.plane.packed() | count};
     }
 
     Build& _build;

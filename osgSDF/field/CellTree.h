@@ -24,7 +24,7 @@ struct Word
  */
 struct CellTree
 {
-    /** The low bits of a cell's first word. Above them is the address of its block or list; `second` is a length. */
+    /** The low bits of a cell's first word. Above them is the address of its block or list. */
     enum CellBits : std::uint32_t
     {
         empty = 0,
@@ -33,7 +33,9 @@ struct CellTree
         divided = 3,
         kindMask = 3,
         isWide = 4, ///< One of eight cells that stand for a single one of twice the size.
-        addressShift = 3
+        addressShift = 3,
+        /** Of the second word: the length of the list. Above it is a CellPlane. */
+        lengthMask = 1023
     };
     /** The low bits of a step's first word, after Step's own. The leaf's slot is above them. */
     enum StepBits : std::uint32_t

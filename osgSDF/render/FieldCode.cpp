@@ -189,7 +189,7 @@ std::string cellConstants()
                                                           {"KIND_MASK", CellTree::kindMask},
                                                           {"IS_WIDE", CellTree::isWide},
                                                           {"ADDRESS_SHIFT", CellTree::addressShift},
-                                                          {"STARTS", Step::starts},
+                                                          {"LENGTH_MASK", CellTree::lengthMask}, {"STARTS", Step::starts},
                                                           {"INTERSECTS", Step::intersects},
                                                           {"IS_EXPONENTIAL", Step::isExponential},
                                                           {"CUTS", Step::cuts},

@@ -28,11 +28,6 @@ std::string mainFunction(const Variant& variant)
            (variant.shading.empty() ? files({"output.glsl"}) : "#line 1\n" + variant.shading + "\n");
 }
 
-std::string requirement(bool isNeeded, const std::string& extension)
-{
-    return isNeeded ? "#extension " + extension + " : require\n" : "";
-}
-
 std::string shadowDefines(unsigned shadowUnits)
 {
     if (shadowUnits == 0)
@@ -83,10 +78,8 @@ std::vector<int> bitsOf(unsigned mask)
 
 ShaderSources shaderSources(const FieldCode* code, const Variant& variant)
 {
-    const std::string version = variant.hasFixedFunction ? "#version 330 compatibility\n" : "#version 330 core\n";
-    const std::string extensions = requirement(isPerSample(variant), "GL_ARB_sample_shading") +
-                                   requirement(variant.hasStorageBuffers, "GL_ARB_shader_storage_buffer_object") +
-                                   requirement(variant.hasStorageBuffers, "GL_ARB_shading_language_420pack");
+    const std::string version = std::string(variant.hasStorageBuffers ? "#version 430" : "#version 330") + (variant.hasFixedFunction ? " compatibility\n" : " core\n");
+    const std::string extensions = isPerSample(variant) ? "#extension GL_ARB_sample_shading : require\n" : "";
     const std::string vertex = version + defines(variant) + files({"view.glsl", "box.vert"});
     if (!code)
         return {vertex, version + files({"empty.frag"})};

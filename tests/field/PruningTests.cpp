@@ -24,21 +24,30 @@ public:
             _leafInSlot[{_tree.leaves.leafSlots[leaf], _tape.leaves[leaf].isNegated}] = leaf;
     }
 
-    /** Empty and solid cells give only a sign. */
+    /** Empty and solid cells, and points above a cell's plane, give only a sign. */
     LaneSamples at(const osg::Vec3d& local) const
     {
         const osg::Vec3f point = (local - _tape.space.center) / _tape.space.scale;
         Word cell{_tree.root << CellTree::addressShift | CellTree::divided, 0};
-        for (double cells = 2.0; (cell.first & CellTree::kindMask) == CellTree::divided; cells *= 4.0)
+        double cells = 0.5;
+        while ((cell.first & CellTree::kindMask) == CellTree::divided)
         {
+            cells *= 4.0;
             const auto along = [&](int axis) { return static_cast<std::uint32_t>((point[axis] + 1.0) * cells) % 4; };
             cell = (*_tree.pool)[(cell.first >> CellTree::addressShift) + along(0) + 4 * along(1) + 16 * along(2)];
         }
         if ((cell.first & CellTree::kindMask) != CellTree::crossed)
             return {{}, allLanes((cell.first & CellTree::kindMask) == CellTree::empty ? 1.0f : -1.0f)};
 
+        cells /= cell.first & CellTree::isWide ? 2.0 : 1.0;
+        double height = 2.0 - (cell.second >> 10 & 127) / 32.0;
+        for (int axis = 0; axis < 3; ++axis)
+            height += ((cell.second >> (27 - 5 * axis) & 31) / 16.0 - 1.0) * (2.0 * std::fmod((point[axis] + 1.0) * cells, 1.0) - 1.0);
+        if (height > 0.0)
+            return {{}, allLanes(1.0f)};
+
         Steps steps;
-        for (std::uint32_t i = 0; i < cell.second; ++i)
+        for (std::uint32_t i = 0; i < (cell.second & CellTree::lengthMask); ++i)
         {
             const Word word = (*_tree.pool)[(cell.first >> CellTree::addressShift) + i];
             const std::uint32_t blend = word.second & ~CellTree::primitiveMask;

@@ -30,6 +30,8 @@ TEST_F(Placements, MirroredAndSheared)
 
 TEST_F(Placements, Flattened)
 {
+    // The depth buffer cannot tell the twin's two sides apart.
+    stage.camera().getOrCreateStateSet()->setMode(GL_CULL_FACE, osg::StateAttribute::ON);
     EXPECT_TRUE(matchesTwin(at(Matrixd::scale(1.5, 1.5, 1e-4)), 0.015));
 }
 

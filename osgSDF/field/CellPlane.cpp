@@ -1,0 +1,92 @@
+#include <osgSDF/field/CellPlane.h>
+
+#include <osgSDF/field/Lanes.h>
+
+#include <algorithm>
+#include <numeric>
+
+// The field is bounded from below by a concave function, which is least at a corner. So it stays above any plane that
+// its eight corner values are above. A lane is a corner here.
+
+namespace osgSDF {
+namespace {
+
+constexpr LanePoints cornerSigns{{-1, 1, -1, 1, -1, 1, -1, 1}, {-1, -1, 1, 1, -1, -1, 1, 1}, {-1, -1, -1, -1, 1, 1, 1, 1}};
+
+float mean(const Lanes& lanes)
+{
+    return std::accumulate(lanes.begin(), lanes.end(), 0.0f) / laneCount;
+}
+
+/** A convex field lies above its tangent plane, and its negation is concave as it stands. */
+Lanes concaveBound(const Leaf& leaf, const Cell& cell)
+{
+    const float half = cell.halfSize.x();
+    const float spread = leaf.isNegated ? half : 0.0f;
+    const LaneSamples samples = sampleLeaf(leaf, {dot({spread, 0, 0}, cornerSigns, cell.center.x()), dot({0, spread, 0}, cornerSigns, cell.center.y()),
+                                                  dot({0, 0, spread}, cornerSigns, cell.center.z())});
+    if (leaf.isNegated)
+        return eachLane([&](int i) { return -samples.value[i]; });
+    return dot(osg::Vec3f(samples.gradient.x[0], samples.gradient.y[0], samples.gradient.z[0]) * half, cornerSigns, samples.value[0]);
+}
+
+/** A union of concave values is concave. An intersection is convex in its operands, so its tangent stands in for it. */
+Lanes concaveFold(const Step& step, const Lanes& left, const Lanes& right)
+{
+    if (!step.has(Step::intersects))
+        return fold(step, left, right).value;
+    const float leftMean = mean(left);
+    const float rightMean = mean(right);
+    const LaneFold at = fold(step, allLanes(leftMean), allLanes(rightMean));
+    return eachLane([&](int i) { return at.value[i] + (1.0f - at.rightShare[i]) * (left[i] - leftMean) + at.rightShare[i] * (right[i] - rightMean); });
+}
+
+}
+
+OSGSDF_VECTORISED std::optional<CellPlane> planeOf(const Tape& tape, const Steps& steps, const Cell& cell, float margin)
+{
+    std::array<Lanes, maxStackDepth + 1> stack;
+    std::size_t depth = 0;
+    for (const Step& step : steps)
+    {
+        if (step.leaf != none)
+        {
+            const Leaf& leaf = tape.leaves[step.leaf];
+            if (leaf.frame != none || !leaf.declaration->primitive->isConvex())
+                return CellPlane();
+            stack[depth++] = concaveBound(leaf, cell);
+        }
+        if (!step.has(Step::starts))
+        {
+            --depth;
+            stack[depth - 1] = concaveFold(step, stack[depth - 1], stack[depth]);
+        }
+    }
+    const Lanes& corners = stack[0];
+    if (*std::min_element(corners.begin(), corners.end()) > margin)
+        return {};
+
+    const auto slopeAlong = [&](const Lanes& signs) { return mean(eachLane([&](int i) { return corners[i] * signs[i]; })); };
+    const osg::Vec3f slope(slopeAlong(cornerSigns.x), slopeAlong(cornerSigns.y), slopeAlong(cornerSigns.z));
+    constexpr float normalSteps = 1 << (CellPlane::normalBits - 1);
+    const float steepness = std::max({std::abs(slope.x()), std::abs(slope.y()), std::abs(slope.z())}) * normalSteps / (normalSteps - 1);
+    if (!(steepness > margin))
+        return CellPlane();
+
+    CellPlane plane;
+    osg::Vec3f normal;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+        plane.normal[axis] = static_cast<std::uint32_t>(std::lround((slope[axis] / steepness + 1.0f) * normalSteps));
+        normal[axis] = static_cast<float>(plane.normal[axis]) / normalSteps - 1.0f;
+    }
+    const Lanes heights = dot(normal, cornerSigns);
+    const Lanes offsets = eachLane([&](int i) { return heights[i] + (margin - corners[i]) / steepness; });
+    const float offset = std::ceil((*std::max_element(offsets.begin(), offsets.end()) + 2.0f) * (1 << (CellPlane::offsetBits - 2)));
+    if (!(offset < (1 << CellPlane::offsetBits)))
+        return CellPlane();
+    plane.offset = static_cast<std::uint32_t>(std::max(offset, 0.0f));
+    return plane;
+}
+
+}
