@@ -19,12 +19,6 @@ void setChecked(Shape& shape, unsigned property, std::initializer_list<double> v
                  << problem << ". It keeps its value." << std::endl;
 }
 
-osg::Vec3d vector(const Shape& shape, unsigned property)
-{
-    const double* values = ShapeAccess::values(shape, property);
-    return {values[0], values[1], values[2]};
-}
-
 }
 
 std::recursive_mutex& ShapeAccess::linkMutex()
@@ -73,7 +67,7 @@ void Shape::setScale(const osg::Vec3d& scale)
 
 osg::Vec3d Shape::getScale() const
 {
-    return vector(*this, Declaration::scale);
+    return ShapeAccess::vector(*this, Declaration::scale);
 }
 
 void Shape::setRotation(const osg::Vec3d& degrees)
@@ -96,7 +90,7 @@ void Shape::setRotation(const osg::Quat& rotation)
 
 osg::Vec3d Shape::getRotation() const
 {
-    return vector(*this, Declaration::rotation);
+    return ShapeAccess::vector(*this, Declaration::rotation);
 }
 
 void Shape::setPosition(const osg::Vec3d& position)
@@ -106,7 +100,7 @@ void Shape::setPosition(const osg::Vec3d& position)
 
 osg::Vec3d Shape::getPosition() const
 {
-    return vector(*this, Declaration::position);
+    return ShapeAccess::vector(*this, Declaration::position);
 }
 
 void Shape::setColor(const osg::Vec4& color)
@@ -116,7 +110,7 @@ void Shape::setColor(const osg::Vec4& color)
 
 osg::Vec4 Shape::getColor() const
 {
-    return {vector(*this, Declaration::color), 1.0f};
+    return {ShapeAccess::vector(*this, Declaration::color), 1.0f};
 }
 
 bool Shape::hasColor() const

@@ -24,7 +24,8 @@ uvec2 osgSDF_cellAt(uvec3 at, out uint shift)
     {
         if (level == 0u || (cell.x & OSGSDF_KIND_MASK) == OSGSDF_DIVIDED)
         {
-            cell = osgSDF_word(int((cell.x >> OSGSDF_ADDRESS_SHIFT) + ((bits << level & 0xc0300c00u) * 0x10101u >> 26u)));
+            cell =
+                osgSDF_word(int((cell.x >> OSGSDF_ADDRESS_SHIFT) + ((bits << level & 0xc0300c00u) * 0x10101u >> 26u)));
             shift = 21u - level;
         }
     }
@@ -41,11 +42,16 @@ uvec2 osgSDF_cellAt(uvec3 at, out uint shift)
 // The normal and the offset that field/CellPlane.h packs.
 vec4 osgSDF_planeOf(uvec2 cell)
 {
-    uvec4 fractions = uvec4(cell.y >> 9u, cell.y >> 4u, cell.y << 1u, cell.y << 6u) & uvec4(uvec3(0x7c0000u), 0x7f0000u);
+    uvec4 fractions =
+        uvec4(cell.y >> 9u, cell.y >> 4u, cell.y << 1u, cell.y << 6u) & uvec4(uvec3(0x7c0000u), 0x7f0000u);
     return uintBitsToFloat(fractions | uvec4(uvec3(0x40000000u), 0x40800000u)) - vec4(3.0, 3.0, 3.0, 6.0);
 }
 
-// Moves t past the cells on the ray's own side of the surface. Returns true if it ends in one on the other side.
+// Rays that have found their cell wait for those beside them that have not, so a seek is kept short.
+const int osgSDF_cellsPerSeek = 2;
+
+// Moves t past cells on the ray's own side of the surface. Returns true if it ends in one on the other side.
+// If t is then short of cellEnd, the current steps hold up to there.
 bool osgSDF_seekCell(osgSDF_Ray ray, float side, float end, inout float t, out float cellEnd)
 {
     vec3 origin = 0.5 * ray.origin + 1.5;
@@ -53,10 +59,12 @@ bool osgSDF_seekCell(osgSDF_Ray ray, float side, float end, inout float t, out f
     uvec3 isAhead = ~uvec3(floatBitsToInt(direction) >> 31);
     vec3 perLength = uintBitsToFloat(floatBitsToUint(1.0 / max(abs(direction), 1e-20)) | (~isAhead & 0x80000000u));
     // Leaving each cell a little past its wall keeps rounding from putting the ray back in it.
-    vec3 overshoot = 5e-7 * abs(perLength);
+    vec3 offsets = 1e-6 * abs(perLength) - origin * perLength;
+    uint aheadBits = (isAhead.x & 3u) | (isAhead.y & 12u) | (isAhead.z & 48u);
     uint passable = side > 0.0 ? OSGSDF_EMPTY : OSGSDF_SOLID;
     uvec2 cell = uvec2(passable, 0u);
-    for (cellEnd = t; (cell.x & OSGSDF_KIND_MASK) == passable && cellEnd < end;)
+    cellEnd = t;
+    for (int i = 0; i < osgSDF_cellsPerSeek && (cell.x & OSGSDF_KIND_MASK) == passable && cellEnd < end; ++i)
     {
         t = cellEnd;
         vec3 point = origin + t * direction;
@@ -64,9 +72,14 @@ bool osgSDF_seekCell(osgSDF_Ray ray, float side, float end, inout float t, out f
         uint shift;
         cell = osgSDF_cellAt(at, shift);
         uint outer = ((cell.x & OSGSDF_IS_WIDE) != 0u ? ~1u : ~0u) << shift;
-        vec3 exits = (uintBitsToFloat((at & outer) | (isAhead & ~outer)) - origin) * perLength + overshoot;
+        // An empty cell stands for a box of them, which the ray leaves as it would the corner cell ahead.
+        uint corner =
+            ((cell.y >> OSGSDF_LAST_EMPTY_SHIFT & aheadBits) | (cell.y >> OSGSDF_FIRST_EMPTY_SHIFT & ~aheadBits))
+            << shift;
+        uint moved = (cell.x == OSGSDF_EMPTY ? 3u : 0u) << shift;
+        uvec3 last = (at & ~moved) | (uvec3(corner, corner >> 2u, corner >> 4u) & moved);
+        vec3 exits = (uintBitsToFloat((last & outer) | (isAhead & ~outer))) * perLength + offsets;
         cellEnd = max(min(exits.x, min(exits.y, exits.z)), t + 1e-6);
-#ifndef NOPLANE
         if (side > 0.0 && (cell.x & OSGSDF_KIND_MASK) == OSGSDF_CROSSED)
         {
             vec4 plane = osgSDF_planeOf(cell);
@@ -75,16 +88,15 @@ bool osgSDF_seekCell(osgSDF_Ray ray, float side, float end, inout float t, out f
             t += max(height, 0.0) / max(-dot(plane.xyz, direction), 1e-20);
             cell.x = t < cellEnd ? cell.x : OSGSDF_EMPTY;
         }
-#endif
         // From within, the empty cell that ends the march has no steps, so the last solid one's are kept.
-        if (side < 0.0 && cell.y != 0u)
+        if (side < 0.0 && cell.x != OSGSDF_EMPTY)
             osgSDF_useSteps(cell);
     }
     if (side > 0.0)
         osgSDF_useSteps(cell);
     uint kind = cell.x & OSGSDF_KIND_MASK;
     if (kind == passable)
-        t = end;
+        t = cellEnd;
     cellEnd = min(cellEnd, end);
     return kind != passable && kind != OSGSDF_CROSSED;
 }

@@ -27,8 +27,8 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
         {
 #if OSGSDF_CELLS
             isHit = osgSDF_seekCell(ray, side, end, t, setEnd);
-            if (isHit || t >= end)
-                break;
+            if (isHit || t >= setEnd)
+                continue;
 #else
             setEnd = osgSDF_mirrorField(ray, t, end);
 #endif

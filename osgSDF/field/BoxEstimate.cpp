@@ -35,8 +35,7 @@ BoxEstimate primitiveBoxes(const Shape& shape, const Placement& placement, doubl
         boxes.outer._max[axis] = boxes.inner._max[axis] + growth;
     }
     // A primitive with no inside is no part of the true box.
-    const auto isFlatAlong = [&](const osg::Vec3d& axis) { return primitive.support(arguments, axis) <= 0.0; };
-    if (isFlatAlong(osg::X_AXIS) || isFlatAlong(osg::Y_AXIS) || isFlatAlong(osg::Z_AXIS))
+    if (primitive.leastHalfWidth(arguments) <= 0.0)
         boxes.inner.init();
     return boxes;
 }

@@ -11,7 +11,8 @@
 namespace osgSDF {
 namespace {
 
-constexpr LanePoints cornerSigns{{-1, 1, -1, 1, -1, 1, -1, 1}, {-1, -1, 1, 1, -1, -1, 1, 1}, {-1, -1, -1, -1, 1, 1, 1, 1}};
+constexpr LanePoints cornerSigns{
+    {-1, 1, -1, 1, -1, 1, -1, 1}, {-1, -1, 1, 1, -1, -1, 1, 1}, {-1, -1, -1, -1, 1, 1, 1, 1}};
 
 float mean(const Lanes& lanes)
 {
@@ -23,11 +24,13 @@ Lanes concaveBound(const Leaf& leaf, const Cell& cell)
 {
     const float half = cell.halfSize.x();
     const float spread = leaf.isNegated ? half : 0.0f;
-    const LaneSamples samples = sampleLeaf(leaf, {dot({spread, 0, 0}, cornerSigns, cell.center.x()), dot({0, spread, 0}, cornerSigns, cell.center.y()),
+    const LaneSamples samples = sampleLeaf(leaf, {dot({spread, 0, 0}, cornerSigns, cell.center.x()),
+                                                  dot({0, spread, 0}, cornerSigns, cell.center.y()),
                                                   dot({0, 0, spread}, cornerSigns, cell.center.z())});
     if (leaf.isNegated)
         return eachLane([&](int i) { return -samples.value[i]; });
-    return dot(osg::Vec3f(samples.gradient.x[0], samples.gradient.y[0], samples.gradient.z[0]) * half, cornerSigns, samples.value[0]);
+    return dot(osg::Vec3f(samples.gradient.x[0], samples.gradient.y[0], samples.gradient.z[0]) * half, cornerSigns,
+               samples.value[0]);
 }
 
 /** A union of concave values is concave. An intersection is convex in its operands, so its tangent stands in for it. */
@@ -38,7 +41,10 @@ Lanes concaveFold(const Step& step, const Lanes& left, const Lanes& right)
     const float leftMean = mean(left);
     const float rightMean = mean(right);
     const LaneFold at = fold(step, allLanes(leftMean), allLanes(rightMean));
-    return eachLane([&](int i) { return at.value[i] + (1.0f - at.rightShare[i]) * (left[i] - leftMean) + at.rightShare[i] * (right[i] - rightMean); });
+    return eachLane([&](int i) {
+        return at.value[i] + (1.0f - at.rightShare[i]) * (left[i] - leftMean) +
+               at.rightShare[i] * (right[i] - rightMean);
+    });
 }
 
 }
@@ -66,10 +72,13 @@ OSGSDF_VECTORISED std::optional<CellPlane> planeOf(const Tape& tape, const Steps
     if (*std::min_element(corners.begin(), corners.end()) > margin)
         return {};
 
-    const auto slopeAlong = [&](const Lanes& signs) { return mean(eachLane([&](int i) { return corners[i] * signs[i]; })); };
+    const auto slopeAlong = [&](const Lanes& signs) {
+        return mean(eachLane([&](int i) { return corners[i] * signs[i]; }));
+    };
     const osg::Vec3f slope(slopeAlong(cornerSigns.x), slopeAlong(cornerSigns.y), slopeAlong(cornerSigns.z));
     constexpr float normalSteps = 1 << (CellPlane::normalBits - 1);
-    const float steepness = std::max({std::abs(slope.x()), std::abs(slope.y()), std::abs(slope.z())}) * normalSteps / (normalSteps - 1);
+    const float steepness =
+        std::max({std::abs(slope.x()), std::abs(slope.y()), std::abs(slope.z())}) * normalSteps / (normalSteps - 1);
     if (!(steepness > margin))
         return CellPlane();
 
@@ -82,7 +91,8 @@ OSGSDF_VECTORISED std::optional<CellPlane> planeOf(const Tape& tape, const Steps
     }
     const Lanes heights = dot(normal, cornerSigns);
     const Lanes offsets = eachLane([&](int i) { return heights[i] + (margin - corners[i]) / steepness; });
-    const float offset = std::ceil((*std::max_element(offsets.begin(), offsets.end()) + 2.0f) * (1 << (CellPlane::offsetBits - 2)));
+    const float offset =
+        std::ceil((*std::max_element(offsets.begin(), offsets.end()) + 2.0f) * (1 << (CellPlane::offsetBits - 2)));
     if (!(offset < (1 << CellPlane::offsetBits)))
         return CellPlane();
     plane.offset = static_cast<std::uint32_t>(std::max(offset, 0.0f));

@@ -1,5 +1,6 @@
 #include <osgSDF/field/CellTree.h>
 
+#include <osgSDF/field/CellBlock.h>
 #include <osgSDF/field/CellPlane.h>
 #include <osgSDF/field/Parallel.h>
 
@@ -9,42 +10,9 @@
 namespace osgSDF {
 namespace {
 
-using Words = std::vector<Word>;
-constexpr std::uint32_t firstList = CellTree::headWords + CellTree::cellsPerBlock;
-
 /** By level. Fewer rays meet a smaller cell, so it may keep more steps; but only so many, for a view from close by. */
 constexpr std::array<float, CellTree::maxLevel> listFactors{0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.65f, 1,
                                                             1.6f, 2.6f, 4,    4,    4,    4,     4};
-
-std::uint32_t kindOf(const Word& cell)
-{
-    return cell.first & CellTree::kindMask;
-}
-
-std::uint32_t addressOf(const Word& cell)
-{
-    return cell.first >> CellTree::addressShift;
-}
-
-Word blockAt(std::uint32_t address)
-{
-    return {address << CellTree::addressShift | CellTree::divided, 0};
-}
-
-/** The cell of a block that is octant `inner` of its octant `outer`. X runs fastest. */
-std::uint32_t cellIndex(int outer, int inner)
-{
-    const auto along = [&](int axis) { return ((outer >> axis & 1) * 2 + (inner >> axis & 1)) << (2 * axis); };
-    return static_cast<std::uint32_t>(along(0) | along(1) | along(2));
-}
-
-/** Moves the addresses of a block's lists. */
-void relocate(Words& block, std::uint32_t from, std::uint32_t to)
-{
-    for (std::uint32_t i = CellTree::headWords; i < firstList; ++i)
-        if (kindOf(block[i]) == CellTree::solid || kindOf(block[i]) == CellTree::crossed)
-            block[i].first += (to - from) << CellTree::addressShift;
-}
 
 struct Octant
 {
@@ -64,9 +32,8 @@ struct Build
     const CellTree::Settings settings;
     Pool<Word>& pool;
     const std::atomic<bool>* isCancelled;
-    /** For each leaf, its part of a step's words, and its size. */
-    Words leafWords = {};
-    std::vector<float> leafSizes = {};
+    /** For each leaf, its part of a step's words. */
+    std::vector<Word> leafWords = {};
     std::atomic<bool> isTooLarge = false;
     std::atomic<bool> hasTooManySteps = false;
 
@@ -83,7 +50,7 @@ public:
     {
         const Octant root{{{}, {1, 1, 1}}, CellTree::crossed, _build.tape.steps};
         split(root, _scratch[0].outer);
-        return makeBlock(hashOf(root.steps), 0, old, &helpers);
+        return makeBlock(0, 0, old, &helpers);
     }
 
     std::uint32_t longestList() const { return _longestList; }
@@ -93,7 +60,7 @@ private:
     {
         Octants outer;
         std::array<Octants, laneCount> inner;
-        Words block;
+        CellBlockWriter writer;
     };
 
     Word encode(const Step& step) const
@@ -148,10 +115,14 @@ private:
                          static_cast<float>(_build.settings.limits.stepsPerCell)))
             return false;
         // In a cell that is not much smaller than its parts, the saving may come only some levels further down.
-        return parent.stalls < 2 || std::any_of(parent.steps.begin(), parent.steps.end(), [&](const Step& step) {
-                   return step.leaf != none && _build.leafSizes[step.leaf] < 4.0f * parent.cell.halfSize.x() &&
-                          step.blend < 4.0f * parent.cell.halfSize.x();
-               });
+        const float size = 4.0f * parent.cell.halfSize.x();
+        const auto isSmall = [&](const Step& step) {
+            if (step.leaf == none || step.blend >= size)
+                return false;
+            const Arguments& lengths = _build.tape.leaves[step.leaf].arguments;
+            return *std::max_element(lengths.begin(), lengths.end()) < size;
+        };
+        return parent.stalls < 2 || std::any_of(parent.steps.begin(), parent.steps.end(), isSmall);
     }
 
     /** Splits the cell. Returns false, and gives the cell their kind, if all of its octants are empty or all solid. */
@@ -170,7 +141,9 @@ private:
     /** For a cell that is left whole. */
     void finish(Octant& octant) const
     {
-        const std::optional<CellPlane> plane = octant.kind == CellTree::crossed ? planeOf(_build.tape, octant.steps, octant.cell, _pruner.margin()) : CellPlane();
+        const std::optional<CellPlane> plane = octant.kind == CellTree::crossed
+                                                   ? planeOf(_build.tape, octant.steps, octant.cell, _pruner.margin())
+                                                   : CellPlane();
         octant.plane = plane.value_or(CellPlane());
         octant.kind = plane ? octant.kind : CellTree::empty;
     }
@@ -181,27 +154,31 @@ private:
         if (!shouldDivide(parent, level))
             return {};
         const std::uint64_t hash = hashOf(parent.steps);
-        if (kindOf(old) == CellTree::divided)
-        {
-            const Word& head = _build.pool[addressOf(old) - CellTree::headWords];
-            if ((std::uint64_t(head.second) << 32 | head.first) == hash)
-                return old;
-        }
+        if (hasHash(_build.pool, old, ownHash, hash))
+            return old;
         if (!divides(parent, _scratch[level / 2].outer))
             return {};
         const Word block = makeBlock(hash, level, old, nullptr);
-        if (block.first != CellTree::isWide)
-            return block;
-        parent.kind = CellTree::empty;
-        return {};
+        if (kindOf(block) != CellTree::divided)
+            parent.kind = CellTree::empty;
+        return block;
     }
 
-    /** The cell has been split into this level's `outer`. Returns a wide empty cell if no block is needed. */
+    /** A cell of a block that is being made. It has no octant if its word says all. */
+    struct Pending
+    {
+        Word word;
+        Octant* octant;
+    };
+    using PendingCells = std::array<Pending, CellTree::cellsPerBlock>;
+
+    /** The cell has been split into this level's `outer`. Returns an empty cell if no block is needed. */
     Word makeBlock(std::uint64_t hash, int level, const Word& old, std::vector<Worker>* helpers)
     {
         Scratch& scratch = _scratch[level / 2];
-        std::array<Octant*, CellTree::cellsPerBlock> octantAt;
-        std::array<Word, CellTree::cellsPerBlock> cells;
+        const auto oldCell = [&](std::uint32_t i) {
+            return kindOf(old) == CellTree::divided ? _build.pool[addressOf(old) + i] : Word{};
+        };
         const auto forEach = [&](std::size_t count, auto work) {
             if (helpers)
                 forEachInParallel(
@@ -210,88 +187,68 @@ private:
                 for (std::size_t i = 0; i < count; ++i)
                     work(*this, static_cast<int>(i));
         };
+
+        BlockHashes hashes{};
+        hashes[ownHash] = hash;
+        PendingCells cells;
         forEach(laneCount, [&](Worker& worker, int outer) {
             Octant& half = scratch.outer[outer];
-            const bool isDivided = shouldDivide(half, level + 1) && worker.divides(half, scratch.inner[outer]);
-            if (!isDivided)
+            hashes[outer] = hashOf(half.steps) + half.kind;
+            const bool isKept = hasHash(_build.pool, old, outer, hashes[outer]);
+            const bool isDivided =
+                !isKept && shouldDivide(half, level + 1) && worker.divides(half, scratch.inner[outer]);
+            if (!isKept && !isDivided)
                 finish(half);
             for (int inner = 0; inner < laneCount; ++inner)
             {
-                octantAt[cellIndex(outer, inner)] = isDivided ? &scratch.inner[outer][inner] : &half;
-                cells[cellIndex(outer, inner)] = {isDivided ? 0u : CellTree::isWide, 0};
+                const std::uint32_t i = cellIndex(outer, inner);
+                cells[i] = isKept      ? Pending{oldCell(i), nullptr}
+                           : isDivided ? Pending{{}, &scratch.inner[outer][inner]}
+                                       : Pending{{CellTree::isWide, 0}, &half};
             }
         });
         forEach(cells.size(), [&](Worker& worker, int i) {
-            if (cells[i].first == CellTree::isWide)
+            Pending& cell = cells[i];
+            if (!cell.octant || cell.word.first == CellTree::isWide)
                 return;
-            cells[i] = worker.blockFor(*octantAt[i], level + 2, kindOf(old) == CellTree::divided ? _build.pool[addressOf(old) + i] : Word{});
-            if (kindOf(cells[i]) != CellTree::divided)
-                finish(*octantAt[i]);
+            cell.word = worker.blockFor(*cell.octant, level + 2, oldCell(i));
+            if (kindOf(cell.word) == CellTree::divided)
+                cell.octant = nullptr;
+            else
+                finish(*cell.octant);
         });
-
-        // Cells that proved empty only when they were split can leave nothing in a half, or in the whole block.
-        bool isEmpty = !helpers;
-        for (int outer = 0; outer < laneCount; ++outer)
-        {
-            bool isHalfEmpty = true;
-            for (int inner = 0; inner < laneCount; ++inner)
-                isHalfEmpty &= octantAt[cellIndex(outer, inner)]->kind == CellTree::empty;
-            for (int inner = 0; inner < laneCount && isHalfEmpty; ++inner)
-                cells[cellIndex(outer, inner)] = {CellTree::isWide, 0};
-            isEmpty &= isHalfEmpty;
-        }
-        if (isEmpty)
-            return {CellTree::isWide, 0};
-
-        Words& block = scratch.block;
-        block.resize(firstList);
-        for (std::uint32_t i = 0; i < cells.size(); ++i)
-        {
-            const Word cell =
-                kindOf(cells[i]) == CellTree::divided ? cells[i] : listFor(*octantAt[i], cells[i].first, i, block);
-            block[CellTree::headWords + i] = cell;
-        }
-        block[0] = {static_cast<std::uint32_t>(hash), static_cast<std::uint32_t>(hash >> 32)};
-        block[1] = {static_cast<std::uint32_t>(block.size()), 0};
-
-        const std::uint32_t start = _build.pool.reserve(block.size());
-        if (start + block.size() > _build.settings.limits.words)
-        {
-            _build.isTooLarge = true;
-            return {};
-        }
-        relocate(block, 0, start);
-        _build.pool.write(start, block);
-        return blockAt(start + CellTree::headWords);
+        const auto isEmpty = [](const Pending& cell) {
+            return (cell.octant ? cell.octant->kind : kindOf(cell.word)) == CellTree::empty;
+        };
+        return level > 0 && std::all_of(cells.begin(), cells.end(), isEmpty) ? Word{}
+                                                                             : store(cells, hashes, scratch.writer);
     }
 
-    /** Appends the octant's steps to the block, unless the cell before it along some axis has the same. */
-    Word listFor(const Octant& octant, std::uint32_t bits, std::uint32_t index, Words& block)
+    Word store(const PendingCells& cells, const BlockHashes& hashes, CellBlockWriter& writer)
     {
-        if (octant.kind == CellTree::empty)
-            return {bits, 0};
-        const auto count = static_cast<std::uint32_t>(octant.steps.size());
-        if (count > _build.settings.limits.stepsPerCell)
+        writer.begin(hashes);
+        for (const auto& [word, octant] : cells)
         {
-            _build.hasTooManySteps = true;
-            return {};
-        }
-        _longestList = std::max(_longestList, count);
-        auto start = static_cast<std::uint32_t>(block.size());
-        for (const Step& step : octant.steps)
-            block.push_back(encode(step));
-        for (const std::uint32_t stride : {1u, 4u, 16u})
-        {
-            const Word neighbour = index >= stride ? block[CellTree::headWords + index - stride] : Word{};
-            if ((neighbour.second & CellTree::lengthMask) == count &&
-                std::memcmp(&block[addressOf(neighbour)], &block[start], count * sizeof(Word)) == 0)
+            if (!octant || octant->kind == CellTree::empty)
             {
-                block.resize(start);
-                start = addressOf(neighbour);
-                break;
+                writer.addCopy(_build.pool, word);
+                continue;
             }
+            const Steps& steps = octant->steps;
+            const auto length = static_cast<std::uint32_t>(steps.size());
+            if (length > _build.settings.limits.stepsPerCell)
+            {
+                _build.hasTooManySteps = true;
+                return {};
+            }
+            _longestList = std::max(_longestList, length);
+            writer.addList({word.first | octant->kind, octant->plane.packed() | length},
+                           [&](std::uint32_t i) { return encode(steps[i]); });
         }
-        return {start << CellTree::addressShift | bits | octant.kind, octant.plane.packed() | count};
+        const std::optional<Word> block = writer.store(_build.pool, _build.settings.limits.words);
+        if (!block)
+            _build.isTooLarge = true;
+        return block.value_or(Word{});
     }
 
     Build& _build;
@@ -310,31 +267,13 @@ void describeLeaves(Build& build, const LeafStore& store)
                                    (leaf.isUpright ? CellTree::isUpright : 0u) |
                                    (leaf.frame != none ? CellTree::isFramed : 0u);
         build.leafWords.push_back({store.leafSlots[i] << CellTree::slotShift | bits, kindOf(leaf)});
-        build.leafSizes.push_back(*std::max_element(leaf.arguments.begin(), leaf.arguments.end()));
     }
-}
-
-/** Copies a block and all below it, and so leaves behind what edits have replaced. */
-std::uint32_t copyBlock(const Pool<Word>& from, std::uint32_t address, Pool<Word>& to)
-{
-    const std::uint32_t oldStart = address - CellTree::headWords;
-    Words block;
-    from.forRuns(
-        oldStart, oldStart + from[oldStart + 1].first,
-        [&](std::uint32_t, const Word* run, std::uint32_t count) { block.insert(block.end(), run, run + count); });
-    for (std::uint32_t i = CellTree::headWords; i < firstList; ++i)
-        if (kindOf(block[i]) == CellTree::divided)
-            block[i] = blockAt(copyBlock(from, addressOf(block[i]), to));
-    const std::uint32_t start = to.reserve(block.size());
-    relocate(block, oldStart, start);
-    to.write(start, block);
-    return start + CellTree::headWords;
 }
 
 void compact(CellTree& tree)
 {
     const auto pool = std::make_shared<Pool<Word>>();
-    tree.root = copyBlock(*tree.pool, tree.root, *pool);
+    tree.root = addressOf(copyBlock(*tree.pool, blockAt(tree.root), *pool));
     tree.pool = pool;
     tree.size = tree.compactSize = pool->size();
 }

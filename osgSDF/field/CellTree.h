@@ -18,8 +18,8 @@ struct Word
 /**
  * A sparse grid over unit space, whose cells hold the few steps that matter in them.
  *
- * A block divides a cell into 4 x 4 x 4. It is two words of head (a hash of the steps it was made from, and its
- * length), then 64 cells, then their lists of steps. Blocks are never changed: an edit appends new ones along the
+ * A block divides a cell into 4 x 4 x 4. It is a head (hashes of the steps that it was made from), then 64 cells,
+ * then their lists of steps. Blocks are never changed: an edit appends new ones along the
  * paths that it touches, so the last frame can go on drawing from the old root.
  */
 struct CellTree
@@ -34,8 +34,11 @@ struct CellTree
         kindMask = 3,
         isWide = 4, ///< One of eight cells that stand for a single one of twice the size.
         addressShift = 3,
-        /** Of the second word: the length of the list. Above it is a CellPlane. */
-        lengthMask = 1023
+        /** Of the second word: the length of the list. Above it is a CellPlane, in a cell that is crossed. */
+        lengthMask = 1023,
+        /** An empty cell has there the first and last cell of an empty box around it, as six bits each. */
+        firstEmptyShift = 10,
+        lastEmptyShift = 16
     };
     /** The low bits of a step's first word, after Step's own. The leaf's slot is above them. */
     enum StepBits : std::uint32_t
@@ -48,7 +51,7 @@ struct CellTree
         /** Of the second word, which is otherwise the blend. */
         primitiveMask = 255
     };
-    static constexpr std::uint32_t headWords = 2;
+    static constexpr std::uint32_t headWords = 9;
     static constexpr std::uint32_t cellsPerBlock = 64;
     /** Halvings from unit space to the smallest cell. */
     static constexpr int maxLevel = 14;

@@ -2,6 +2,7 @@
 
 #include <osgSDF/field/BoxEstimate.h>
 #include <osgSDF/field/BoxSearch.h>
+#include <osgSDF/field/Parallel.h>
 
 #include <algorithm>
 
@@ -45,11 +46,21 @@ bool fitsFloats(const Tape& tape)
 Field makeField(const Shape& shape, const UnitSpace* previous)
 {
     const Outline outline = outlineOf(shape);
-    const BoxEstimate estimate = estimateBox(outline);
+    // The space seldom changes, so a large tree is flattened for the old one while its box is estimated.
+    BoxEstimate estimate;
+    Tape tape;
+    const bool flattensEarly = previous && outline.parts.size() > 1000;
+    forEachInParallel(flattensEarly ? 2 : 1, [&](std::size_t job, std::size_t /*worker*/) {
+        if (job == 0)
+            estimate = estimateBox(outline);
+        else
+            tape = flatten(outline, *previous);
+    });
     if (!estimate.outer.valid() || halfExtent(estimate.outer) == 0.0)
         return {{}, {}, outline.refusal};
 
-    Field field{flatten(outline, spaceAround(estimate.outer, previous)), estimate.outer, {}};
+    const UnitSpace space = spaceAround(estimate.outer, previous);
+    Field field{flattensEarly && space == *previous ? std::move(tape) : flatten(outline, space), estimate.outer, {}};
     if (!(field.box.center().length() + field.box.radius() < 1e18) || !fitsFloats(field.tape))
         return {{}, {}, "its sizes, scales and positions multiply to more than 1e18"};
     if (estimate.isTight() || isFilled(field.tape, field.tape.space.toUnit(field.box)))

@@ -72,7 +72,9 @@ Placement Placement::of(const osg::Vec3d& factors, const osg::Vec3d& degrees, co
 
 Placement Placement::of(const Shape& child) const
 {
-    Placement result = of(child.getScale(), child.getRotation(), child.getPosition());
+    Placement result =
+        of(ShapeAccess::vector(child, Declaration::scale), ShapeAccess::vector(child, Declaration::rotation),
+           ShapeAccess::vector(child, Declaration::position));
     const auto& primitive = ShapeAccess::declaration(child).primitive;
     if (primitive && primitive->stretch)
         result.scale(primitive->stretch(ShapeAccess::ownValues(child)));

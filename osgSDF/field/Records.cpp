@@ -30,7 +30,8 @@ void appendFramePath(std::vector<Texel>& texels, const Tape& tape, std::uint32_t
 
 unsigned kindOf(const Leaf& leaf)
 {
-    return static_cast<unsigned>(leaf.declaration - declarations().data());
+    static const Declaration* const first = declarations().data();
+    return static_cast<unsigned>(leaf.declaration - first);
 }
 
 }

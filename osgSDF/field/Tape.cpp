@@ -45,6 +45,7 @@ public:
         _tape.space = space;
         _tape.leaves.reserve(_parts.size());
         _tape.steps.reserve(_parts.size());
+        _tasks.reserve(2 * _parts.size());
         _contexts.push_back({Placement::uniform(1.0 / space.scale, -space.center / space.scale), {}});
         _tasks.push_back({&_contexts.back(), 0});
     }
@@ -60,7 +61,7 @@ public:
             else
                 appendFold(_tape.steps, task.flags, task.blend);
         }
-        _tape.noise = static_cast<float>(1e-6 * std::max(1.0, _largestArgument / 3.0));
+        _tape.noise = static_cast<float>(1e-6 * _largestArgument / 3.0);
         return std::move(_tape);
     }
 
@@ -93,17 +94,14 @@ private:
             leaf.rows[i] = placement.localFromOuter.rows[i] * placement.valueScale;
         leaf.isUpright = leaf.rows == std::array{osg::X_AXIS, osg::Y_AXIS, osg::Z_AXIS};
 
-        for (int axis = 0; axis < 3; ++axis)
-        {
-            const osg::Vec3d along = Linear::scaling(1.0).rows[axis];
-            const double width =
-                2.0 * declaration.primitive->support(lengths, along) / placement.localFromOuter.rows[axis].length();
-            _tape.thinnestLeaf = std::min(_tape.thinnestLeaf, static_cast<float>(width));
-        }
+        const auto thinnest =
+            static_cast<float>(2.0 * declaration.primitive->leastHalfWidth(lengths) * placement.valueScale);
+        _tape.thinnestLeaf = std::min(_tape.thinnestLeaf, thinnest);
 
         // A surface far from its own centre is a difference of large numbers.
         const double size = *std::max_element(leaf.arguments.begin(), leaf.arguments.end());
-        _largestArgument = std::max(_largestArgument, std::min(size, placement.origin.length()));
+        if (size > _largestArgument)
+            _largestArgument = std::max(_largestArgument, std::min(size, placement.origin.length()));
         _tape.steps.push_back({static_cast<std::uint32_t>(_tape.leaves.size()), Step::starts, 0.0f});
         _tape.leaves.push_back(leaf);
         _tape.hasSeveralColors |= leaf.color != _tape.leaves.front().color;
@@ -174,7 +172,8 @@ private:
     std::deque<Context> _contexts;
     std::vector<Task> _tasks;
     Tape _tape;
-    double _largestArgument = 0.0;
+    /** Up to 3, it is no worse than unit space itself. */
+    double _largestArgument = 3.0;
 };
 
 }

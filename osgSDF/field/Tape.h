@@ -101,7 +101,7 @@ struct Tape
     Steps steps;
     /** More than rounding can move a value. The solid is where the field is below minus this, so a skin is not. */
     float noise = 0.0f;
-    /** The least width of any leaf along one of its own axes. */
+    /** No leaf is less wide than this along any of its own axes. */
     float thinnestLeaf = FLT_MAX;
     bool hasSeveralColors = false;
 

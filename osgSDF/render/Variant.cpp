@@ -78,7 +78,8 @@ std::vector<int> bitsOf(unsigned mask)
 
 ShaderSources shaderSources(const FieldCode* code, const Variant& variant)
 {
-    const std::string version = std::string(variant.hasStorageBuffers ? "#version 430" : "#version 330") + (variant.hasFixedFunction ? " compatibility\n" : " core\n");
+    const std::string version = std::string(variant.hasStorageBuffers ? "#version 430" : "#version 330") +
+                                (variant.hasFixedFunction ? " compatibility\n" : " core\n");
     const std::string extensions = isPerSample(variant) ? "#extension GL_ARB_sample_shading : require\n" : "";
     const std::string vertex = version + defines(variant) + files({"view.glsl", "box.vert"});
     if (!code)

@@ -5,6 +5,7 @@
 
 #include <osg/Vec3d>
 
+#include <algorithm>
 #include <optional>
 
 namespace osgSDF {
@@ -31,6 +32,10 @@ struct Primitive
     /** A scale that comes before the shape's own, or null. */
     osg::Vec3d (*stretch)(const double* own) = nullptr;
 
+    double leastHalfWidth(const Lengths& lengths) const
+    {
+        return std::min({support(lengths, {1, 0, 0}), support(lengths, {0, 1, 0}), support(lengths, {0, 0, 1})});
+    }
     bool isConvex() const { return boundsFunction.empty(); }
 };
 

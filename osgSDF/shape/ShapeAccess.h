@@ -30,6 +30,11 @@ struct ShapeAccess
     {
         return shape._values.data() + shape._declaration->properties[property].offset;
     }
+    static osg::Vec3d vector(const Shape& shape, unsigned property)
+    {
+        const double* three = values(shape, property);
+        return {three[0], three[1], three[2]};
+    }
     static const double* ownValues(const Shape& shape) { return values(shape, Declaration::commonCount); }
 
     /** Does not check the range. */

@@ -42,7 +42,8 @@ public:
         cells /= cell.first & CellTree::isWide ? 2.0 : 1.0;
         double height = 2.0 - (cell.second >> 10 & 127) / 32.0;
         for (int axis = 0; axis < 3; ++axis)
-            height += ((cell.second >> (27 - 5 * axis) & 31) / 16.0 - 1.0) * (2.0 * std::fmod((point[axis] + 1.0) * cells, 1.0) - 1.0);
+            height += ((cell.second >> (27 - 5 * axis) & 31) / 16.0 - 1.0) *
+                      (2.0 * std::fmod((point[axis] + 1.0) * cells, 1.0) - 1.0);
         if (height > 0.0)
             return {{}, allLanes(1.0f)};
 
