@@ -74,7 +74,7 @@ bool osgSDF_seekCell(osgSDF_Ray ray, float side, float end, inout float t, out f
         uint outer = ((cell.x & OSGSDF_IS_WIDE) != 0u ? ~1u : ~0u) << shift;
         // An empty cell stands for a box of them, which the ray leaves as it would the corner cell ahead.
         uint corner =
-            ((cell.y >> OSGSDF_LAST_EMPTY_SHIFT & aheadBits) | (cell.y >> OSGSDF_FIRST_EMPTY_SHIFT & ~aheadBits))
+            ((~cell.y >> OSGSDF_LAST_EMPTY_SHIFT & aheadBits) | (cell.y >> OSGSDF_FIRST_EMPTY_SHIFT & ~aheadBits))
             << shift;
         uint moved = (cell.x == OSGSDF_EMPTY ? 3u : 0u) << shift;
         uvec3 last = (at & ~moved) | (uvec3(corner, corner >> 2u, corner >> 4u) & moved);

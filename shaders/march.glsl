@@ -10,6 +10,30 @@ const int osgSDF_workLimit = 60000;
 // Whether the ray may have come within half a pixel of a surface and gone on. Something thin may then lie beside it.
 bool osgSDF_hasGrazed = false;
 
+// Tries a stretch of length `reach`, and sets the next one's. Returns true on a hit.
+bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, float setEnd, float end, inout float t, inout float reach)
+{
+    reach = min(reach, setEnd - t);
+    float pixel = footprint.x + t * footprint.y;
+    osgSDF_Probe probe = osgSDF_Probe(t, reach, 0.5 * pixel, side, t + reach, 1e30);
+    vec4 span = osgSDF_fieldSpan(ray, probe);
+    bool isWithin = span.x < -osgSDF_noise;
+
+    vec2 clear = osgSDF_clearShares(span, probe) * reach;
+    float advance = clear.x;
+    bool isBlocked = advance < 0.999 * reach;
+    if (OSGSDF_CELLS == 1 && OSGSDF_ANY_FRAMED && t + advance > probe.validEnd)
+    {
+        advance = probe.validEnd - t;
+        isBlocked = false;
+    }
+    t += isWithin ? 0.0 : advance + 0.25 * osgSDF_noise;
+    reach = isBlocked ? 2.0 * advance + osgSDF_noise : 4.0 * reach;
+    // Every ray comes close just before its hit, which does not count.
+    osgSDF_hasGrazed = osgSDF_hasGrazed || advance - clear.y > (t < end ? 8.0 * pixel : 0.0);
+    return isWithin || (isBlocked && advance < 0.25 * pixel && probe.seam > pixel);
+}
+
 // The ray's direction has length 1. A pixel at t is (footprint.x + t footprint.y) across. On a hit, t is left there: it
 // has not moved at all if the ray began beyond the surface.
 bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout float t)
@@ -27,37 +51,14 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
         {
 #if OSGSDF_CELLS
             isHit = osgSDF_seekCell(ray, side, end, t, setEnd);
-            if (isHit || t >= setEnd)
-                continue;
 #else
             setEnd = osgSDF_mirrorField(ray, t, end);
 #endif
             reach = setEnd - t;
         }
-        reach = min(reach, setEnd - t);
-        float pixel = footprint.x + t * footprint.y;
-        osgSDF_Probe probe = osgSDF_Probe(t, reach, 0.5 * pixel, side, t + reach, 1e30);
-        vec4 span = osgSDF_fieldSpan(ray, probe);
-        isHit = span.x < -osgSDF_noise;
-        if (isHit)
-            break;
-
-        vec2 clear = osgSDF_clearShares(span, probe) * reach;
-        float advance = clear.x;
-        bool isBlocked = advance < 0.999 * reach;
-#if OSGSDF_CELLS
-        if (OSGSDF_ANY_FRAMED && t + advance > probe.validEnd)
-        {
-            advance = probe.validEnd - t;
-            isBlocked = false;
-        }
-#endif
-        t += advance + 0.25 * osgSDF_noise;
-        reach = isBlocked ? 2.0 * advance + osgSDF_noise : 4.0 * reach;
-        // Every ray comes close just before its hit, which does not count.
-        osgSDF_hasGrazed = osgSDF_hasGrazed || advance - clear.y > (t < end ? 8.0 * pixel : 0.0);
         // A ray that runs out of work is creeping along a surface.
-        isHit = (isBlocked && advance < 0.25 * pixel && probe.seam > pixel) || work > osgSDF_workLimit;
+        if (OSGSDF_CELLS == 0 || (!isHit && t < setEnd))
+            isHit = osgSDF_step(ray, footprint, side, setEnd, end, t, reach) || work > osgSDF_workLimit;
     }
     return isHit;
 }

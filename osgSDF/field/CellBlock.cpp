@@ -60,7 +60,7 @@ void markEmptyBoxes(Word* cells)
             if ((box >> i & 1) == 0 || volumes[i] >= volume)
                 continue;
             volumes[i] = volume;
-            cells[i] = {CellTree::empty, first << CellTree::firstEmptyShift | last << CellTree::lastEmptyShift};
+            cells[i] = {CellTree::empty, first << CellTree::firstEmptyShift | (last ^ 63) << CellTree::lastEmptyShift};
         }
     }
 }

@@ -36,7 +36,10 @@ struct CellTree
         addressShift = 3,
         /** Of the second word: the length of the list. Above it is a CellPlane, in a cell that is crossed. */
         lengthMask = 1023,
-        /** An empty cell has there the first and last cell of an empty box around it, as six bits each. */
+        /**
+         * An empty cell has there the first and the last cell of an empty box around it, as six bits each. The last is
+         * inverted, so zeros mean the whole block: llvmpipe reads zeros beside a triangle, and must not creep there.
+         */
         firstEmptyShift = 10,
         lastEmptyShift = 16
     };
