@@ -3,6 +3,7 @@
 
 #include <osgSDF/SDFNode>
 #include <osgSDF/Shading>
+#include <osgSDF/shape/Declaration.h>
 #include <osgSDF/text/Block.h>
 #include <osgSDF/text/Tokenizer.h>
 
@@ -36,6 +37,12 @@ std::streambuf* rawTextAtNextWord(osgDB::InputStream& in)
     return text;
 }
 
+bool isShapeKeyword(const Token& token)
+{
+    return std::any_of(declarations().begin(), declarations().end(),
+                       [&](const Declaration& shape) { return token.is(shape.keyword); });
+}
+
 /** Reads a node's block from a text file, and words its errors. */
 class TextReader
 {
@@ -49,6 +56,10 @@ public:
         if (Tokenizer(*_text).skipSpace() == '}')
             return {};
         const Token keyword = resume().take();
+        // OSG has then taken "SDF {" for the id and its number.
+        if (!keyword.is("SDF") && (keyword.is("Version") || isShapeKeyword(keyword)))
+            keyword.fail("Did not expect " + keyword.quoted() +
+                         " here. An SDFNode starts with its UniqueID, and its shapes stand in an SDF block.");
         if (!keyword.is("SDF"))
             failMisplaced(keyword);
 

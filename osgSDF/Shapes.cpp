@@ -33,6 +33,19 @@ double sphereSupport(const Lengths& a, const osg::Vec3d& direction)
     return a[0] * direction.length();
 }
 
+osg::Vec3d trimBox(Lengths& a, const osg::Vec3d& middle, double reach)
+{
+    osg::Vec3d center;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+        const double low = std::clamp(middle[axis] - reach, -a[axis], a[axis]);
+        const double high = std::clamp(middle[axis] + reach, -a[axis], a[axis]);
+        center[axis] = (low + high) / 2;
+        a[axis] = (high - low) / 2;
+    }
+    return center;
+}
+
 std::vector<Property> blendProperties()
 {
     return {length("Blend", 0), {"BlendKind", Kind::Choice, Range::Any, {0}, {"Quadratic", "Exponential"}}};
@@ -68,7 +81,8 @@ const std::vector<Declaration>& declarations()
                    },
                    [](const Lengths& a, const osg::Vec3d& d) {
                        return a[0] * std::abs(d.x()) + a[1] * std::abs(d.y()) + a[2] * std::abs(d.z()) + a[3] * d.length();
-                   }}},
+                   },
+                   nullptr, trimBox}},
 
         {"Cylinder", create<Cylinder>, Role::Primitive,
          {length("Radius", 1), length("Height", 1), length("Rounding", 0)},

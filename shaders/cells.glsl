@@ -48,7 +48,7 @@ vec4 osgSDF_planeOf(uvec2 cell)
 }
 
 // Rays that have found their cell wait for those beside them that have not, so a seek is kept short.
-const int osgSDF_cellsPerSeek = 2;
+const int osgSDF_cellsPerSeek = 3;
 
 // Moves t past cells on the ray's own side of the surface. Returns true if it ends in one on the other side.
 // If t is then short of cellEnd, the current steps hold up to there.
@@ -159,7 +159,7 @@ vec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)
             {
                 inner = ray;
                 for (int frame = osgSDF_firstFrame(OSGSDF_LEAF); frame >= 0; frame = osgSDF_nextFrame(frame))
-                    inner = osgSDF_mirrorRay(frame, inner, probe.t, probe.validEnd);
+                    inner = osgSDF_mirrorRay(frame, inner, probe.t, probe.planes);
                 inner = osgSDF_advanced(inner, probe.t);
             }
             inner = osgSDF_enterLeaf(OSGSDF_LEAF, OSGSDF_HAS(OSGSDF_IS_UPRIGHT), inner);

@@ -3,7 +3,7 @@
 //   osgSDF_fieldSurface  for shading: the gradient and colour at a point.
 // Generated code takes the ray into each leaf's space ahead of the march, in two more:
 //   osgSDF_aimField      once;
-//   osgSDF_mirrorField   at each mirror plane, for the leaves below Mirrors. It returns where the next plane is.
+//   osgSDF_mirrorField   at each mirror plane, for the leaves below Mirrors. It returns the planes around t.
 // Each function has one return, since NVIDIA's compiler makes a loop of a function with more.
 // osgSDF_number(i) reads the records of field/Records.cpp. osgSDF_primitive and osgSDF_endBounds are generated.
 
@@ -27,8 +27,8 @@ struct osgSDF_Probe
     float nearMiss;
     // 1 to look for the solid from outside, -1 to look for the outside from within: the field is then negated.
     float side;
-    // The t of the next mirror plane, where the bounds end.
-    float validEnd;
+    // The t of the last mirror plane, and of the next, where the bounds end. A zero on one can be a skin too.
+    vec2 planes;
     // How near to zero both operands of any one intersection are. Only there can a zero be a skin, and no surface.
     float seam;
 };
@@ -57,8 +57,8 @@ vec3 osgSDF_mirrorSigns(int frame, vec3 point)
     return mix(vec3(1.0), vec3(-1.0), lessThan(point * osgSDF_number(frame + 3).xyz, vec3(0.0)));
 }
 
-// The ray as it is reflected at t. Lowers `end` to the next mirror plane.
-osgSDF_Ray osgSDF_mirrorRay(int frame, osgSDF_Ray outer, float t, inout float end)
+// The ray as it is reflected at t. Narrows `planes` to those before and after t.
+osgSDF_Ray osgSDF_mirrorRay(int frame, osgSDF_Ray outer, float t, inout vec2 planes)
 {
     vec3 origin = osgSDF_enterFrame(frame, outer.origin);
     vec3 direction = outer.direction * osgSDF_rows(frame);
@@ -67,8 +67,9 @@ osgSDF_Ray osgSDF_mirrorRay(int frame, osgSDF_Ray outer, float t, inout float en
                         equal(osgSDF_number(frame + 3).xyz, vec3(0.0)));
 
     bvec3 isBefore = lessThan(vec3(t), crossing);
-    vec3 ends = mix(vec3(end), crossing, isBefore);
-    end = min(min(end, ends.x), min(ends.y, ends.z));
+    vec3 last = mix(crossing, vec3(planes.x), isBefore);
+    vec3 next = mix(vec3(planes.y), crossing, isBefore);
+    planes = vec2(max(max(planes.x, last.x), max(last.y, last.z)), min(min(planes.y, next.x), min(next.y, next.z)));
     vec3 signs = mix(signsAfter, -signsAfter, isBefore);
     return osgSDF_Ray(origin * signs, direction * signs);
 }

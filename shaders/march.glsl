@@ -11,27 +11,30 @@ const int osgSDF_workLimit = 60000;
 bool osgSDF_hasGrazed = false;
 
 // Tries a stretch of length `reach`, and sets the next one's. Returns true on a hit.
-bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, float setEnd, float end, inout float t, inout float reach)
+bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, vec2 planes, float setEnd, float end, inout float t,
+                 inout float reach)
 {
     reach = min(reach, setEnd - t);
     float pixel = footprint.x + t * footprint.y;
-    osgSDF_Probe probe = osgSDF_Probe(t, reach, 0.5 * pixel, side, t + reach, 1e30);
+    osgSDF_Probe probe = osgSDF_Probe(t, reach, 0.5 * pixel, side, planes, 1e30);
     vec4 span = osgSDF_fieldSpan(ray, probe);
     bool isWithin = span.x < -osgSDF_noise;
 
     vec2 clear = osgSDF_clearShares(span, probe) * reach;
     float advance = clear.x;
     bool isBlocked = advance < 0.999 * reach;
-    if (OSGSDF_CELLS == 1 && OSGSDF_ANY_FRAMED && t + advance > probe.validEnd)
+    if (OSGSDF_ANY_FRAMED)
+        probe.seam = min(probe.seam, min(t - probe.planes.x, probe.planes.y - t));
+    if (OSGSDF_CELLS == 1 && OSGSDF_ANY_FRAMED && t + advance > probe.planes.y)
     {
-        advance = probe.validEnd - t;
+        advance = probe.planes.y - t;
         isBlocked = false;
     }
     t += isWithin ? 0.0 : advance + 0.25 * osgSDF_noise;
     reach = isBlocked ? 2.0 * advance + osgSDF_noise : 4.0 * reach;
     // Every ray comes close just before its hit, which does not count.
     osgSDF_hasGrazed = osgSDF_hasGrazed || advance - clear.y > (t < end ? 8.0 * pixel : 0.0);
-    return isWithin || (isBlocked && advance < 0.25 * pixel && probe.seam > pixel);
+    return isWithin || (isBlocked && advance < osgSDF_nearEnough * pixel && probe.seam > pixel);
 }
 
 // The ray's direction has length 1. A pixel at t is (footprint.x + t footprint.y) across. On a hit, t is left there: it
@@ -44,6 +47,8 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
     float reach = end - t;
     // The stretch of the ray for which the field is set up: a cell, or up to a mirror plane.
     float setEnd = OSGSDF_CELLS == 1 || OSGSDF_ANY_FRAMED ? t : end;
+    const vec2 noPlanes = vec2(-1e30, 1e30);
+    vec2 planes = noPlanes;
     bool isHit = false;
     for (int work = 0; !isHit && t < end; work += OSGSDF_STEP_COUNT + 1)
     {
@@ -52,13 +57,14 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
 #if OSGSDF_CELLS
             isHit = osgSDF_seekCell(ray, side, end, t, setEnd);
 #else
-            setEnd = osgSDF_mirrorField(ray, t, end);
+            planes = osgSDF_mirrorField(ray, t, noPlanes);
+            setEnd = min(planes.y, end);
 #endif
             reach = setEnd - t;
         }
         // A ray that runs out of work is creeping along a surface.
         if (OSGSDF_CELLS == 0 || (!isHit && t < setEnd))
-            isHit = osgSDF_step(ray, footprint, side, setEnd, end, t, reach) || work > osgSDF_workLimit;
+            isHit = osgSDF_step(ray, footprint, side, planes, setEnd, end, t, reach) || work > osgSDF_workLimit;
     }
     return isHit;
 }

@@ -3,11 +3,13 @@
 uniform usampler2D osgSDF_centers;
 // The viewport's first pixel, and its size less 1.
 uniform ivec4 osgSDF_centersArea;
+// Negative if there was no first pass.
 uniform float osgSDF_largestDepthStep;
 
 const float osgSDF_largestColorStep = 8.0 / 255.0;
 
-void main()
+// Writes or discards the sample and returns true, if the centres around it agree.
+bool osgSDF_interpolate()
 {
     vec2 offset = gl_SamplePosition - 0.5;
     ivec2 pixel = ivec2(gl_FragCoord.xy) - osgSDF_centersArea.xy;
@@ -24,13 +26,15 @@ void main()
     vec4 perX = osgSDF_unpackCenter(beside) - center;
     vec4 perY = osgSDF_unpackCenter(above) - center;
     vec4 steps = abs(perX) + abs(perY);
-    if (isInArea && osgSDF_centerKind(own & beside & above) == osgSDF_centerHit && steps.w <= osgSDF_largestDepthStep &&
-        max(steps.r, max(steps.g, steps.b)) <= osgSDF_largestColorStep)
-    {
-        vec4 between = center + abs(offset.x) * perX + abs(offset.y) * perY;
-        gl_FragDepth = between.w;
-        osgSDF_output = vec4(osgSDF_centerColor(between), osgSDF_frontAlpha);
-        return;
-    }
-    osgSDF_drawAt(floor(gl_FragCoord.xy) + gl_SamplePosition);
+    vec4 between = center + abs(offset.x) * perX + abs(offset.y) * perY;
+    gl_FragDepth = between.w;
+    osgSDF_output = vec4(osgSDF_centerColor(between), osgSDF_frontAlpha);
+    return isInArea && osgSDF_centerKind(own & beside & above) == osgSDF_centerHit &&
+           steps.w <= osgSDF_largestDepthStep && max(steps.r, max(steps.g, steps.b)) <= osgSDF_largestColorStep;
+}
+
+void main()
+{
+    if (osgSDF_largestDepthStep < 0.0 || !osgSDF_interpolate())
+        osgSDF_drawAt(floor(gl_FragCoord.xy) + gl_SamplePosition);
 }

@@ -105,7 +105,7 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
     {
         cap = extent.startCap;
         // The near plane opens the solid, as it would a mesh.
-        trace.isInnerWall = cap == vec3(0.0);
+        trace.isInnerWall = OSGSDF_MAY_START_INSIDE == 1 && cap == vec3(0.0);
         if (trace.isInnerWall && !osgSDF_march(osgSDF_Ray(unitOrigin, unitDirection), footprint, -1.0, extent.end, t))
         {
             cap = extent.endCap;

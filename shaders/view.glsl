@@ -32,6 +32,8 @@ uniform vec4 osgSDF_view[23];
 #define osgSDF_boxMin osgSDF_view[21].xyz
 #define osgSDF_boxMax osgSDF_view[22].xyz
 #define osgSDF_noise osgSDF_view[21].w
+// A step shorter than this share of a pixel ends at the surface.
+#define osgSDF_nearEnough osgSDF_view[22].w
 
 // A point p of scene space lies at ((p - center) * rows / size) in the shape's unit space.
 struct osgSDF_Instance

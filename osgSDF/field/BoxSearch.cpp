@@ -137,7 +137,7 @@ private:
             LaneSamples at = evaluate(_tape, steps, points);
             if (*std::min_element(at.value.begin(), at.value.end()) < -_tape.noise)
                 return false;
-            if (round >= 2 && *std::max_element(at.value.begin(), at.value.end()) < 4.0f * aim)
+            if (round >= 2 && highest(at.value) < 4.0f * aim)
                 return true;
             const LanePoints& g = at.gradient;
             const Lanes length = eachLane([&](int i) {

@@ -3,7 +3,6 @@
 #include <osgSDF/field/Lanes.h>
 
 #include <algorithm>
-#include <numeric>
 
 // The field is bounded from below by a concave function, which is least at a corner. So it stays above any plane that
 // its eight corner values are above. A lane is a corner here.
@@ -11,26 +10,13 @@
 namespace osgSDF {
 namespace {
 
-constexpr LanePoints cornerSigns{
-    {-1, 1, -1, 1, -1, 1, -1, 1}, {-1, -1, 1, 1, -1, -1, 1, 1}, {-1, -1, -1, -1, 1, 1, 1, 1}};
-
-float mean(const Lanes& lanes)
-{
-    return std::accumulate(lanes.begin(), lanes.end(), 0.0f) / laneCount;
-}
-
 /** A convex field lies above its tangent plane, and its negation is concave as it stands. */
 Lanes concaveBound(const Leaf& leaf, const Cell& cell)
 {
-    const float half = cell.halfSize.x();
-    const float spread = leaf.isNegated ? half : 0.0f;
-    const LaneSamples samples = sampleLeaf(leaf, {dot({spread, 0, 0}, cornerSigns, cell.center.x()),
-                                                  dot({0, spread, 0}, cornerSigns, cell.center.y()),
-                                                  dot({0, 0, spread}, cornerSigns, cell.center.z())});
-    if (leaf.isNegated)
-        return eachLane([&](int i) { return -samples.value[i]; });
-    return dot(osg::Vec3f(samples.gradient.x[0], samples.gradient.y[0], samples.gradient.z[0]) * half, cornerSigns,
-               samples.value[0]);
+    if (!leaf.isNegated)
+        return tangentAtCorners(leaf, cell.center, cell.halfSize.x());
+    const Lanes values = valuesAtCorners(leaf, cell.center, cell.halfSize.x());
+    return eachLane([&](int i) { return -values[i]; });
 }
 
 /** A union of concave values is concave. An intersection is convex in its operands, so its tangent stands in for it. */
@@ -91,8 +77,7 @@ OSGSDF_VECTORISED std::optional<CellPlane> planeOf(const Tape& tape, const Steps
     }
     const Lanes heights = dot(normal, cornerSigns);
     const Lanes offsets = eachLane([&](int i) { return heights[i] + (margin - corners[i]) / steepness; });
-    const float offset =
-        std::ceil((*std::max_element(offsets.begin(), offsets.end()) + 2.0f) * (1 << (CellPlane::offsetBits - 2)));
+    const float offset = std::ceil((highest(offsets) + 2.0f) * (1 << (CellPlane::offsetBits - 2)));
     if (!(offset < (1 << CellPlane::offsetBits)))
         return CellPlane();
     plane.offset = static_cast<std::uint32_t>(std::max(offset, 0.0f));

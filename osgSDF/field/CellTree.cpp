@@ -3,6 +3,7 @@
 #include <osgSDF/field/CellBlock.h>
 #include <osgSDF/field/CellPlane.h>
 #include <osgSDF/field/Parallel.h>
+#include <osgSDF/field/Ties.h>
 
 #include <atomic>
 #include <cstring>
@@ -45,12 +46,12 @@ class Worker
 public:
     explicit Worker(Build& build) : _build(build), _pruner(build.tape, build.settings.colors) {}
 
-    /** Always makes a block, and hands its cells to `helpers`. */
+    /** Always makes a block, and hands its cells to `helpers`, if there are any. */
     Word divideRoot(const Word& old, std::vector<Worker>& helpers)
     {
         const Octant root{{{}, {1, 1, 1}}, CellTree::crossed, _build.tape.steps};
         split(root, _scratch[0].outer);
-        return makeBlock(0, 0, old, &helpers);
+        return makeBlock(0, 0, old, helpers.empty() ? nullptr : &helpers);
     }
 
     std::uint32_t longestList() const { return _longestList; }
@@ -103,6 +104,10 @@ private:
                 _pruner.stepsOf(i, octant.steps);
             else
                 octant.steps.assign(octant.kind == CellTree::solid ? 1 : 0, parent.steps.front());
+            // This costs as much as two splits, so it waits until a long list has stopped shrinking by itself.
+            if (octant.steps.size() > 16 && 3 * octant.steps.size() > 2 * parent.steps.size() &&
+                parent.cell.halfSize.x() < 1.0f)
+                dropTies(_build.tape, octant.cell, _pruner.margin(), octant.steps);
             octant.stalls = 5 * octant.steps.size() > 4 * parent.steps.size() ? parent.stalls + 1 : 0;
         }
     }
@@ -122,7 +127,9 @@ private:
             const Arguments& lengths = _build.tape.leaves[step.leaf].arguments;
             return *std::max_element(lengths.begin(), lengths.end()) < size;
         };
-        return parent.stalls < 2 || std::any_of(parent.steps.begin(), parent.steps.end(), isSmall);
+        const std::size_t length = parent.steps.size();
+        return parent.stalls < (length > 64 ? 4 : 2) || length > _build.settings.limits.stepsPerCell ||
+               std::any_of(parent.steps.begin(), parent.steps.end(), isSmall);
     }
 
     /** Splits the cell. Returns false, and gives the cell their kind, if all of its octants are empty or all solid. */
@@ -298,8 +305,11 @@ CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings se
         const auto pool = previous ? previous->pool : std::make_shared<Pool<Word>>();
         Build build{tape, settings, *pool, isCancelled};
         describeLeaves(build, leaves);
-        std::vector<Worker> workers(workerCount(), Worker(build));
-        const Word root = workers.front().divideRoot(previous ? blockAt(previous->root) : Word{}, workers);
+        // After a small edit, starting threads would take longer than the work that they could share.
+        const bool isSmallEdit = previous && leaves.size - previous->leaves.size <= 16 * texelsPerLeaf;
+        std::vector<Worker> helpers(isSmallEdit ? 0 : workerCount(), Worker(build));
+        Worker worker(build);
+        const Word root = worker.divideRoot(previous ? blockAt(previous->root) : Word{}, helpers);
 
         if (!build.isTooLarge && build.hasTooManySteps)
             return refused(
@@ -307,9 +317,9 @@ CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings se
                 " of its parts meet in one place, which is too slow to draw. Use a smaller Blend or fewer parts");
         if (!build.isTooLarge)
         {
-            std::uint32_t longestList = previous ? previous->longestList : 0;
-            for (const Worker& worker : workers)
-                longestList = std::max(longestList, worker.longestList());
+            std::uint32_t longestList = std::max(worker.longestList(), previous ? previous->longestList : 0);
+            for (const Worker& helper : helpers)
+                longestList = std::max(longestList, helper.longestList());
             CellTree tree{std::move(leaves),
                           pool,
                           pool->size(),

@@ -2,7 +2,6 @@
 
 #include <osgSDF/field/BoxEstimate.h>
 #include <osgSDF/field/BoxSearch.h>
-#include <osgSDF/field/Parallel.h>
 
 #include <algorithm>
 
@@ -41,26 +40,14 @@ bool fitsFloats(const Tape& tape)
            std::all_of(tape.steps.begin(), tape.steps.end(), [&](const Step& step) { return fits(step.blend); });
 }
 
-}
-
-Field makeField(const Shape& shape, const UnitSpace* previous)
+Field boxedField(const Shape& shape, const UnitSpace* previous)
 {
     const Outline outline = outlineOf(shape);
-    // The space seldom changes, so a large tree is flattened for the old one while its box is estimated.
-    BoxEstimate estimate;
-    Tape tape;
-    const bool flattensEarly = previous && outline.parts.size() > 1000;
-    forEachInParallel(flattensEarly ? 2 : 1, [&](std::size_t job, std::size_t /*worker*/) {
-        if (job == 0)
-            estimate = estimateBox(outline);
-        else
-            tape = flatten(outline, *previous);
-    });
+    const BoxEstimate estimate = estimateBox(outline);
     if (!estimate.outer.valid() || halfExtent(estimate.outer) == 0.0)
         return {{}, {}, outline.refusal};
 
-    const UnitSpace space = spaceAround(estimate.outer, previous);
-    Field field{flattensEarly && space == *previous ? std::move(tape) : flatten(outline, space), estimate.outer, {}};
+    Field field{flatten(outline, spaceAround(estimate.outer, previous)), estimate.outer, {}};
     if (!(field.box.center().length() + field.box.radius() < 1e18) || !fitsFloats(field.tape))
         return {{}, {}, "its sizes, scales and positions multiply to more than 1e18"};
     if (estimate.isTight() || isFilled(field.tape, field.tape.space.toUnit(field.box)))
@@ -68,10 +55,23 @@ Field makeField(const Shape& shape, const UnitSpace* previous)
 
     const osg::BoundingBoxd shrunk = shrinkBox(field.tape, field.tape.space.toUnit(field.box));
     if (!shrunk.valid())
-        return {};
+        return {std::move(field.tape), {}, {}};
     field.box = field.tape.space.toLocal(shrunk);
     if (halfExtent(shrunk) < 0.5)
         field.tape = flatten(outline, spaceAround(field.box, previous));
+    return field;
+}
+
+}
+
+Field makeField(const Shape& shape, const UnitSpace* previous)
+{
+    Field field = boxedField(shape, previous);
+    if (field.tape.noise > 3e-3f)
+        return {{},
+                {},
+                "one of its parts is over 10,000 times the size of the result, which floats cannot draw. Only a Box "
+                "may be that large"};
     return field;
 }
 

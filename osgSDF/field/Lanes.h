@@ -2,6 +2,9 @@
 
 #include <osgSDF/field/Tape.h>
 
+#include <algorithm>
+#include <numeric>
+
 // Arithmetic on eight points at once. The loops have a fixed length, so the compiler makes vector instructions of them.
 
 namespace osgSDF {
@@ -19,6 +22,16 @@ Lanes eachLane(Function function)
 inline Lanes allLanes(float value)
 {
     return eachLane([&](int) { return value; });
+}
+
+inline float mean(const Lanes& lanes)
+{
+    return std::accumulate(lanes.begin(), lanes.end(), 0.0f) / laneCount;
+}
+
+inline float highest(const Lanes& lanes)
+{
+    return *std::max_element(lanes.begin(), lanes.end());
 }
 
 inline Lanes& coordinate(LanePoints& points, int axis)
@@ -76,6 +89,25 @@ inline LaneSamples sampleLeaf(const Leaf& leaf, const LanePoints& p)
     const LaneSamples local =
         sample({dot(leaf.rows[0], offset), dot(leaf.rows[1], offset), dot(leaf.rows[2], offset)}, leaf.arguments);
     return {pullBack(leaf.rows, local.gradient), local.value};
+}
+
+/** With a lane for each corner of a cube, which side of the centre that corner is on. */
+constexpr LanePoints cornerSigns{
+    {-1, 1, -1, 1, -1, 1, -1, 1}, {-1, -1, 1, 1, -1, -1, 1, 1}, {-1, -1, -1, -1, 1, 1, 1, 1}};
+
+inline Lanes valuesAtCorners(const Leaf& leaf, const osg::Vec3f& center, float halfSize)
+{
+    return sampleLeaf(leaf,
+                      {dot({halfSize, 0, 0}, cornerSigns, center.x()), dot({0, halfSize, 0}, cornerSigns, center.y()),
+                       dot({0, 0, halfSize}, cornerSigns, center.z())})
+        .value;
+}
+
+/** The plane that touches the leaf's field at the centre. */
+inline Lanes tangentAtCorners(const Leaf& leaf, const osg::Vec3f& center, float halfSize)
+{
+    const LaneSamples at = sampleLeaf(leaf, {allLanes(center.x()), allLanes(center.y()), allLanes(center.z())});
+    return dot(osg::Vec3f(at.gradient.x[0], at.gradient.y[0], at.gradient.z[0]) * halfSize, cornerSigns, at.value[0]);
 }
 
 struct LaneFold

@@ -49,8 +49,9 @@ void absorb(Part& parent, const Part& child, bool isFirst)
     if (role == Role::Union)
     {
         const auto& combination = static_cast<const Combination&>(*parent.shape);
-        parent.bulge = foldBulges(parent.bulge, child.bulge, combination);
+        const bool isAllOwn = parent.bulge == parent.ownBulge && child.bulge == 0.0;
         parent.ownBulge = foldBulges(parent.ownBulge, 0.0, combination);
+        parent.bulge = isAllOwn ? parent.ownBulge : foldBulges(parent.bulge, child.bulge, combination);
     }
     else
     {
@@ -83,6 +84,7 @@ Outline outlineOf(const Shape& root)
         ++visited;
     };
 
+    parts.reserve(1 + (root.asOperator() ? root.asOperator()->getNumChildren() : 0));
     enter(root, 0);
     while (!open.empty())
     {

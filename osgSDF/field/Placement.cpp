@@ -91,6 +91,8 @@ void Placement::scale(const osg::Vec3d& factors)
         localFromOuter.rows[i] /= factors[i];
     }
     valueScale *= smallestFactor(factors);
+    leastSlope *=
+        smallestFactor(factors) / std::max({std::abs(factors.x()), std::abs(factors.y()), std::abs(factors.z())});
 }
 
 osg::BoundingBoxd Placement::enclose(const osg::BoundingBoxd& local) const

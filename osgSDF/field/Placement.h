@@ -28,6 +28,8 @@ struct Placement
     Linear localFromOuter = Linear::scaling(1.0);
     osg::Vec3d origin;
     double valueScale = 1.0;
+    /** The least that a scaled value changes with outer distance, where the local one changes by 1. */
+    double leastSlope = 1.0;
 
     static Placement uniform(double scale, const osg::Vec3d& origin);
 

@@ -62,6 +62,9 @@ public:
     };
     struct Operands
     {
+        Operands() {} // NOLINT(modernize-use-equals-default): a vector of these need not be zeroed
+        Operands(const LaneIntervals& a, const LaneIntervals& b) : left(a), right(b) {}
+
         LaneIntervals left;
         LaneIntervals right;
     };

@@ -11,6 +11,9 @@
 namespace osgSDF {
 namespace {
 
+/** In unit space. Nothing this far out matters, short of a blend that is larger than the whole shape. */
+constexpr double farAway = 8.0;
+
 /** What a shape inherits. */
 struct Context
 {
@@ -86,10 +89,23 @@ private:
     {
         const Placement& placement = context.placement;
         const Declaration& declaration = ShapeAccess::declaration(shape);
-        const Primitive::Lengths lengths = declaration.primitive->arguments(ShapeAccess::ownValues(shape));
-        Leaf leaf{placement.origin,  {},           toArguments(lengths, placement.valueScale),
-                  context.color,     &declaration, context.frame,
-                  context.isNegated, false};
+        Primitive::Lengths lengths = declaration.primitive->arguments(ShapeAccess::ownValues(shape));
+        const auto largest = [&] { return *std::max_element(lengths.begin(), lengths.end()) * placement.valueScale; };
+        osg::Vec3d center = placement.origin;
+        if (declaration.primitive->trim && largest() > farAway)
+            center +=
+                placement.outerFromLocal * declaration.primitive->trim(lengths, placement.localFromOuter * -center,
+                                                                       farAway / placement.valueScale);
+        _tape.leastSlope = std::min(_tape.leastSlope, static_cast<float>(placement.leastSlope));
+
+        Leaf leaf{center,
+                  {},
+                  toArguments(lengths, placement.valueScale),
+                  context.color,
+                  &declaration,
+                  context.frame,
+                  context.isNegated,
+                  false};
         for (int i = 0; i < 3; ++i)
             leaf.rows[i] = placement.localFromOuter.rows[i] * placement.valueScale;
         leaf.isUpright = leaf.rows == std::array{osg::X_AXIS, osg::Y_AXIS, osg::Z_AXIS};
@@ -99,9 +115,9 @@ private:
         _tape.thinnestLeaf = std::min(_tape.thinnestLeaf, thinnest);
 
         // A surface far from its own centre is a difference of large numbers.
-        const double size = *std::max_element(leaf.arguments.begin(), leaf.arguments.end());
-        if (size > _largestArgument)
-            _largestArgument = std::max(_largestArgument, std::min(size, placement.origin.length()));
+        if (const double size = largest();
+            size > _largestArgument && center.length() < 3.0 * size / placement.leastSlope + farAway)
+            _largestArgument = std::max(_largestArgument, std::min(size, center.length()));
         _tape.steps.push_back({static_cast<std::uint32_t>(_tape.leaves.size()), Step::starts, 0.0f});
         _tape.leaves.push_back(leaf);
         _tape.hasSeveralColors |= leaf.color != _tape.leaves.front().color;
@@ -121,7 +137,9 @@ private:
             frame.rows[i] = osg::Vec4d(row, isMirrored ? -offset : 0.0);
             origin[i] = isMirrored ? 0.0 : offset;
         }
+        const double leastSlope = placement.leastSlope;
         context.placement = Placement::uniform(placement.valueScale, origin);
+        context.placement.leastSlope = leastSlope;
         context.frame = static_cast<std::uint32_t>(_tape.frames.size());
         _tape.frames.push_back(frame);
         _tasks.push_back({&_contexts.emplace_back(context), index + 1});

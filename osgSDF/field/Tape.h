@@ -103,6 +103,8 @@ struct Tape
     float noise = 0.0f;
     /** No leaf is less wide than this along any of its own axes. */
     float thinnestLeaf = FLT_MAX;
+    /** A value is at least this share of the distance to its leaf. Scales that differ by axis lower it. */
+    float leastSlope = 1.0f;
     bool hasSeveralColors = false;
 
     /** The frames from unit space down to `frame`. */

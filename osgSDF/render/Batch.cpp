@@ -1,5 +1,7 @@
 #include <osgSDF/render/Batch.h>
 
+#include <osgSDF/render/LateOrder.h>
+
 namespace osgSDF {
 namespace {
 
@@ -59,21 +61,6 @@ const osg::StateSet* leafStateSet()
     return stateSet->get();
 }
 
-/**
- * These draw after the other leaves of their bin, nearest first, so that meshes and nearer nodes can hide them. A bin
- * keeps the sort mode of its first user, and hosts have bins of their own at the top: hence two levels.
- */
-const std::vector<osg::ref_ptr<osg::StateSet>>& lateStateSets()
-{
-    static const auto* const stateSets = [] {
-        auto* nested = new std::vector<osg::ref_ptr<osg::StateSet>>{new osg::StateSet, new osg::StateSet};
-        nested->front()->setRenderBinDetails(0, "RenderBin");
-        nested->back()->setRenderBinDetails(0, "SORT_FRONT_TO_BACK");
-        return nested;
-    }();
-    return *stateSets;
-}
-
 Batch* openBatch(osgUtil::CullVisitor& cull)
 {
     const osgUtil::StateGraph::LeafList& leaves = cull.getCurrentStateGraph()->_leaves;
@@ -88,24 +75,18 @@ Batch* openBatch(osgUtil::CullVisitor& cull)
 void addToFrame(osgUtil::CullVisitor& cull, std::shared_ptr<const Snapshot> snapshot, const osg::BoundingBox& box)
 {
     osg::RefMatrix* modelView = cull.getModelViewMatrix();
-    // A bin that sorts has the host's reasons to keep its order.
     const bool isHeavy = !snapshot->instances && snapshot->model->field->tape.leaves.size() >= fewestHeavyLeaves &&
                          cull.clampedPixelSize(osg::BoundingSphere(box)) > smallestHeavySize;
-    const bool drawsLate = isHeavy && cull.getCurrentRenderBin()->getSortMode() == osgUtil::RenderBin::SORT_BY_STATE;
-    if (drawsLate)
-        for (const osg::ref_ptr<osg::StateSet>& stateSet : lateStateSets())
-            cull.pushStateSet(stateSet.get());
-    else
-        cull.pushStateSet(leafStateSet());
-    Batch* batch = openBatch(cull);
+    const bool drawsLate = isHeavy && arrangeToDrawLate(cull);
+    cull.pushStateSet(drawsLate ? lateStateSet() : leafStateSet());
+    Batch* batch = drawsLate ? nullptr : openBatch(cull);
     if (!batch)
     {
         batch = new Batch;
         cull.addDrawableAndDepth(batch, modelView, -(box.center() * *modelView).z());
     }
     batch->items.push_back({std::move(snapshot), modelView, isHeavy});
-    for (std::size_t pushed = drawsLate ? lateStateSets().size() : 1; pushed > 0; --pushed)
-        cull.popStateSet();
+    cull.popStateSet();
 }
 
 }

@@ -114,9 +114,9 @@ public:
                 writeFold(step, index);
         }
         return _rays + "void osgSDF_aimField(osgSDF_Ray ray)\n{\n" + _aim + "}\n" +
-               "float osgSDF_mirrorField(osgSDF_Ray ray, float t, float end)\n{\n" + _mirror + "    return end;\n}\n" +
-               "vec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)\n{\n" + _span + "    return " +
-               _stack.back() + ";\n}\nosgSDF_Surface osgSDF_fieldSurface(vec3 point)\n{\n" +
+               "vec2 osgSDF_mirrorField(osgSDF_Ray ray, float t, vec2 planes)\n{\n" + _mirror +
+               "    return planes;\n}\n" + "vec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)\n{\n" +
+               _span + "    return " + _stack.back() + ";\n}\nosgSDF_Surface osgSDF_fieldSurface(vec3 point)\n{\n" +
                "    osgSDF_Place place = osgSDF_Place(point, mat3(1.0));\n" + _surface + "    return " + _stack.back() +
                ";\n}\n";
     }
@@ -128,8 +128,8 @@ private:
     {
         const std::string address = to_string(_tape.leaves.size() * texelsPerLeaf + frame * texelsPerFrame);
         const std::string parent = suffix(_tape.frames[frame].parent);
-        _mirror +=
-            "    osgSDF_Ray ray" + suffix(frame) + " = osgSDF_mirrorRay(" + address + ", ray" + parent + ", t, end);\n";
+        _mirror += "    osgSDF_Ray ray" + suffix(frame) + " = osgSDF_mirrorRay(" + address + ", ray" + parent +
+                   ", t, planes);\n";
         _surface +=
             "    osgSDF_Place place" + suffix(frame) + " = osgSDF_mirrorPlace(" + address + ", place" + parent + ");\n";
     }

@@ -27,15 +27,18 @@ void setBox(ViewRecord& view, const Field& field)
     // Rays must start outside the solid, and the rasteriser moves corners by a fraction of a pixel.
     const osg::Vec3d padding = (box._max - box._min) * 1e-3 + osg::Vec3d(noise, noise, noise) * 8.0;
     view.boxMin = osg::Vec4d(box._min - padding, noise);
-    view.boxMax = osg::Vec4d(box._max + padding, 0.0);
+    // A leaf with no thickness has zeros that are no surface, so then only a change of sign is a hit.
+    const double nearEnough = field.tape.thinnestLeaf > 4.0 * noise ? 0.25 * field.tape.leastSlope : 0.0;
+    view.boxMax = osg::Vec4d(box._max + padding, nearEnough);
 }
 
-bool isBeyondNearPlane(const ViewRecord& view)
+/** `box` is in scene space. */
+bool isBeyondNearPlane(const ViewRecord& view, const osg::BoundingBoxd& box)
 {
-    float least = view.nearPlane.w();
+    double least = view.nearPlane.w();
     for (int axis = 0; axis < 3; ++axis)
-        least += std::min(view.nearPlane[axis] * view.boxMin[axis], view.nearPlane[axis] * view.boxMax[axis]);
-    return least > 0.0f;
+        least += std::min(view.nearPlane[axis] * box._min[axis], view.nearPlane[axis] * box._max[axis]);
+    return least > 0.0;
 }
 
 /** One call of drawItems(). Gives back what it borrowed when it ends. */
@@ -69,12 +72,12 @@ public:
             return;
         setBox(*view, field);
 
-        const bool isQueried = item.isHeavy && mayQuery(*view) && queryVisibility(*view, snapshot.nodeName);
+        _mayStartInside = !isBeyondNearPlane(*view, scene.toUnit(snapshot.box()));
+        const bool isQueried = item.isHeavy && mayQuery() && queryVisibility(*view, snapshot.nodeName);
         if (isQueried)
             _gl.glBeginConditionalRender(_objects.occlusionQuery(), gl::queryWait);
-        if (const std::optional<SmoothingPlan> plan =
-                maySmoothInTwoPasses(snapshot) ? planSmoothing(*view, _host.lens, *snapshot.model) : std::nullopt)
-            drawInTwoPasses(snapshot, *view, *plan);
+        if (maySmoothInTwoPasses(snapshot))
+            drawSmoothly(snapshot, *view);
         else if (use(snapshot, _host.samples > 1 ? Variant::eachSample : Variant::eachPixel) &&
                  useInstances(snapshot, scene))
             drawInStrips(snapshot, *view, _host.lens.viewport);
@@ -90,26 +93,29 @@ private:
                !_host.variant.hasLogDepth;
     }
 
-    void drawInTwoPasses(const Snapshot& snapshot, const ViewRecord& view, const SmoothingPlan& plan)
+    /** Always has both programs linked, so that a node which grows or shrinks on screen compiles nothing. */
+    void drawSmoothly(const Snapshot& snapshot, const ViewRecord& view)
     {
-        const auto [x, y, width, height] = _host.lens.viewport;
-        if (!use(snapshot, Variant::centers))
+        const std::array<int, 4>& viewport = _host.lens.viewport;
+        const std::optional<SmoothingPlan> plan = planSmoothing(view, _host.lens, *snapshot.model);
+        if ((plan || snapshot.model->code.get() != _code) && !use(snapshot, Variant::centers))
             return;
-        _borrowed.onUnit(centersUnit, GL_TEXTURE_2D,
-                         [&, w = width, h = height] { _objects.scratch().bind(_gl, w, h); });
+        if (plan)
         {
-            const Scratch::Target target(_objects.scratch(), _gl, _host.lens.viewport);
-            drawInStrips(snapshot, plan.centersView, {0, 0, width, height});
+            _borrowed.onUnit(centersUnit, GL_TEXTURE_2D,
+                             [&] { _objects.scratch().bind(_gl, viewport[2], viewport[3]); });
+            const Scratch::Target target(_objects.scratch(), _gl, viewport);
+            drawInStrips(snapshot, plan->centersView, {0, 0, viewport[2], viewport[3]});
         }
         if (!use(snapshot, Variant::samplesBetweenCenters))
             return;
-        _gl.glUniform4i(_locations->centersArea, x, y, width - 1, height - 1);
-        _gl.glUniform1f(_locations->largestDepthStep, plan.largestDepthStep);
-        drawInStrips(snapshot, view, _host.lens.viewport);
+        _gl.glUniform4i(_locations->centersArea, viewport[0], viewport[1], viewport[2] - 1, viewport[3] - 1);
+        _gl.glUniform1f(_locations->largestDepthStep, plan ? plan->largestDepthStep : -1.0f);
+        drawInStrips(snapshot, view, viewport);
     }
 
     /** Whether a hidden box means a hidden shape, and whether drawing the box would go unnoticed by the host. */
-    bool mayQuery(const ViewRecord& view) const
+    bool mayQuery() const
     {
         const auto isRunning = [&](GLenum kind) {
             GLint query = 0;
@@ -117,7 +123,7 @@ private:
             return query != 0;
         };
         return _rays.doesNearerWin() && !_host.variant.hasLogDepth && !_host.variant.hasPolygonOffset &&
-               _host.variant.shading.empty() && isBeyondNearPlane(view) && _state.getLastAppliedMode(GL_DEPTH_TEST) &&
+               _host.variant.shading.empty() && !_mayStartInside && _state.getLastAppliedMode(GL_DEPTH_TEST) &&
                !_state.getLastAppliedMode(GL_STENCIL_TEST) && !isRunning(gl::samplesPassed) &&
                !isRunning(gl::anySamplesPassed);
     }
@@ -152,13 +158,13 @@ private:
             cells && std::max(cells->size * sizeof(Word), cells->leaves.size * sizeof(Texel)) <=
                          _objects.capabilities().largestStorage;
         Variant& variant = _host.variant;
-        const auto chosen = std::tie(variant.rays, variant.isInstanced, variant.hasStorageBuffers);
-        if (snapshot.model->code.get() == _code && chosen == std::tie(rays, isInstanced, hasStorageBuffers))
+        auto chosen =
+            std::tie(_code, variant.rays, variant.isInstanced, variant.hasStorageBuffers, variant.mayStartInside);
+        const auto wanted =
+            std::tuple(snapshot.model->code.get(), rays, isInstanced, hasStorageBuffers, _mayStartInside);
+        if (chosen == wanted)
             return _locations != nullptr;
-        _code = snapshot.model->code.get();
-        variant.rays = rays;
-        variant.isInstanced = isInstanced;
-        variant.hasStorageBuffers = hasStorageBuffers;
+        chosen = wanted;
         _model = nullptr;
         _locations = _objects.program(snapshot.model->code, _host.variant).apply(_state, snapshot.nodeName);
         if (!_locations)
@@ -263,6 +269,8 @@ private:
     Borrowed _borrowed;
     const GLuint _hostVertexArray;
 
+    /** Of the item in hand. */
+    bool _mayStartInside = false;
     const FieldCode* _code = nullptr;
     const Model* _model = nullptr;
     const MarchProgram::Locations* _locations = nullptr;

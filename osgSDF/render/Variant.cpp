@@ -50,6 +50,7 @@ std::string defines(const Variant& variant)
     const std::pair<const char*, unsigned> values[] = {{"FIXED_FUNCTION", variant.hasFixedFunction},
                                                        {"INSTANCED", variant.isInstanced},
                                                        {"STORAGE_BUFFERS", variant.hasStorageBuffers},
+                                                       {"MAY_START_INSIDE", variant.mayStartInside},
                                                        {"TWO_SIDED", variant.isTwoSided},
                                                        {"PER_SAMPLE", isPerSample(variant)},
                                                        {"LIGHTING", variant.hasLighting},

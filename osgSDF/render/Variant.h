@@ -29,6 +29,8 @@ struct Variant
     bool hasFixedFunction = true;
     bool hasStorageBuffers = false;
     bool isInstanced = false;
+    /** The near plane cuts the box. Leaving out the march from within halves the time to compile. */
+    bool mayStartInside = false;
     Rays rays = eachPixel;
     bool hasLighting = true;
     bool isTwoSided = false;
@@ -46,8 +48,8 @@ struct Variant
 
     auto tied() const
     {
-        return std::tie(hasFixedFunction, hasStorageBuffers, isInstanced, rays, hasLighting, isTwoSided, lightCount,
-                        fog, hasRadialFog, clipPlanes, shadowUnits, hasLogDepth, hasPolygonOffset, shading);
+        return std::tie(hasFixedFunction, hasStorageBuffers, isInstanced, mayStartInside, rays, hasLighting, isTwoSided,
+                        lightCount, fog, hasRadialFog, clipPlanes, shadowUnits, hasLogDepth, hasPolygonOffset, shading);
     }
     bool operator<(const Variant& other) const { return tied() < other.tied(); }
 };

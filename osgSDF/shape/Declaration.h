@@ -31,6 +31,11 @@ struct Primitive
     double (*support)(const Lengths& arguments, const osg::Vec3d& direction);
     /** A scale that comes before the shape's own, or null. */
     osg::Vec3d (*stretch)(const double* own) = nullptr;
+    /**
+     * Cuts a huge solid down to what lies within `reach` of `middle`, and returns its new centre; or null. Floats can
+     * then hold the faces that are left.
+     */
+    osg::Vec3d (*trim)(Lengths& arguments, const osg::Vec3d& middle, double reach) = nullptr;
 
     double leastHalfWidth(const Lengths& lengths) const
     {

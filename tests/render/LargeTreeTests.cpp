@@ -121,6 +121,35 @@ TEST_F(LargeTrees, TooManyPartsInOnePlaceAreRefused)
     EXPECT_THAT(takeLog(), testing::HasSubstr("parts meet in one place"));
 }
 
+TEST_F(LargeTrees, ManyCutsWithOneFloorMakeAPlainSlot)
+{
+    shape = parse("Subtract { Box { Size 3 2 1 } }");
+    for (int i = 0; i <= 1200; ++i)
+    {
+        const osg::ref_ptr<Cylinder> cut = new Cylinder(0.4, 1.0);
+        cut->setPosition({i / 1200.0 - 0.5, 0, 0.6});
+        shape->asOperator()->addChild(cut);
+    }
+    subject->setShape(shape);
+    const Picture picture = stage.picture();
+    EXPECT_TRUE(agrees(compare(picture, stage.draw(nodeOf(R"(Subtract { Box { Size 3 2 1 } Union { Position 0 0 0.6
+        Box { Size 1 0.8 1 } Cylinder { Radius 0.4 Position -0.5 0 0 } Cylinder { Radius 0.4 Position 0.5 0 0 } } })")))));
+}
+
+TEST_F(LargeTrees, DrawingLateKeepsTheHostsOrder)
+{
+    stage.lookAt({0, -6, 0});
+    const NodePtr overlay = meshBox({0, 3, 0}, {4, 0.1f, 4}, {1, 0, 0, 1});
+    overlay->getOrCreateStateSet()->setMode(GL_DEPTH_TEST, osg::StateAttribute::OFF);
+    EXPECT_EQ(stage.draw(group({subject, overlay})).color(100, 75).y(), 0.0f);
+
+    const osg::ref_ptr<osg::Group> panes =
+        group({meshBox({0, -3, 0}, {1, 0.1f, 1}, {1, 0, 0, 0.5f}), meshBox({0, -2, 0}, {1, 0.1f, 1}, {0, 1, 0, 1})});
+    panes->getOrCreateStateSet()->setMode(GL_BLEND, osg::StateAttribute::ON);
+    panes->getOrCreateStateSet()->setRenderBinDetails(0, "DepthSortedBin");
+    EXPECT_EQ(stage.draw(group({subject, panes})).color(100, 75), stage.draw(panes).color(100, 75));
+}
+
 TEST_F(LargeTrees, HiddenOneIsSkippedButShowsThroughTheSmallestGap)
 {
     stage.lookAt({0, -6, 0});

@@ -118,6 +118,30 @@ TEST_P(BothPaths, TouchingBoxesHaveNoWallBetweenThem)
     EXPECT_TRUE(agrees(compare(picture, stage.draw(twinOf(*parse("Box { Size 2 1 1 }"))))));
 }
 
+TEST_P(BothPaths, MirrorLeavesNoWallOnItsPlane)
+{
+    const Picture picture =
+        draw(parse("Subtract { Box { Size 2 2 1 } Mirror { Box { Size 0.5 1 3 Position 0.25 0 0 } } }"));
+    EXPECT_TRUE(agrees(compare(picture, draw(parse("Subtract { Box { Size 2 2 1 } Box { Size 1 1 3 } }"))), 0.002));
+}
+
+TEST_P(BothPaths, ThinShapesKeepTheirOutlineAndFlatOnesAreNotDrawn)
+{
+    const ShapePtr disc = parse("Ellipsoid { Radii 1.5 1.5 0.002 }");
+    stage.camera().getOrCreateStateSet()->setMode(GL_CULL_FACE, osg::StateAttribute::ON);
+    EXPECT_TRUE(agrees(compare(draw(disc), stage.draw(twinOf(*disc))), 0.02));
+    const Picture withSheet = draw(parse("Union { Box { Size 3 3 0 } Sphere { Radius 0.6 } }"));
+    EXPECT_TRUE(agrees(compare(withSheet, stage.draw(twinOf(*parse("Sphere { Radius 0.6 }")))), 0.02));
+}
+
+TEST_P(BothPaths, HugeBoxCutsExactlyAndOtherHugePartsAreRefused)
+{
+    const Picture picture = draw(parse("Subtract { Cylinder { Height 2 } Box { Size 1e9 1e9 1e9 Position 0 0 5e8 } }"));
+    EXPECT_TRUE(agrees(compare(picture, stage.draw(twinOf(*parse("Cylinder { Position 0 0 -0.5 }"))))));
+    EXPECT_EQ(draw(parse("Subtract { Cylinder {} Sphere { Radius 1e7 Position 0 0 1e7 } }")).coveredCount(), 0);
+    EXPECT_NE(takeLog().find("10,000 times the size"), std::string::npos);
+}
+
 TEST_P(BothPaths, WallThinnerThanAPixelIsSolid)
 {
     stage.lookAt({0, 0, 6});

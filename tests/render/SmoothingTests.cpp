@@ -74,6 +74,16 @@ TEST_P(Smoothing, Outline)
     expectAsSmoothAsAMesh(node(), twinOf(*shape));
 }
 
+TEST_P(Smoothing, GrowingOnScreenCompilesNothing)
+{
+    shape = parse("Sphere { Radius 0.1 }");
+    stage.draw(node());
+    const std::size_t programs = stage.objects().programCount();
+    shape->setScale(14.0);
+    EXPECT_GT(stage.picture().coveredCount(), 10000);
+    EXPECT_EQ(stage.objects().programCount(), programs);
+}
+
 // In the next two, a wall fills the view, so the only edges are the ones under test.
 
 TEST_P(Smoothing, CrossingWithAMeshOrAnotherNode)

@@ -20,8 +20,9 @@ std::vector<Variant> variants()
         Variant& variant = all.emplace_back();
         variant.rays = static_cast<Variant::Rays>(seed % 4);
         variant.hasFixedFunction = seed % 3 != 0;
-        for (bool* flag : {&variant.hasStorageBuffers, &variant.isInstanced, &variant.hasLighting, &variant.isTwoSided,
-                           &variant.hasRadialFog, &variant.hasLogDepth, &variant.hasPolygonOffset})
+        for (bool* flag :
+             {&variant.hasStorageBuffers, &variant.isInstanced, &variant.mayStartInside, &variant.hasLighting,
+              &variant.isTwoSided, &variant.hasRadialFog, &variant.hasLogDepth, &variant.hasPolygonOffset})
             *flag = random.chance(0.5);
         variant.lightCount = random.below(9);
         variant.clipPlanes = random.below(3);

@@ -106,7 +106,7 @@ TEST(Shapes, ExponentialSharingIsRefusedByName)
 {
     ShapePtr shape = new Sphere;
     for (int level = 0; level < 60; ++level)
-        shape = shape | shape;
+        shape = shape | ShapePtr(shape);
     const osg::ref_ptr<SDFNode> node = new SDFNode(shape);
     node->setName("bomb");
     EXPECT_FALSE(node->getBound().valid());

@@ -138,6 +138,12 @@ TEST(Files, MisplacedPropertyOfTheNodeIsNotDropped)
     }
 }
 
+TEST(Files, MissingUniqueIdIsNamed)
+{
+    EXPECT_FALSE(load(header + "osgSDF::SDFNode {\nSDF { Sphere {} }\n}\n"));
+    EXPECT_THAT(takeLog(), HasSubstr("starts with its UniqueID"));
+}
+
 TEST(Files, EveryTruncationInsideTheBlockFails)
 {
     const std::string whole = save(*osg::ref_ptr<SDFNode>(new SDFNode(car())));
