@@ -3,6 +3,7 @@
 
 #include <osgSDF/field/Evaluate.h>
 #include <osgSDF/field/Lanes.h>
+#include <osgSDF/field/Sampling.h>
 #include <osgSDF/render/Model.h>
 
 #include <gtest/gtest.h>
@@ -122,6 +123,26 @@ TEST(Pruning, KeepsTheSurfaceAndItsNormalsAlsoAfterEdits)
         }
     }
     EXPECT_GT(checked, 3000);
+}
+
+TEST(Pruning, SamplingGivesTheWholeFieldNearAndFar)
+{
+    for (unsigned seed = 0; seed < 10; ++seed)
+    {
+        Random random(seed);
+        const ShapePtr shape = randomTree(random, 60) | randomTree(random, 60);
+        const Reference reference(*shape);
+        const Tape tape = makeField(*shape).tape;
+        std::vector<osg::Vec3f> points(5003);
+        std::generate(points.begin(), points.end(),
+                      [&] { return random.direction() * std::pow(random.between(0, 1.5), 3); });
+        const std::vector<FieldSample> samples = sampleField(tape, points);
+        for (std::size_t i = 0; i < points.size(); ++i)
+            ASSERT_NEAR(
+                samples[i].value,
+                reference.value(osg::Vec3d(points[i]) * tape.space.scale + tape.space.center) / tape.space.scale, 5e-5)
+                << "seed " << seed;
+    }
 }
 
 TEST(Pruning, KeepsWhatAChainOfBlendsPassesOnFromFarAway)
