@@ -28,7 +28,7 @@ std::recursive_mutex& ShapeAccess::linkMutex()
     return *mutex;
 }
 
-void ShapeAccess::notify(const Shape& shape)
+void ShapeAccess::notify(const Shape& shape, const Shape* moved)
 {
     const std::lock_guard lock(linkMutex());
     // An observer may turn out to be the last owner of its shapes, so it must outlive the walk over them.
@@ -38,7 +38,7 @@ void ShapeAccess::notify(const Shape& shape)
             observers.push_back(std::move(observer));
     });
     for (const auto& observer : observers)
-        observer->shapeChanged();
+        observer->shapeChanged(moved);
 }
 
 void ShapeAccess::setValues(Shape& shape, unsigned property, const double* values)
@@ -48,7 +48,7 @@ void ShapeAccess::setValues(Shape& shape, unsigned property, const double* value
     if (std::equal(values, values + declared.count(), stored))
         return;
     std::copy_n(values, declared.count(), stored);
-    notify(shape);
+    notify(shape, shape.asOperator() || property == Declaration::color ? nullptr : &shape);
 }
 
 Shape::Shape(const Declaration& declaration) : _declaration(&declaration), _values(declaration.defaults) {}

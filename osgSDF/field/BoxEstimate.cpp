@@ -71,7 +71,7 @@ void absorb(BoxEstimate& parent, const BoxEstimate& child, Role role, bool isFir
 bool BoxEstimate::isTight() const
 {
     const osg::Vec3d outerSize = outer._max - outer._min;
-    const osg::Vec3d allowed = (inner._max - inner._min) * 1.08;
+    const osg::Vec3d allowed = (inner._max - inner._min) * (1.0 + slack);
     return inner.valid() && outerSize.x() <= allowed.x() && outerSize.y() <= allowed.y() &&
            outerSize.z() <= allowed.z();
 }

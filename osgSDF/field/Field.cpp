@@ -25,33 +25,22 @@ UnitSpace spaceAround(const osg::BoundingBoxd& box, const UnitSpace* previous)
     return {box.center(), 1.1 * halfExtent(box)};
 }
 
-/** Nested scales can multiply to what a float cannot hold. */
-bool fitsFloats(const Tape& tape)
-{
-    const auto fits = [](float value) { return std::abs(value) < 1e18f; };
-    const auto leafFits = [&](const Leaf& leaf) {
-        return fits(leaf.center.length()) && std::all_of(leaf.arguments.begin(), leaf.arguments.end(), fits) &&
-               fits((leaf.rows[0] + leaf.rows[1] + leaf.rows[2]).length());
-    };
-    return std::all_of(tape.leaves.begin(), tape.leaves.end(), leafFits) &&
-           std::all_of(
-               tape.frames.begin(), tape.frames.end(),
-               [&](const Frame& frame) { return fits((frame.rows[0] + frame.rows[1] + frame.rows[2]).length()); }) &&
-           std::all_of(tape.steps.begin(), tape.steps.end(), [&](const Step& step) { return fits(step.blend); });
-}
-
 Field boxedField(const Shape& shape, const UnitSpace* previous)
 {
-    const Outline outline = outlineOf(shape);
+    Outline outline = outlineOf(shape);
     const BoxEstimate estimate = estimateBox(outline);
     if (!estimate.outer.valid() || halfExtent(estimate.outer) == 0.0)
         return {{}, {}, outline.refusal};
 
     Field field{flatten(outline, spaceAround(estimate.outer, previous)), estimate.outer, {}};
-    if (!(field.box.center().length() + field.box.radius() < 1e18) || !fitsFloats(field.tape))
+    if (!(field.box.center().length() + field.box.radius() < 1e18) || !field.tape.fitsFloats())
         return {{}, {}, "its sizes, scales and positions multiply to more than 1e18"};
     if (estimate.isTight() || isFilled(field.tape, field.tape.space.toUnit(field.box)))
+    {
+        field.outline = std::make_shared<const Outline>(std::move(outline));
+        field.isEstimateTight = estimate.isTight();
         return field;
+    }
 
     const osg::BoundingBoxd shrunk = shrinkBox(field.tape, field.tape.space.toUnit(field.box));
     if (!shrunk.valid())

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <osgSDF/field/Outline.h>
 #include <osgSDF/field/Tape.h>
 
+#include <memory>
 #include <string>
 
 namespace osgSDF {
@@ -14,6 +16,10 @@ struct Field
     osg::BoundingBoxd box;
     /** Which limit the shape passes, if any. */
     std::string refusal;
+
+    /** For patchField(). Null if the box had to be searched for. Its shapes are only there until the tree changes. */
+    std::shared_ptr<const Outline> outline = {};
+    bool isEstimateTight = false;
 };
 
 /** Keeps the `previous` unit space while it fits, so that an edit changes only the leaves that it touches. */

@@ -78,15 +78,16 @@ private:
 
         const Role role = ShapeAccess::declaration(shape).role;
         if (role == Role::Primitive)
-            addLeaf(shape, context);
+            addLeaf(index, context);
         else if (role == Role::Mirror)
             addFrame(index, context);
         else
             addOperands(index, role, context);
     }
 
-    void addLeaf(const Shape& shape, const Context& context)
+    void addLeaf(std::uint32_t index, const Context& context)
     {
+        const Shape& shape = *_parts[index].shape;
         const Placement& placement = context.placement;
         const Declaration& declaration = ShapeAccess::declaration(shape);
         Primitive::Lengths lengths = declaration.primitive->arguments(ShapeAccess::ownValues(shape));
@@ -108,6 +109,7 @@ private:
                   false};
         for (int i = 0; i < 3; ++i)
             leaf.rows[i] = placement.localFromOuter.rows[i] * placement.valueScale;
+        leaf.part = index;
         leaf.isUpright = leaf.rows == std::array{osg::X_AXIS, osg::Y_AXIS, osg::Z_AXIS};
 
         const auto thinnest =
@@ -202,6 +204,20 @@ std::vector<const Frame*> Tape::pathTo(std::uint32_t frame) const
     for (; frame != none; frame = frames[frame].parent)
         path.insert(path.begin(), &frames[frame]);
     return path;
+}
+
+bool Tape::fitsFloats() const
+{
+    const auto fits = [](float value) { return std::abs(value) < 1e18f; };
+    const auto leafFits = [&](const Leaf& leaf) {
+        return fits(leaf.center.length()) && std::all_of(leaf.arguments.begin(), leaf.arguments.end(), fits) &&
+               fits((leaf.rows[0] + leaf.rows[1] + leaf.rows[2]).length());
+    };
+    return std::all_of(leaves.begin(), leaves.end(), leafFits) &&
+           std::all_of(
+               frames.begin(), frames.end(),
+               [&](const Frame& frame) { return fits((frame.rows[0] + frame.rows[1] + frame.rows[2]).length()); }) &&
+           std::all_of(steps.begin(), steps.end(), [&](const Step& step) { return fits(step.blend); });
 }
 
 Tape flatten(const Outline& outline, const UnitSpace& space)

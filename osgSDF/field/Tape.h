@@ -55,6 +55,8 @@ struct Leaf
     bool isNegated;
     /** `rows` is the identity. */
     bool isUpright;
+    /** Where it is in the outline. */
+    std::uint32_t part = 0;
 };
 
 /** One step of a running fold. There is one current value, and a stack of those that wait for a right operand. */
@@ -107,6 +109,8 @@ struct Tape
     float leastSlope = 1.0f;
     bool hasSeveralColors = false;
 
+    /** Nested scales can multiply to what a float cannot hold. */
+    bool fitsFloats() const;
     /** The frames from unit space down to `frame`. */
     std::vector<const Frame*> pathTo(std::uint32_t frame) const;
 };

@@ -1,8 +1,14 @@
 #include <osgSDF/render/LiveModel.h>
 
+#include <osgSDF/field/FieldPatch.h>
 #include <osgSDF/field/Parallel.h>
 
 namespace osgSDF {
+namespace {
+
+constexpr std::size_t mostPatchedEdits = 32;
+
+}
 
 std::shared_ptr<LiveModel> LiveModel::of(Shape& shape)
 {
@@ -25,8 +31,13 @@ void LiveModel::removeUser(osg::Node& user)
     _users.erase(&user);
 }
 
-void LiveModel::shapeChanged()
+void LiveModel::shapeChanged(const Shape* moved)
 {
+    if (_moved && moved && _moved->size() < mostPatchedEdits)
+        _moved->push_back(moved);
+    else
+        _moved.reset();
+
     // No user can have computed its bound since the last edit without making the field fresh.
     if (!_isFieldStale.exchange(true))
         for (osg::Node* user : _users)
@@ -39,7 +50,10 @@ std::shared_ptr<const Field> LiveModel::field()
     if (_isFieldStale)
     {
         const bool hadSpace = _field && _field->box.valid();
-        _field = std::make_shared<const Field>(makeField(*_shape, hadSpace ? &_field->tape.space : nullptr));
+        std::optional<Field> patched = _moved ? patchField(*_field, *_moved) : std::nullopt;
+        _field = std::make_shared<const Field>(patched ? std::move(*patched)
+                                                       : makeField(*_shape, hadSpace ? &_field->tape.space : nullptr));
+        _moved.emplace();
         _isFieldStale = false;
         _isModelStale = true;
     }

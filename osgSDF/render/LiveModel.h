@@ -34,7 +34,7 @@ public:
     void keepInnerColors();
     void setSettings(const ModelSettings& settings);
 
-    void shapeChanged() override;
+    void shapeChanged(const Shape* moved) override;
 
 private:
     ModelSettings settingsFor(const Field& field) const;
@@ -43,6 +43,8 @@ private:
 
     const osg::ref_ptr<Shape> _shape;
     std::unordered_set<osg::Node*> _users;
+    /** The primitives that have moved since the field was made, if that is all that has happened and they are few. */
+    std::optional<std::vector<const Shape*>> _moved;
 
     std::recursive_mutex _mutex;
     ModelSettings _settings;

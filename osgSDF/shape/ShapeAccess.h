@@ -16,8 +16,9 @@ class ShapeObserver
 {
 public:
     virtual ~ShapeObserver() = default;
-    /** Called with ShapeAccess::linkMutex() held. */
-    virtual void shapeChanged() = 0;
+    /** Called with ShapeAccess::linkMutex() held. `moved` is null, unless the edit only moved or resized that
+     * primitive. */
+    virtual void shapeChanged(const Shape* moved) = 0;
 };
 
 /** The library's way into a Shape, by declaration and not by name. */
@@ -45,7 +46,7 @@ struct ShapeAccess
     static std::weak_ptr<ShapeObserver>& observer(Shape& shape) { return shape._observer; }
 
     /** Tells the observers of `shape` and of all above it. */
-    static void notify(const Shape& shape);
+    static void notify(const Shape& shape, const Shape* moved = nullptr);
 
     /** Calls `visit` on `shape` and on every shape above it, without following each of exponentially many paths. */
     template <class Visit>

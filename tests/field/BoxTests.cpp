@@ -1,6 +1,9 @@
 #include <support/Reference.h>
 #include <support/Shapes.h>
 
+#include <osgSDF/field/FieldPatch.h>
+#include <osgSDF/render/FieldCode.h>
+
 #include <osg/ComputeBoundsVisitor>
 
 #include <gtest/gtest.h>
@@ -96,6 +99,39 @@ TEST(Box, IsTightAroundRandomTrees)
         ++checked;
     }
     EXPECT_GT(checked, 70);
+}
+
+TEST(Box, PatchedFieldIsAsGoodAsAFreshOne)
+{
+    using namespace osgSDF;
+    int patches = 0;
+    for (unsigned seed = 0; seed < 60; ++seed)
+    {
+        Random random(seed);
+        const ShapePtr inner = randomTree(random, 8);
+        inner->setScale(seed % 3 == 0 ? 2.0 : 0.6);
+        const ShapePtr frame = parse("Box { Size 4 4 4 }");
+        const ShapePtr root = seed % 2 == 0 ? ShapePtr(frame - inner) : ShapePtr(inner | ShapePtr(inner) | frame);
+        Field field = makeField(*root);
+        for (int edit = 0; edit < 20 && field.box.valid(); ++edit)
+        {
+            Shape* moved = root;
+            while (Operator* group = moved->asOperator())
+                moved = group->getChild(random.below(group->getNumChildren()));
+            moved->setPosition(moved->getPosition() + random.vector(-0.5, 0.5));
+            moved->setScale(random.vector(0.5, 1.1));
+            const Field fresh = makeField(*root, &field.tape.space);
+            const std::optional<Field> patched = patchField(field, {moved});
+            if (patched && fresh.tape.space == field.tape.space)
+            {
+                ++patches;
+                ASSERT_TRUE(isTightAround(patched->box, fresh.box)) << "seed " << seed;
+                ASSERT_EQ(straightNumbers(patched->tape), straightNumbers(fresh.tape)) << "seed " << seed;
+            }
+            field = patched.value_or(fresh);
+        }
+    }
+    EXPECT_GT(patches, 200);
 }
 
 TEST(Box, NothingLeftMakesAnEmptyNode)

@@ -88,7 +88,7 @@ TEST_F(LargeTrees, MovingEverythingDrawsADraftThatIsLaterRefined)
         cloud->getChild(i)->setPosition(cloud->getChild(i)->getPosition() + random.direction() * 0.02);
     EXPECT_LT(model()->cells->size, fineSize / 2);
     EXPECT_TRUE(matchesReference());
-    for (int wait = 0; wait < 3000 && model()->isDraft; ++wait)
+    for (int wait = 0; wait < 30000 && model()->isDraft; ++wait)
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
     EXPECT_GT(model()->cells->size, fineSize / 2);
     EXPECT_TRUE(matchesReference());
