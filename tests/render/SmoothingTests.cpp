@@ -22,13 +22,19 @@ protected:
                                                       isOn ? osg::StateAttribute::ON : osg::StateAttribute::OFF);
     }
 
+    /** With one sample a pixel, and `scale` times as many pixels each way. */
+    Picture drawPlain(const NodePtr& scene, int scale)
+    {
+        Stage plain({scale * width, scale * height});
+        plain.camera().setViewMatrix(stage.camera().getViewMatrix());
+        plain.setRange(1.0, 20.0);
+        return plain.draw(scene);
+    }
+
     /** The twin with 64 samples for each pixel. */
     std::vector<osg::Vec3f> supersampled(const NodePtr& scene)
     {
-        Stage large({8 * width, 8 * height});
-        large.camera().setViewMatrix(stage.camera().getViewMatrix());
-        large.setRange(1.0, 20.0);
-        const Picture picture = large.draw(scene);
+        const Picture picture = drawPlain(scene, 8);
         std::vector<osg::Vec3f> means(std::size_t(width) * height);
         for (int y = 0; y < picture.height(); ++y)
             for (int x = 0; x < picture.width(); ++x)
@@ -60,7 +66,7 @@ protected:
         const double ours = edgeError(stage.draw(scene), truth);
         const double mesh = edgeError(stage.draw(twin), truth);
         RecordProperty("errorRatio", std::to_string(ours / mesh));
-        EXPECT_GT(mesh, 300.0);
+        EXPECT_GT(edgeError(drawPlain(twin, 1), truth), 1.6 * mesh) << "jagged edges would pass too";
         EXPECT_LE(ours, 1.25 * mesh);
         EXPECT_EQ(stage.objects().bufferBytes() == 0, GetParam()) << "the scratch picture is used in two passes only";
     }
@@ -71,7 +77,10 @@ INSTANTIATE_TEST_SUITE_P(, Smoothing, testing::Bool(),
 TEST_P(Smoothing, Outline)
 {
     shape = parse("Sphere { Radius 1.4 }");
-    expectAsSmoothAsAMesh(node(), twinOf(*shape));
+    // Lit, the twin's tiny triangles at the outline would add errors of their own.
+    const osg::ref_ptr<osg::StateSet> unlit = new osg::StateSet;
+    unlit->setMode(GL_LIGHTING, osg::StateAttribute::OFF);
+    expectAsSmoothAsAMesh(under(unlit)(node()), under(unlit)(twinOf(*shape)));
 }
 
 TEST_P(Smoothing, GrowingOnScreenCompilesNothing)
