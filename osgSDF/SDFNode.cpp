@@ -112,17 +112,17 @@ void SDFNode::accept(osg::NodeVisitor& visitor)
 
 void SDFNode::setShape(Shape* shape)
 {
-    boxOf(*this).setShape(shape);
+    boxOf(*this).setRootShape(shape);
 }
 
 Shape* SDFNode::getShape()
 {
-    return boxOf(*this).getShape();
+    return boxOf(*this).getRootShape();
 }
 
 const Shape* SDFNode::getShape() const
 {
-    return boxOf(*this).getShape();
+    return boxOf(*this).getRootShape();
 }
 
 void SDFNode::setMaxDistance(double distance)

@@ -44,7 +44,7 @@ ShapeBox::ShapeBox()
 ShapeBox::ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop)
     : osg::Drawable(other, copyop), _nodeName(other._nodeName)
 {
-    setShape(other.getShape());
+    setRootShape(other.getRootShape());
     if (other._instances)
         _instances = std::make_unique<InstanceSet>(other._instances->all());
 }
@@ -55,7 +55,7 @@ ShapeBox::~ShapeBox()
         _live->removeUser(*this);
 }
 
-void ShapeBox::setShape(Shape* shape)
+void ShapeBox::setRootShape(Shape* shape)
 {
     std::shared_ptr<LiveModel> live = shape ? LiveModel::of(*shape) : nullptr;
     if (_live)

@@ -15,8 +15,8 @@ public:
     ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
     META_Object(osgSDF, ShapeBox);
 
-    void setShape(Shape* shape);
-    Shape* getShape() const { return _live ? _live->shape() : nullptr; }
+    void setRootShape(Shape* shape);
+    Shape* getRootShape() const { return _live ? _live->shape() : nullptr; }
     /** For messages. */
     void setNodeName(const std::string& name);
 
