@@ -29,7 +29,7 @@ struct osgSDF_Probe
     float side;
     // The t of the last mirror plane, and of the next, where the bounds end. A zero on one can be a skin too.
     vec2 planes;
-    // How near to zero both operands of any one intersection are. Only there can a zero be a skin, and no surface.
+    // How near to zero both operands of any one intersection are. There, a zero can be a skin and no surface.
     float seam;
 };
 

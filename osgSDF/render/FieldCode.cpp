@@ -206,8 +206,8 @@ std::string cellConstants()
     std::string text;
     for (const auto& [name, value] : bits)
         text += define(name, to_string(value) + "u");
-    return text + define("MAX_LEVEL", to_string(CellTree::maxLevel)) +
-           define("TEXELS_PER_LEAF", to_string(texelsPerLeaf)) + define("TEXELS_PER_FRAME", to_string(texelsPerFrame));
+    return text + define("TEXELS_PER_LEAF", to_string(texelsPerLeaf)) +
+           define("TEXELS_PER_FRAME", to_string(texelsPerFrame));
 }
 
 }

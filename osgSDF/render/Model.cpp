@@ -3,7 +3,7 @@
 namespace osgSDF {
 namespace {
 
-/** For a tree in which everything moves, this gives the least time for building and drawing together. */
+/** A draft keeps lists this many times as long: it is several times quicker to build, and a little slower to draw. */
 constexpr float draftFactor = 4.0f;
 
 Model withCells(const std::shared_ptr<const Field>& field, CellTree cells, bool isDraft, const Model* previous)
