@@ -28,6 +28,7 @@ set(OpenGL_GL_PREFERENCE GLVND)
 find_package(OpenGL REQUIRED)
 find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgUtil)
 find_package(Threads REQUIRED)
+find_package(glslang CONFIG REQUIRED)
 
 add_subdirectory(osgSDF)
 add_subdirectory(plugins)

@@ -14,6 +14,7 @@ target_compile_definitions(osgSDF_objects PRIVATE OSGSDF_LIBRARY OSGSDF_VERSION=
 target_include_directories(osgSDF_objects PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(osgSDF_objects SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(osgSDF_objects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL Threads::Threads)
+target_link_libraries(osgSDF_objects PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
 if(NOT MSVC)
     # Without these, a square root or a select keeps a loop from being vectorised.
     target_compile_options(osgSDF_objects PRIVATE -fno-math-errno -fno-trapping-math)
@@ -29,6 +30,8 @@ target_link_libraries(osgSDF PRIVATE osgSDF_objects INTERFACE "$<BUILD_INTERFACE
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     # OSG closes its plugins at exit, while nodes and per-context objects of ours can still be alive.
     target_link_options(osgSDF PRIVATE LINKER:-z,nodelete)
+    # Our copy of glslang must not meet one that the application or a driver has.
+    target_link_options(osgSDF PRIVATE LINKER:--exclude-libs,ALL)
 endif()
 
 install(TARGETS osgSDF EXPORT osgSDFTargets)
