@@ -10,7 +10,7 @@ file(GLOB benchmarkSources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(sdfbench ${benchmarkSources})
 target_link_libraries(sdfbench PRIVATE support osgSDF_objects)
 
-file(GLOB testSources CONFIGURE_DEPENDS field/*.cpp render/*.cpp shape/*.cpp text/*.cpp)
+file(GLOB testSources CONFIGURE_DEPENDS field/*.cpp glsl/*.cpp render/*.cpp shape/*.cpp text/*.cpp)
 add_executable(sdftests main.cpp ${testSources})
 target_link_libraries(sdftests PRIVATE support osgSDF_objects GTest::gmock)
 if(NOT MSVC)
@@ -18,6 +18,10 @@ if(NOT MSVC)
     target_compile_options(sdftests PRIVATE -O1)
 endif()
 add_test(NAME library COMMAND sdftests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+
+# Run by hand, on pages that are not ours to commit.
+add_executable(sdfpastes pastes/main.cpp)
+target_link_libraries(sdfpastes PRIVATE support osgSDF_objects)
 
 add_executable(sdfshaders shaders/dump.cpp)
 target_link_libraries(sdfshaders PRIVATE support osgSDF_objects)

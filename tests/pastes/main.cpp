@@ -1,0 +1,201 @@
+// Tries pages of GLSL as a user would: loads each, checks it, does what its messages say, and tries again.
+
+#include <support/GpuProbe.h>
+#include <support/Pastes.h>
+#include <support/Random.h>
+
+#include <osgSDF/glsl/Survey.h>
+
+#include <osg/Timer>
+#include <osg/io_utils>
+
+#include <algorithm>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+namespace {
+
+using namespace osgSDF;
+
+const char* const usage = R"(Usage: sdfpastes [--help] FILE...
+Loads each page of GLSL, compares the CPU with the GPU near its surface, and finds its box. Then it follows the
+remedies in the messages and tries again. A page agrees if 98% of the points are within 0.001, plus 0.001% of their
+distance from the origin.
+)";
+
+constexpr double startTime = 3.7;
+constexpr int mostAttempts = 5;
+
+struct Attempt
+{
+    bool loads = false;
+    bool agrees = false;
+    std::vector<PasteMessage> messages;
+    double surveyMilliseconds = 0.0;
+    /** Negative for a page that does not move. */
+    double refreshMilliseconds = -1.0;
+};
+
+/** Walks scattered points towards the surface, each along its own ray. */
+std::vector<osg::Vec3f> pointsNearSurface(const Paste& paste, const PasteInputs& inputs, const Survey& found)
+{
+    const bool isFinite = found.box.valid() && !found.isEndless();
+    const osg::BoundingBoxd region = isFinite ? found.box : osg::BoundingBoxd(-8, -8, -8, 8, 8, 8);
+    test::Random random(1);
+    std::vector<osg::Vec3f> points(512);
+    std::generate(points.begin(), points.end(), [&] { return random.pointIn(region); });
+    std::vector<osg::Vec2f> values = test::runOnCpu(paste, inputs, points);
+    for (int step = 0; step < 24; ++step)
+    {
+        std::vector<osg::Vec3f> tried = points;
+        for (std::size_t i = 0; i < points.size(); ++i)
+            tried[i] += random.direction() * std::min<double>(std::abs(values[i].x()), region.radius());
+        const std::vector<osg::Vec2f> reached = test::runOnCpu(paste, inputs, tried);
+        for (std::size_t i = 0; i < points.size(); ++i)
+            if (std::abs(reached[i].x()) < std::abs(values[i].x()))
+            {
+                points[i] = tried[i];
+                values[i] = reached[i];
+            }
+    }
+    return points;
+}
+
+double shareThatAgrees(const Paste& paste, const PasteInputs& inputs, const std::vector<osg::Vec3f>& points)
+{
+    const std::vector<osg::Vec2f> cpu = test::runOnCpu(paste, inputs, points);
+    const std::vector<osg::Vec4f> gpu = test::runOnGpu(test::probeGlsl(paste, inputs), points);
+    double agreeing = 0.0;
+    for (std::size_t i = 0; i < points.size(); ++i)
+        agreeing += std::abs(cpu[i].x() - gpu[i].x()) <= 1e-3 + 1e-5 * points[i].length() ? 1.0 : 0.0;
+    return agreeing / static_cast<double>(points.size());
+}
+
+/** The mean over two seconds of frames. */
+double timeRefresh(const Paste& paste, Survey latest)
+{
+    constexpr int frames = 120;
+    const osg::ElapsedTime clock;
+    for (int frame = 1; frame <= frames; ++frame)
+    {
+        const double time = startTime + frame / 60.0;
+        latest = survey(paste, paste.inputs(time, {}, {}), 0.0f, std::nullopt, time, &latest);
+    }
+    return clock.elapsedTime_m() / frames;
+}
+
+void check(const Paste& paste, Attempt& attempt)
+{
+    const PasteInputs inputs = paste.inputs(startTime, {}, {});
+    const osg::ElapsedTime clock;
+    const Survey found = survey(paste, inputs, 0.0f, std::nullopt, startTime, nullptr);
+    attempt.surveyMilliseconds = clock.elapsedTime_m();
+    if (found.box.valid() && !found.isEndless())
+        std::cout << "  box from " << found.box._min << " to " << found.box._max;
+    else
+        std::cout << (found.isEndless() ? "  endless" : "  no surface");
+    std::cout << " in " << attempt.surveyMilliseconds << " ms";
+    if (paste.usesTime())
+        std::cout << ", refreshed in " << (attempt.refreshMilliseconds = timeRefresh(paste, found)) << " ms";
+    std::cout << ", slope " << found.slope << ", work " << found.workPerPoint << (found.ranOut ? ", runs out\n" : "\n");
+
+    const double share = shareThatAgrees(paste, inputs, pointsNearSurface(paste, inputs, found));
+    attempt.agrees = share >= 0.98;
+    std::cout << (attempt.agrees ? "  agrees at " : "  disagrees: only ") << 100.0 * share << "% of the points\n";
+}
+
+Attempt tryText(const PasteText& text)
+{
+    Attempt attempt;
+    try
+    {
+        const std::shared_ptr<const Paste> paste = Paste::compile(text);
+        attempt.loads = true;
+        attempt.messages = paste->warnings();
+        check(*paste, attempt);
+    }
+    catch (const PasteMessage& error)
+    {
+        attempt.messages = {error};
+    }
+    catch (const std::runtime_error& error)
+    {
+        std::cout << "  " << error.what() << "\n";
+    }
+    for (const PasteMessage& message : attempt.messages)
+        std::cout << (attempt.loads ? "  warning" : "  error") << ", line " << message.line << ": " << message.text
+                  << "\n";
+    return attempt;
+}
+
+struct Totals
+{
+    int pages = 0, load = 0, agree = 0, agreeQuietly = 0, unexplained = 0, work = 0;
+    std::vector<double> surveys, refreshes;
+
+    void add(PasteText text)
+    {
+        Attempt attempt = tryText(text);
+        ++pages;
+        load += attempt.loads ? 1 : 0;
+        agree += attempt.agrees ? 1 : 0;
+        agreeQuietly += attempt.agrees && attempt.messages.empty() ? 1 : 0;
+        unexplained += !attempt.agrees && attempt.messages.empty() ? 1 : 0;
+        const auto follow = [&](const PasteMessage& message) { return test::followRemedy(message.text, text); };
+        for (int i = 1; i < mostAttempts && std::count_if(attempt.messages.begin(), attempt.messages.end(), follow);
+             ++i)
+        {
+            std::cout << " after the remedy:\n";
+            attempt = tryText(text);
+        }
+        work += attempt.agrees ? 1 : 0;
+        if (attempt.loads)
+            surveys.push_back(attempt.surveyMilliseconds);
+        if (attempt.refreshMilliseconds >= 0.0)
+            refreshes.push_back(attempt.refreshMilliseconds);
+    }
+};
+
+void printTimes(const std::string& what, std::vector<double> times)
+{
+    std::sort(times.begin(), times.end());
+    if (!times.empty())
+        std::cout << what << ": median " << times[times.size() / 2] << " ms, longest " << times.back() << " ms\n";
+}
+
+}
+
+int main(int argc, char** argv)
+{
+    const std::vector<std::string> files(argv + 1, argv + argc);
+    if (files.empty() || std::count(files.begin(), files.end(), "--help") != 0)
+    {
+        std::cout << usage;
+        return files.empty() ? 2 : 0;
+    }
+    std::cout.precision(3);
+    Totals totals;
+    for (const std::string& name : files)
+    {
+        const std::ifstream file(name, std::ios::binary);
+        if (!file)
+        {
+            std::cerr << "sdfpastes: cannot read " << name << "\n";
+            return 1;
+        }
+        std::ostringstream contents;
+        contents << file.rdbuf();
+        std::cout << name << std::endl;
+        PasteText text;
+        text.source = contents.str();
+        totals.add(text);
+    }
+    std::cout << "\nPages: " << totals.pages << "\nLoad unedited: " << totals.load
+              << "\nLoad unedited and agree: " << totals.agree << ", of which with no warning: " << totals.agreeQuietly
+              << "\nFail with no message: " << totals.unexplained
+              << "\nAgree once the remedies are followed: " << totals.work << "\n";
+    printTimes("Box", totals.surveys);
+    printTimes("Refresh", totals.refreshes);
+    return 0;
+}

@@ -1,0 +1,68 @@
+#include "Pastes.h"
+
+#include <iomanip>
+#include <sstream>
+
+namespace test {
+
+std::vector<osg::Vec2f> runOnCpu(const osgSDF::Paste& paste, const osgSDF::PasteInputs& inputs,
+                                 const std::vector<osg::Vec3f>& points)
+{
+    std::vector<osg::Vec2f> results;
+    while (results.size() < points.size())
+    {
+        const std::size_t count = std::min<std::size_t>(osgSDF::laneCount, points.size() - results.size());
+        osgSDF::LanePoints lanes;
+        for (std::size_t lane = 0; lane < osgSDF::laneCount; ++lane)
+        {
+            const osg::Vec3f& point = points[results.size() + lane % count];
+            lanes.x[lane] = point.x();
+            lanes.y[lane] = point.y();
+            lanes.z[lane] = point.z();
+        }
+        const osgSDF::Paste::Result result = paste.run(inputs, lanes);
+        for (std::size_t lane = 0; lane < count; ++lane)
+            results.emplace_back(result.value[lane], result.material[lane]);
+    }
+    return results;
+}
+
+std::string hostGlsl(const std::vector<std::array<float, 4>>& numbers)
+{
+    std::ostringstream glsl;
+    // The uniform is 0, but keeps the driver from working with the numbers while it compiles.
+    glsl << std::setprecision(9) << "uniform sampler2D probeImages[4];\nuniform float unknown;\nint osgSDF_work = 0;\n"
+         << "vec4 osgSDF_number(int index)\n{\n";
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+        glsl << "    if (index == " << i << ") return unknown + vec4(" << numbers[i][0] << ", " << numbers[i][1] << ", "
+             << numbers[i][2] << ", " << numbers[i][3] << ");\n";
+    return glsl.str() + "    return vec4(-1.0);\n}\n";
+}
+
+std::string probeGlsl(const osgSDF::Paste& paste, const osgSDF::PasteInputs& inputs)
+{
+    std::string glsl = hostGlsl(inputs.numbers);
+    for (const char channel : {'0', '1', '2', '3'})
+        glsl += std::string("#define pasteChannel") + channel + " probeImages[" + channel + "]\n";
+    return glsl + paste.glsl("paste") +
+           "vec4 probe(vec3 point) { vec2 result = pasteField(point, 0); return vec4(result, osgSDF_work, 0.0); }\n";
+}
+
+bool followRemedy(const std::string& message, osgSDF::PasteText& text)
+{
+    bool isFollowed = message.find("Add Hash Portable") != std::string::npos;
+    text.hasPortableHash = text.hasPortableHash || isFollowed;
+    for (const auto& [keyword, snippet] :
+         {std::pair(" Function \"", &text.function), {" Distance \"", &text.distance}, {" Init \"", &text.init}})
+    {
+        const std::size_t found = message.find(keyword);
+        if (found == std::string::npos)
+            continue;
+        const std::size_t start = message.find('"', found) + 1;
+        *snippet += message.substr(start, message.find('"', start) - start);
+        isFollowed = true;
+    }
+    return isFollowed;
+}
+
+}
