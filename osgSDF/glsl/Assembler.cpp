@@ -75,8 +75,8 @@ Register Assembler::operator()(Code code, Register a, Register b, Register c)
         return a != 0 ? b : c;
     if (code != Code::texel && constantIn(a) && constantIn(b) && constantIn(c))
     {
-        const std::vector<Lanes>& all = _draft.program.registers;
-        std::array<Lanes, 4> registers{Lanes{}, all[a], all[b], all[c]};
+        const std::vector<Slot>& all = _draft.program.registers;
+        std::array<Slot, 4> registers{Slot{}, all[a], all[b], all[c]};
         execute({{{{{code, 0, 1, 2, 3}}, 0, 1, 1}}, {}}, registers.data(), {});
         return number(registers[0][0]);
     }

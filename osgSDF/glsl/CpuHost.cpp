@@ -84,7 +84,7 @@ std::vector<float> runOnce(const Listing& listing, const std::string& statements
 {
     const Module module(compileToSpirv(headFor(3, count), listing, "void main() { " + statements + " }"));
     const Program program = lowerListing(module, listing);
-    std::vector<Lanes> registers = program.registers;
+    std::vector<Slot> registers = program.registers;
     execute(program, registers.data(), {});
     std::vector<float> outputs(count);
     for (std::size_t i = 0; i < count; ++i)
@@ -111,11 +111,12 @@ CpuField::CpuField(const Listing& listing, std::size_t numberCount) : _numberCou
 
 Paste::Result CpuField::run(const PasteInputs& inputs, const LanePoints& points) const
 {
-    std::vector<Lanes> registers = _program.registers;
-    Lanes* const in = registers.data() + _program.firstInput;
-    in[0] = points.x;
-    in[1] = points.y;
-    in[2] = points.z;
+    thread_local std::vector<Slot> registers;
+    registers = _program.registers;
+    Slot* const in = registers.data() + _program.firstInput;
+    in[0] = {points.x};
+    in[1] = {points.y};
+    in[2] = {points.z};
     for (std::size_t i = 0; i < inputs.channels.size(); ++i)
     {
         in[firstSize + 2 * i].fill(static_cast<float>(std::max(inputs.channels[i].width, 1)));
@@ -125,7 +126,7 @@ Paste::Result CpuField::run(const PasteInputs& inputs, const LanePoints& points)
         in[firstNumber + i].fill(inputs.numbers[i / 4][i % 4]);
 
     const Execution execution = execute(_program, registers.data(), inputs.channels);
-    const Lanes* const out = registers.data() + _program.firstOutput;
+    const Slot* const out = registers.data() + _program.firstOutput;
     Paste::Result result{out[0], out[1], execution.work, out[2] != Lanes{}};
     for (int lane = 0; lane < laneCount; ++lane)
         if (!execution.isFinished[lane])

@@ -63,18 +63,82 @@ std::string distancePart(const Page& page, const Item& function)
     return isPlain ? std::string{'.', "xyzw"[best]} : "";
 }
 
-/** What the page itself passes, if that can be said from outside. Else nothing. */
+/** Whether the page steps by this member of the struct, or takes its differences, far more than any other. */
+bool isPlainlyTheDistance(const Page& page, const Item& function, const std::string& member)
+{
+    std::map<std::string, int> uses = countUses(page, function);
+    const int count = std::exchange(uses[member], 0);
+    return count >= 3 && std::all_of(uses.begin(), uses.end(), [&](const auto& use) { return 2 * use.second < count; });
+}
+
+const Variable* findLocal(const Statement& statement, const std::string& name, std::size_t before)
+{
+    for (const Variable& variable : statement.declared)
+        if (variable.name == name && variable.end <= before)
+            return &variable;
+    for (auto part = statement.parts.rbegin(); part != statement.parts.rend(); ++part)
+        if (const Variable* found = findLocal(*part, name, before))
+            return found;
+    return nullptr;
+}
+
+/** Spells what a page passes to a function in a way that holds outside it, by following locals to their sources. */
+struct ArgumentTracer
+{
+    const Page& page;
+    const Item& field;
+    int stepsLeft = 40;
+
+    /** Each gives nothing if the trail ends at the likes of the pixel, or of what the march found. */
+    std::string passedAs(const Item& function, std::size_t index)
+    {
+        for (const std::size_t call : callsOf(page, function))
+            if (std::string text = spell(page.arguments(call + 1)[index]); !text.empty())
+                return text;
+        return "";
+    }
+
+    std::string sourceOf(std::size_t local)
+    {
+        const Item& function = *std::find_if(page.items.begin(), page.items.end(),
+                                             [&](const Item& item) { return local < item.range.end; });
+        if (const Variable* variable = findLocal(function.body, page[local].text, local))
+            return spell(variable->value);
+        for (std::size_t i = 0; i < function.parameters.size(); ++i)
+            if (page[local].is(function.parameters[i].name))
+                return passedAs(function, i);
+        return "";
+    }
+
+    std::string spell(Range code)
+    {
+        if (page.reach(code).count(&field) != 0)
+            return "";
+        std::string text;
+        std::size_t done = code.begin;
+        for (std::size_t at = code.begin; at < code.end; ++at)
+        {
+            if (!page[at].isLocal)
+                continue;
+            const std::string source = --stepsLeft < 0 ? "" : sourceOf(at);
+            if (source.empty() || code.size() == 1)
+                return code.size() == 1 ? source : "";
+            text.append(page.spelling({done, at})).append(at > code.begin && page[at].isSpaced ? " (" : "(");
+            text.append(source).append(at + 1 < code.end && page[at + 1].isSpaced ? ") " : ")");
+            done = at + 1;
+        }
+        return text + page.spelling({done, code.end});
+    }
+};
+
+/** What the page itself passes, or else something harmless. Nothing if it takes a variable. */
 std::string likelyArgument(const Page& page, const Item& function, std::size_t index)
 {
     const Variable& parameter = function.parameters[index];
     if (parameter.isOutput())
         return "";
-    for (const std::size_t call : callsOf(page, function))
-    {
-        const Range argument = page.arguments(call + 1)[index];
-        if (std::none_of(&page[argument.begin], &page[argument.end], [](const Token& token) { return token.isLocal; }))
-            return page.spelling(argument);
-    }
+    if (std::string passed = ArgumentTracer{page, function}.passedAs(function, index); !passed.empty())
+        return passed;
     if (!parameter.arraySize.empty() || !numberType(parameter.type))
         return parameter.type == "sampler2D" ? "iChannel0" : "";
     if (parameter.type == "float")
@@ -120,9 +184,9 @@ DistanceCall callOf(const Page& page, const Item& function)
     }
     else if (!inputs.empty())
         problem = name + " takes more than a point, so it needs a value for " + inputs + ".";
-    else if (isStruct)
+    else if (isStruct && (part.empty() || !isPlainlyTheDistance(page, function, part.substr(1))))
         problem = name + " returns a struct, so say which member is the distance.";
-    else if (!part.empty())
+    else if (!isStruct && !part.empty())
         problem = "The page keeps the distance in " + part + " of what " + name + " returns, not in .x.";
     if (!problem.empty())
         page.originOf(function).fail(problem + " Add " +

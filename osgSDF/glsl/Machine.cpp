@@ -5,22 +5,31 @@
 #include <cstring>
 #include <limits>
 
+// A result may be the same register as an operand, but one lane never affects another.
+#if defined(__GNUC__) && !defined(__clang__)
+#define OSGSDF_SEPARATE_LANES _Pragma("GCC ivdep") OSGSDF_KEEP_LOOP
+#else
+#define OSGSDF_SEPARATE_LANES OSGSDF_KEEP_LOOP
+#endif
+
 namespace osgSDF::paste {
 namespace {
 
 /** The loop budget ends every program, but a huge body that uses all of it would take seconds. */
 constexpr std::size_t mostWork = 8000000;
+constexpr double pi = 3.14159265358979323846;
 
 using Int = std::int32_t;
 using Uint = std::uint32_t;
 using Uints = std::array<Uint, laneCount>;
 
-template <class T>
-std::array<T, laneCount> as(const Lanes& lanes)
+template <class To, class From>
+To as(const From& value)
 {
-    std::array<T, laneCount> values;
-    std::memcpy(values.data(), lanes.data(), sizeof(lanes));
-    return values;
+    static_assert(sizeof(To) == sizeof(From));
+    To bits;
+    std::memcpy(&bits, &value, sizeof(bits));
+    return bits;
 }
 
 Uint truth(bool value)
@@ -35,22 +44,31 @@ Whole saturated(double value)
     return std::isnan(value) ? 0 : static_cast<Whole>(std::clamp<double>(value, Limits::min(), Limits::max()));
 }
 
-template <class T, class Function>
-void each(const Operation& operation, Lanes* registers, Function function)
+/** Taylor's series in doubles, which vectorises as the C library's sine does not. It is as exact as a float. */
+float sine(double angle)
 {
-    const auto a = as<T>(registers[operation.a]);
-    const auto b = as<T>(registers[operation.b]);
-    std::array<decltype(function(T(), T())), laneCount> result;
-    static_assert(sizeof(result) == sizeof(Lanes));
-    OSGSDF_KEEP_LOOP
+    const double halfTurns = std::nearbyint(angle * (1.0 / pi));
+    const double x = std::clamp(angle - halfTurns * pi, -2.0, 2.0);
+    const double y = x * x;
+    const double high = 1.0 / 362880 + y * (-1.0 / 39916800 + y * (1.0 / 6227020800));
+    const double series = x + x * y * (-1.0 / 6 + y * (1.0 / 120 + y * (-1.0 / 5040 + y * high)));
+    return static_cast<float>(halfTurns == 2.0 * std::floor(halfTurns / 2.0) ? series : -series);
+}
+
+template <class T, class Function>
+void each(const Operation& operation, Slot* registers, Function function)
+{
+    const Lanes& a = registers[operation.a];
+    const Lanes& b = registers[operation.b];
+    Lanes& result = registers[operation.result];
+    OSGSDF_SEPARATE_LANES
     for (int lane = 0; lane < laneCount; ++lane)
-        result[lane] = function(a[lane], b[lane]);
-    std::memcpy(registers[operation.result].data(), result.data(), sizeof(result));
+        result[lane] = as<float>(function(as<T>(a[lane]), as<T>(b[lane])));
 }
 
 /** For the C library's slow functions. Their argument is often the same in all lanes, such as the time. */
 template <class Function>
-void eachDistinct(const Operation& operation, Lanes* registers, Function function)
+void eachDistinct(const Operation& operation, Slot* registers, Function function)
 {
     const Lanes a = registers[operation.a];
     Lanes& result = registers[operation.result];
@@ -58,20 +76,19 @@ void eachDistinct(const Operation& operation, Lanes* registers, Function functio
         result[lane] = lane > 0 && a[lane] == a[lane - 1] ? result[lane - 1] : function(a[lane]);
 }
 
-void blend(Lanes& result, const Uints& mask, const Lanes& ifSet, const Lanes& ifClear)
+template <class Mask>
+void blend(Lanes& result, const Mask& mask, const Lanes& ifSet, const Lanes& ifClear)
 {
-    const Uints set = as<Uint>(ifSet);
-    Uints bits = as<Uint>(ifClear);
-    OSGSDF_KEEP_LOOP
+    OSGSDF_SEPARATE_LANES
     for (int lane = 0; lane < laneCount; ++lane)
-        bits[lane] = (set[lane] & mask[lane]) | (bits[lane] & ~mask[lane]);
-    std::memcpy(result.data(), bits.data(), sizeof(bits));
+        result[lane] = as<float>((as<Uint>(ifSet[lane]) & as<Uint>(mask[lane])) |
+                                 (as<Uint>(ifClear[lane]) & ~as<Uint>(mask[lane])));
 }
 
 /** Lanes that are not running may hold any index, so they touch nothing. */
-void moveIndexed(const Operation& operation, Lanes* registers, const Uints& mask)
+void moveIndexed(const Operation& operation, Slot* registers, const Uints& mask)
 {
-    const Uints offsets = as<Uint>(registers[operation.b]);
+    const Uints offsets = as<Uints>(registers[operation.b]);
     const bool isGather = operation.code == Code::gather;
     for (int lane = 0; lane < laneCount; ++lane)
         if (mask[lane] != 0)
@@ -86,17 +103,18 @@ float texel(const ChannelPixels& channel, Uint at)
 }
 
 /** As on a GPU, nothing traps, and min and max pass over a NaN. */
-void perform(const Operation& op, Lanes* r, const Uints& mask, const std::array<ChannelPixels, 4>& channels)
+void perform(const Operation& op, Slot* r, const Uints& mask, const std::array<ChannelPixels, 4>& channels)
 {
     // clang-format off
     switch (op.code)
     {
-    case Code::load: r[op.result] = r[op.a]; return;
+    // Operand b is 0. A plain copy is done in halves, which stalls the next operation that reads it whole.
+    case Code::load: return each<Uint>(op, r, [](Uint a, Uint b) { return a | b; });
     case Code::store: return blend(r[op.result], mask, r[op.a], r[op.result]);
     case Code::gather:
     case Code::scatter: return moveIndexed(op, r, mask);
     case Code::texel: return each<Uint>(op, r, [&](Uint a, Uint b) { return texel(channels[a % 4], b); });
-    case Code::select: return blend(r[op.result], as<Uint>(r[op.a]), r[op.b], r[op.c]);
+    case Code::select: return blend(r[op.result], r[op.a], r[op.b], r[op.c]);
     case Code::add: return each<float>(op, r, [](float a, float b) { return a + b; });
     case Code::subtract: return each<float>(op, r, [](float a, float b) { return a - b; });
     case Code::multiply: return each<float>(op, r, [](float a, float b) { return a * b; });
@@ -107,8 +125,8 @@ void perform(const Operation& op, Lanes* r, const Uints& mask, const std::array<
     case Code::trunc: return each<float>(op, r, [](float a, float) { return std::trunc(a); });
     case Code::round: return each<float>(op, r, [](float a, float) { return std::nearbyint(a); });
     case Code::sqrt: return each<float>(op, r, [](float a, float) { return std::sqrt(a); });
-    case Code::sin: return eachDistinct(op, r, [](float a) { return std::sin(a); });
-    case Code::cos: return eachDistinct(op, r, [](float a) { return std::cos(a); });
+    case Code::sin: return each<float>(op, r, [](float a, float) { return sine(a); });
+    case Code::cos: return each<float>(op, r, [](float a, float) { return sine(a + pi / 2.0); });
     case Code::tan: return eachDistinct(op, r, [](float a) { return std::tan(a); });
     case Code::asin: return eachDistinct(op, r, [](float a) { return std::asin(a); });
     case Code::acos: return eachDistinct(op, r, [](float a) { return std::acos(a); });
@@ -151,7 +169,7 @@ void perform(const Operation& op, Lanes* r, const Uints& mask, const std::array<
     // clang-format on
 }
 
-OSGSDF_VECTORISED Execution runBlocks(const Program& program, Lanes* registers,
+OSGSDF_VECTORISED Execution runBlocks(const Program& program, Slot* registers,
                                       const std::array<ChannelPixels, 4>& channels)
 {
     Execution execution;
@@ -167,12 +185,13 @@ OSGSDF_VECTORISED Execution runBlocks(const Program& program, Lanes* registers,
             perform(operation, registers, mask, channels);
         execution.work += block.operations.size() + 1;
 
-        const Uints condition = as<Uint>(registers[block.condition]);
+        const Lanes& conditions = registers[block.condition];
         at = UINT_MAX;
         OSGSDF_KEEP_LOOP
         for (int lane = 0; lane < laneCount; ++lane)
         {
-            const Uint next = (block.ifTrue & condition[lane]) | (block.ifFalse & ~condition[lane]);
+            const Uint condition = as<Uint>(conditions[lane]);
+            const Uint next = (block.ifTrue & condition) | (block.ifFalse & ~condition);
             waitsAt[lane] = (next & mask[lane]) | (waitsAt[lane] & ~mask[lane]);
             at = std::min(at, waitsAt[lane]);
         }
@@ -184,7 +203,7 @@ OSGSDF_VECTORISED Execution runBlocks(const Program& program, Lanes* registers,
 
 }
 
-Execution execute(const Program& program, Lanes* registers, const std::array<ChannelPixels, 4>& channels)
+Execution execute(const Program& program, Slot* registers, const std::array<ChannelPixels, 4>& channels)
 {
     return runBlocks(program, registers, channels);
 }

@@ -172,12 +172,17 @@ private:
         return type;
     }
 
-    std::size_t countMembers(const std::vector<Variable>& members) const
+    /** Those of inner structs too, for each element of an array of them. */
+    double countMembers(const std::vector<Variable>& members) const
     {
-        std::size_t count = members.size();
+        double count = 0.0;
         for (const Variable& member : members)
-            if (const auto inner = _page.structs.find(member.type); inner != _page.structs.end())
-                count += countMembers(inner->second);
+        {
+            const Range size = member.arraySize;
+            const double elements = size.empty() ? 1.0 : _page.constant({size.begin + 1, size.end - 1}).value_or(8.0);
+            const auto inner = _page.structs.find(member.type);
+            count += 1.0 + (inner == _page.structs.end() ? 0.0 : std::max(elements, 1.0) * countMembers(inner->second));
+        }
         return count;
     }
 

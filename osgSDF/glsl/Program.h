@@ -12,6 +12,11 @@ namespace osgSDF::paste {
 /** Register 0 always holds zeros, so it also fills the operands that an operation lacks. */
 using Register = std::uint32_t;
 
+/** A register's contents. Aligned, so that it never straddles two cache lines. */
+struct alignas(sizeof(Lanes)) Slot : Lanes
+{
+};
+
 enum class Code : std::uint8_t
 {
     // clang-format off
@@ -55,7 +60,7 @@ struct Program
     /** In the order of the source, so running the first block that a lane waits at brings the lanes back together. */
     std::vector<Block> blocks;
     /** As they are at the start. */
-    std::vector<Lanes> registers;
+    std::vector<Slot> registers;
     Register firstInput = 0;
     Register firstOutput = 0;
 };
@@ -67,6 +72,6 @@ struct Execution
     std::array<bool, laneCount> isFinished{};
 };
 
-Execution execute(const Program& program, Lanes* registers, const std::array<ChannelPixels, 4>& channels);
+Execution execute(const Program& program, Slot* registers, const std::array<ChannelPixels, 4>& channels);
 
 }

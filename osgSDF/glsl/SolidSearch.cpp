@@ -138,6 +138,7 @@ private:
             return _isComplete = false;
         _size /= 2.0;
         std::vector<Cell> children;
+        children.reserve(centers.size());
         for (std::size_t parent = 0; parent < _cells.size(); ++parent)
         {
             double change = 0.0;
@@ -156,8 +157,8 @@ private:
     void sortFirst(std::size_t count)
     {
         const auto sortBy = [&](std::size_t from, std::size_t to, auto key) {
-            std::partial_sort(_cells.begin() + from, _cells.begin() + to, _cells.end(),
-                              [&](const Cell& a, const Cell& b) { return key(a) < key(b); });
+            std::nth_element(_cells.begin() + from, _cells.begin() + to, _cells.end(),
+                             [&](const Cell& a, const Cell& b) { return key(a) < key(b); });
         };
         const auto awayFromHome = [&](const Cell& cell) { return (cell.center - _home).length2(); };
         sortBy(0, count / 2, [&](const Cell& cell) {

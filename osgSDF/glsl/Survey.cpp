@@ -1,5 +1,6 @@
 #include <osgSDF/glsl/Survey.h>
 
+#include <osgSDF/glsl/Slope.h>
 #include <osgSDF/glsl/SolidSearch.h>
 
 #include <algorithm>
@@ -20,11 +21,12 @@ struct Effort
 };
 
 constexpr Effort thorough{{32.0, 4096, 32, 8}, 6e7, 256, 1.5e7};
+constexpr Effort moderate{{12.0, 1024, 16, 4}, 1e7, 0, 0.0};
 constexpr Effort quick{{6.0, 256, 8, 3}, 4e6, 64, 2e6};
 
 /** In the paste's time: how long what is costly to find out is taken to stay true. */
 constexpr double shelfLife = 1.0;
-constexpr double steepest = 16.0;
+constexpr double boxShelfLife = 0.25;
 
 const osg::BoundingBoxd endless(-INFINITY, -INFINITY, -INFINITY, INFINITY, INFINITY, INFINITY);
 
@@ -45,52 +47,6 @@ Points scatter(const osg::BoundingBoxd& box, std::size_t count)
     return points;
 }
 
-/**
- * Steps from each point down the gradient by the value, and notes how many times too long that is. Gives points
- * nearer the surface.
- */
-Points noteOvershoots(Sampler& sampler, const Points& points, std::vector<double>& overshoots)
-{
-    const std::vector<double> sampled = sampler.valuesAt(points);
-    Points starts;
-    std::vector<double> values;
-    for (std::size_t i = 0; i < points.size(); ++i)
-        // Any nearer, and rounding would pass for overshoot.
-        if (sampled[i] > 1e-4 * points[i].length())
-        {
-            starts.push_back(points[i]);
-            values.push_back(sampled[i]);
-        }
-    constexpr std::array<double, 4> parts{0.125, 0.25, 0.5, 1.0};
-    Points directions = sampler.gradientsAt(starts, values);
-    Points stops;
-    for (std::size_t i = 0; i < starts.size(); ++i)
-    {
-        directions[i].normalize();
-        for (const double part : parts)
-            stops.push_back(starts[i] - directions[i] * (values[i] * part));
-    }
-    const std::vector<double> reached = sampler.valuesAt(stops);
-    Points nearer;
-    for (std::size_t i = 0; i < starts.size() && !sampler.isSpent(); ++i)
-    {
-        double outside = 0.0;
-        double lastValue = values[i];
-        double crossing = 1.0;
-        for (std::size_t k = 0; k < parts.size() && crossing == 1.0; ++k)
-        {
-            const double value = reached[parts.size() * i + k];
-            if (value < 0.0)
-                crossing = outside + (parts[k] - outside) * lastValue / (lastValue - value);
-            outside = parts[k];
-            lastValue = value;
-        }
-        overshoots.push_back(crossing > 0.0 ? 1.0 / crossing : 1.0);
-        nearer.push_back(starts[i] - directions[i] * (values[i] * crossing * 0.7));
-    }
-    return nearer;
-}
-
 void measureWork(Sampler& sampler, const Points& points, Survey& survey)
 {
     double work = 0.0;
@@ -106,17 +62,21 @@ void measureWork(Sampler& sampler, const Points& points, Survey& survey)
     survey.ranOut = 2 * shortfalls > count;
 }
 
-float measureSlope(Sampler& sampler, Points points)
+Points wallPoints(const osg::BoundingBoxd& box)
 {
-    // Each point takes three rounds of one batch.
-    points.resize(std::min(points.size(), static_cast<std::size_t>(sampler.batchesLeft() / 4.0)));
-    std::vector<double> overshoots{1.0};
-    for (int round = 0; round < 3; ++round)
-        points = noteOvershoots(sampler, points, overshoots);
-    // Not the highest, as most fields have a jump somewhere that a march gets away with.
-    const auto high = overshoots.begin() + static_cast<std::ptrdiff_t>(overshoots.size() * 95 / 100);
-    std::nth_element(overshoots.begin(), high, overshoots.end());
-    return *high < 1.02 ? 1.0f : static_cast<float>(std::min(*high, steepest));
+    constexpr int side = 5;
+    Points points;
+    for (int wall = 0; wall < 6; ++wall)
+        for (int row = 0; row < side; ++row)
+            for (int column = 0; column < side; ++column)
+            {
+                osg::Vec3d part;
+                part[wall % 3] = wall < 3 ? 0.0 : 1.0;
+                part[(wall + 1) % 3] = (row + 0.5) / side;
+                part[(wall + 2) % 3] = (column + 0.5) / side;
+                points.push_back(box._min + osg::componentMultiply(box._max - box._min, part));
+            }
+    return points;
 }
 
 struct Surveyor
@@ -128,10 +88,14 @@ struct Surveyor
 
     bool isFresh(double since) const { return std::abs(time - since) < shelfLife; }
 
-    paste::FoundSolid search(const Effort& effort, const osg::Vec3d& home) const
+    /** Moves `home` to what it finds. */
+    paste::FoundSolid search(const Effort& effort, osg::Vec3d& home) const
     {
         Sampler sampler(paste, inputs, level, effort.searchWork);
-        return searchForSolid(sampler, effort.search, home);
+        const paste::FoundSolid found = searchForSolid(sampler, effort.search, home);
+        if (found.box.valid() && !found.isEndless)
+            home = found.box.center();
+        return found;
     }
 
     void measure(const Effort& effort, Survey& survey) const
@@ -139,41 +103,55 @@ struct Surveyor
         Sampler sampler(paste, inputs, level, effort.slopeWork);
         const Points points = scatter(survey.box, effort.slopePoints);
         measureWork(sampler, points, survey);
-        survey.slope = std::max(survey.thorough.slope, measureSlope(sampler, points));
-        survey.slopeTime = time;
+        survey.slope = std::max(survey.memory.firstSlope, measureSlope(sampler, points));
+        survey.memory.slopeTime = time;
     }
 
-    void findBox(Survey& survey) const
+    void findBox(const Effort& effort, Survey& survey) const
     {
-        const paste::FoundSolid found = search(thorough, {});
-        survey.thorough.box = survey.box = found.isEndless ? endless : found.box;
-        survey.thorough.time = time;
+        const paste::FoundSolid found = search(effort, survey.memory.home);
+        survey.memory.carefulBox = survey.box = found.isEndless ? endless : found.box;
+        survey.memory.carefulTime = time;
+    }
+
+    std::vector<double> wallValues(const osg::BoundingBoxd& box) const
+    {
+        return Sampler(paste, inputs, level, quick.searchWork).valuesAt(wallPoints(box));
+    }
+
+    /** Nothing leaves the box without first coming nearer to one of the points on its walls. */
+    bool isBoxStillGood(const Survey& survey) const
+    {
+        const std::vector<double>& before = survey.memory.wallValues;
+        // A field that is capped at a constant gives no such warning.
+        if (before.empty() || std::abs(time - survey.memory.wallTime) >= boxShelfLife ||
+            std::count(before.begin(), before.end(), *std::max_element(before.begin(), before.end())) > 48)
+            return false;
+        const std::vector<double> now = wallValues(survey.box);
+        return std::equal(now.begin(), now.end(), before.begin(),
+                          [](double value, double earlier) { return value > 0.8 * std::abs(earlier); });
     }
 
     void refreshBox(Survey& survey) const
     {
         const bool wasEndless = survey.isEndless();
-        if (wasEndless && isFresh(survey.thorough.time))
+        if (wasEndless ? isFresh(survey.memory.carefulTime) : isBoxStillGood(survey))
             return;
         const bool wasFinite = survey.box.valid() && !wasEndless;
-        const paste::FoundSolid found = search(quick, wasFinite ? survey.box.center() : osg::Vec3d());
-        if (wasEndless && found.isEndless && found.isComplete)
-        {
-            survey.thorough.time = time;
-        }
-        else if (!wasEndless && !found.isEndless && found.isComplete && found.box.valid() == wasFinite)
-        {
+        const paste::FoundSolid found = search(quick, survey.memory.home);
+        const bool isFinite = found.box.valid() && !found.isEndless;
+        if (wasEndless && found.isEndless)
+            survey.memory.carefulTime = time;
+        else if (found.isComplete && found.isEndless == wasEndless && isFinite == wasFinite)
             survey.box = found.box;
-        }
-        else if (!found.isComplete && isFresh(survey.thorough.time))
-        {
-            survey.box = survey.thorough.box;
-            survey.box.expandBy(found.isEndless ? osg::BoundingBoxd() : found.box);
-        }
-        else
-        {
-            findBox(survey);
-        }
+        else if (found.isComplete || !isFresh(survey.memory.carefulTime))
+            findBox(isFinite && wasFinite ? moderate : thorough, survey);
+        else if (isFinite)
+            (survey.box = survey.memory.carefulBox).expandBy(found.box);
+
+        const bool hasWalls = survey.box.valid() && !survey.isEndless();
+        survey.memory.wallValues = hasWalls ? wallValues(survey.box) : std::vector<double>();
+        survey.memory.wallTime = time;
     }
 };
 
@@ -189,12 +167,12 @@ Survey survey(const Paste& paste, const PasteInputs& inputs, float level, const 
     else if (previous)
         surveyor.refreshBox(result);
     else
-        surveyor.findBox(result);
+        surveyor.findBox(thorough, result);
 
-    if (!previous || !surveyor.isFresh(previous->slopeTime))
+    if (!previous || !surveyor.isFresh(previous->memory.slopeTime))
         surveyor.measure(previous ? quick : thorough, result);
     if (!previous)
-        result.thorough.slope = result.slope;
+        result.memory.firstSlope = result.slope;
     return result;
 }
 

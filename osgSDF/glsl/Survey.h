@@ -20,15 +20,21 @@ struct Survey
     /** Whether the loops met their budget at most points. */
     bool ranOut = false;
 
-    /** What a refresh falls back on. */
-    struct Thorough
+    /** What the next refresh needs to know. */
+    struct Memory
     {
-        double time = 0.0;
-        osg::BoundingBoxd box;
-        float slope = 1.0f;
+        /** From the last search that was not a quick one. */
+        osg::BoundingBoxd carefulBox;
+        double carefulTime = 0.0;
+        /** Where the shape was last seen. */
+        osg::Vec3d home;
+        /** The values at points on the box's walls when it was found. */
+        std::vector<double> wallValues;
+        double wallTime = 0.0;
+        float firstSlope = 1.0f;
+        double slopeTime = 0.0;
     };
-    Thorough thorough;
-    double slopeTime = 0.0;
+    Memory memory;
 
     bool isEndless() const { return box.valid() && std::isinf(box.xMax()); }
 };

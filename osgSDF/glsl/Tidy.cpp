@@ -118,7 +118,7 @@ private:
     {
         Program program;
         std::vector<Register> numbers(count());
-        const auto add = [&](const Lanes& start) {
+        const auto add = [&](const Slot& start) {
             program.registers.push_back(start);
             return static_cast<Register>(program.registers.size() - 1);
         };
