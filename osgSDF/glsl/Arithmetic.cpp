@@ -24,8 +24,10 @@ Scalars each(const std::vector<Scalars>& operands, Function function)
     Scalars result(size);
     for (std::size_t i = 0; i < size; ++i)
     {
-        const auto part = [&](std::size_t k) { return k < operands.size() ? operands[k][i % operands[k].size()] : 0; };
-        result[i] = function(part(0), part(1), part(2));
+        std::array<Register, 3> parts{};
+        std::transform(operands.begin(), operands.begin() + std::min(operands.size(), parts.size()), parts.begin(),
+                       [&](const Scalars& operand) { return operand[i % operand.size()]; });
+        result[i] = function(parts[0], parts[1], parts[2]);
     }
     return result;
 }
