@@ -58,7 +58,7 @@ std::vector<const Item*> Page::meanings(std::size_t at) const
     const Token& token = tokens[at];
     if (token.kind != Token::word || token.isLocal || token.isMember)
         return {};
-    const std::vector<const Item*> all = named(token.text);
+    std::vector<const Item*> all = named(token.text);
     if (all.empty() || !tokens[at + 1].is("("))
         return all;
     const std::size_t count = arguments(at + 1).size();

@@ -13,7 +13,6 @@ namespace {
 
 using osgSDF::Paste;
 using osgSDF::PasteInputs;
-using osgSDF::PasteText;
 
 std::vector<osg::Vec3f> somePoints()
 {
