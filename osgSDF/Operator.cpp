@@ -43,9 +43,10 @@ Operator::~Operator()
 bool Operator::insertChild(unsigned index, Shape* child)
 {
     const std::lock_guard lock(ShapeAccess::linkMutex());
-    if (_declaration->role == Role::Mirror && !_children.empty())
+    if (_children.size() == _declaration->mostChildren())
     {
-        OSG_WARN << "osgSDF: a Mirror takes one child. Put several in a Union." << std::endl;
+        OSG_WARN << "osgSDF: " << className() << " takes " << (_children.size() == 1 ? "one child" : "two children")
+                 << ". Put more in a Union." << std::endl;
         return false;
     }
     if (!accepts(child))

@@ -129,7 +129,7 @@ void SDFNode::setMaxDistance(double distance)
 {
     const std::string problem = maxDistanceSetting().problemWith(&distance);
     if (passes(problem.empty() ? problem : "MaxDistance " + problem))
-        _maxDistance = distance;
+        boxOf(*this).setMaxDistance(_maxDistance = distance);
 }
 
 bool SDFNode::addInstance(const osg::Matrixd& matrix)

@@ -37,12 +37,6 @@ std::streambuf* rawTextAtNextWord(osgDB::InputStream& in)
     return text;
 }
 
-bool isShapeKeyword(const Token& token)
-{
-    return std::any_of(declarations().begin(), declarations().end(),
-                       [&](const Declaration& shape) { return token.is(shape.keyword); });
-}
-
 /** Reads a node's block from a text file, and words its errors. */
 class TextReader
 {
@@ -57,7 +51,7 @@ public:
             return {};
         const Token keyword = resume().take();
         // OSG has then taken "SDF {" for the id and its number.
-        if (!keyword.is("SDF") && (keyword.is("Version") || isShapeKeyword(keyword)))
+        if (!keyword.is("SDF") && (keyword.is("Version") || findDeclaration(keyword.text)))
             keyword.fail("Did not expect " + keyword.quoted() +
                          " here. An SDFNode starts with its UniqueID, and its shapes stand in an SDF block.");
         if (!keyword.is("SDF"))
@@ -71,7 +65,7 @@ public:
             return readWrapped(_in);
         }
         resume();
-        Block block = readBlock(*_text);
+        Block block = readBlock(*_text, _in.getOptions());
         checkEndOfNode();
         return block;
     }
@@ -81,7 +75,7 @@ public:
         std::string text;
         in.readWrappedString(text);
         std::stringbuf buffer(text);
-        return readBlock(buffer);
+        return readBlock(buffer, in.getOptions());
     }
 
     /** The line of the file, if the stream can go back to count them. */

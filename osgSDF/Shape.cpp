@@ -10,15 +10,20 @@ namespace {
 
 void setChecked(Shape& shape, unsigned property, std::initializer_list<double> values)
 {
-    const Declaration& declaration = ShapeAccess::declaration(shape);
-    const std::string problem = declaration.properties[property].problemWith(values.begin());
-    if (problem.empty())
-        ShapeAccess::setValues(shape, property, values.begin());
-    else
-        OSG_WARN << "osgSDF: the " << declaration.properties[property].keyword << " of a " << declaration.keyword << " "
-                 << problem << ". It keeps its value." << std::endl;
+    ShapeAccess::setChecked(shape, property, values.begin());
 }
 
+}
+
+void ShapeAccess::setChecked(Shape& shape, unsigned property, const double* values)
+{
+    const Property& declared = shape._declaration->properties[property];
+    const std::string problem = declared.problemWith(values);
+    if (problem.empty())
+        setValues(shape, property, values);
+    else
+        OSG_WARN << "osgSDF: the " << declared.keyword << " of a " << shape._declaration->keyword << " " << problem
+                 << ". It keeps its value." << std::endl;
 }
 
 std::recursive_mutex& ShapeAccess::linkMutex()
@@ -48,7 +53,10 @@ void ShapeAccess::setValues(Shape& shape, unsigned property, const double* value
     if (std::equal(values, values + declared.count(), stored))
         return;
     std::copy_n(values, declared.count(), stored);
-    notify(shape, shape.asOperator() || property == Declaration::color ? nullptr : &shape);
+    const bool hasDetails = shape._declaration->hasDetails();
+    if (hasDetails && property >= Declaration::color)
+        details(shape).forgetBodies();
+    notify(shape, shape.asOperator() || hasDetails || property == Declaration::color ? nullptr : &shape);
 }
 
 Shape::Shape(const Declaration& declaration) : _declaration(&declaration), _values(declaration.defaults) {}

@@ -23,9 +23,26 @@ vec2 osgSDF_exponentialUnion(float a, float b, float k)
     return vec2(min(a, b) - k * log2(1.0f + ratio), (b < a ? 1.0f : ratio) / (1.0f + ratio));
 }
 
-vec2 osgSDF_union(float a, float b, float k, bool isExponential)
+// min(a, b) - max(k - |a - b|, 0) / 2: between square faces, a flat bevel that reaches k along each.
+vec2 osgSDF_chamferUnion(float a, float b, float k)
 {
-    return k == 0.0f       ? osgSDF_sharpUnion(a, b)
-           : isExponential ? osgSDF_exponentialUnion(a, b, k)
-                           : osgSDF_quadraticUnion(a, b, k);
+    float overlap = max(k - abs(a - b), 0.0f);
+    return vec2(min(a, b) - 0.5f * overlap, overlap > 0.0f ? 0.5f : (b < a ? 1.0f : 0.0f));
+}
+
+// The values of BlendKind.
+#define OSGSDF_QUADRATIC 0
+#define OSGSDF_EXPONENTIAL 1
+#define OSGSDF_CHAMFER 2
+
+vec2 osgSDF_blendedUnion(float a, float b, float k, int kind)
+{
+    return kind == OSGSDF_EXPONENTIAL ? osgSDF_exponentialUnion(a, b, k)
+           : kind == OSGSDF_CHAMFER   ? osgSDF_chamferUnion(a, b, k)
+                                      : osgSDF_quadraticUnion(a, b, k);
+}
+
+vec2 osgSDF_union(float a, float b, float k, int kind)
+{
+    return k == 0.0f ? osgSDF_sharpUnion(a, b) : osgSDF_blendedUnion(a, b, k, kind);
 }

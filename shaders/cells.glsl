@@ -101,13 +101,52 @@ bool osgSDF_seekCell(osgSDF_Ray ray, float side, float end, inout float t, out f
     return kind != passable && kind != OSGSDF_CROSSED;
 }
 
+#if OSGSDF_ENDLESS
+// The steps for all that lies outside the cells.
+uniform ivec2 osgSDF_outerSteps;
+
+bool osgSDF_seek(osgSDF_Ray ray, float side, float end, inout float t, out float setEnd)
+{
+    vec3 perLength = 1.0 / mix(ray.direction, vec3(1e-20), equal(ray.direction, vec3(0.0)));
+    vec3 entries = -ray.origin * perLength - 0.998 * abs(perLength);
+    vec3 exits = -ray.origin * perLength + 0.998 * abs(perLength);
+    float entry = max(entries.x, max(entries.y, entries.z));
+    float exit = min(exits.x, min(exits.y, exits.z));
+    bool isHit = false;
+    if (t >= entry && t < exit)
+    {
+        isHit = osgSDF_seekCell(ray, side, min(end, exit), t, setEnd);
+        // An empty cell ends where the cells do, but its box may not.
+        t = min(t, exit);
+    }
+    else
+    {
+        osgSDF_firstStep = osgSDF_outerSteps.x;
+        osgSDF_endStep = osgSDF_outerSteps.y;
+        setEnd = t < entry && entry < exit ? min(entry, end) : end;
+        t = osgSDF_firstStep == osgSDF_endStep ? setEnd : t;
+    }
+    return isHit;
+}
+#else
+#define osgSDF_seek osgSDF_seekCell
+#endif
+
 #define OSGSDF_HAS(bit) ((word.x & (bit)) != 0u)
 #define OSGSDF_LEAF (int(word.x >> OSGSDF_SLOT_SHIFT) * OSGSDF_TEXELS_PER_LEAF)
 #define OSGSDF_KIND int(word.y & OSGSDF_PRIMITIVE_MASK)
-#define OSGSDF_BLEND uintBitsToFloat(word.y & ~OSGSDF_PRIMITIVE_MASK)
+#define OSGSDF_BLEND uintBitsToFloat(word.y & ~(OSGSDF_PRIMITIVE_MASK | OSGSDF_IS_CHAMFER))
 #define OSGSDF_POLARITY (OSGSDF_ANY_NEGATED && OSGSDF_HAS(OSGSDF_IS_NEGATED) ? -1.0 : 1.0)
 #define OSGSDF_SENSE (OSGSDF_ANY_INTERSECTS && OSGSDF_HAS(OSGSDF_INTERSECTS) ? -1.0 : 1.0)
-#define OSGSDF_EXPONENTIAL (OSGSDF_ANY_EXPONENTIAL && OSGSDF_HAS(OSGSDF_IS_EXPONENTIAL))
+#define OSGSDF_CHAMFERS (OSGSDF_ANY_CHAMFER && word.y >= OSGSDF_IS_CHAMFER)
+#define OSGSDF_IS_BODY (OSGSDF_ANY_BODY && OSGSDF_KIND == int(OSGSDF_PRIMITIVE_MASK))
+
+int osgSDF_blendKind(uvec2 word)
+{
+    return OSGSDF_ANY_EXPONENTIAL && OSGSDF_HAS(OSGSDF_IS_EXPONENTIAL) ? OSGSDF_EXPONENTIAL
+           : OSGSDF_CHAMFERS                                           ? OSGSDF_CHAMFER
+                                                                       : OSGSDF_QUADRATIC;
+}
 
 int osgSDF_firstFrame(int leaf)
 {
@@ -140,11 +179,11 @@ vec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)
         uvec2 word = osgSDF_word(index);
         vec4 operand;
         // The commonest step, a plain union with an upright leaf, is spared the tests that others need.
-        if ((word.x & osgSDF_stepFlags) == OSGSDF_IS_UPRIGHT)
+        if ((word.x & osgSDF_stepFlags) == OSGSDF_IS_UPRIGHT && !OSGSDF_CHAMFERS && !OSGSDF_IS_BODY)
         {
             operand =
                 osgSDF_leafSpan(OSGSDF_KIND, OSGSDF_LEAF, 1.0, osgSDF_enterLeaf(OSGSDF_LEAF, true, stretch), probe);
-            osgSDF_current = osgSDF_foldSpans(osgSDF_current, operand, 1.0, OSGSDF_BLEND, false, probe);
+            osgSDF_current = osgSDF_foldSpans(osgSDF_current, operand, 1.0, OSGSDF_BLEND, OSGSDF_QUADRATIC, probe);
             continue;
         }
         if (OSGSDF_STACK_DEPTH > 0 && OSGSDF_HAS(OSGSDF_POPS))
@@ -163,13 +202,17 @@ vec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)
                 inner = osgSDF_advanced(inner, probe.t);
             }
             inner = osgSDF_enterLeaf(OSGSDF_LEAF, OSGSDF_HAS(OSGSDF_IS_UPRIGHT), inner);
-            operand = osgSDF_leafSpan(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_POLARITY, inner, probe);
+            if (OSGSDF_IS_BODY)
+                operand = osgSDF_bodySpan(OSGSDF_LEAF, OSGSDF_POLARITY, inner, probe);
+            else
+                operand = osgSDF_leafSpan(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_POLARITY, inner, probe);
         }
 
         if (OSGSDF_HAS(OSGSDF_STARTS))
             OSGSDF_PUSH;
         else
-            operand = osgSDF_foldSpans(osgSDF_current, operand, OSGSDF_SENSE, OSGSDF_BLEND, OSGSDF_EXPONENTIAL, probe);
+            operand =
+                osgSDF_foldSpans(osgSDF_current, operand, OSGSDF_SENSE, OSGSDF_BLEND, osgSDF_blendKind(word), probe);
         osgSDF_current = operand;
     }
     return osgSDF_current;
@@ -194,8 +237,11 @@ osgSDF_Surface osgSDF_fieldSurface(vec3 point)
             if (OSGSDF_ANY_FRAMED && OSGSDF_HAS(OSGSDF_IS_FRAMED))
                 for (int frame = osgSDF_firstFrame(OSGSDF_LEAF); frame >= 0; frame = osgSDF_nextFrame(frame))
                     place = osgSDF_mirrorPlace(frame, place);
-            operand = osgSDF_leafSurface(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_POLARITY, OSGSDF_HAS(OSGSDF_IS_UPRIGHT),
-                                         place.point);
+            if (OSGSDF_IS_BODY)
+                operand = osgSDF_bodySurface(OSGSDF_LEAF, OSGSDF_POLARITY, place.point);
+            else
+                operand = osgSDF_leafSurface(OSGSDF_KIND, OSGSDF_LEAF, OSGSDF_POLARITY, OSGSDF_HAS(OSGSDF_IS_UPRIGHT),
+                                             place.point);
             if (OSGSDF_ANY_FRAMED)
                 operand = osgSDF_leaveFrame(operand, place);
         }
@@ -215,7 +261,7 @@ osgSDF_Surface osgSDF_fieldSurface(vec3 point)
                 operand = later;
             }
             operand =
-                osgSDF_foldSurfaces(osgSDF_current, operand, OSGSDF_SENSE, OSGSDF_BLEND, OSGSDF_EXPONENTIAL, cuts);
+                osgSDF_foldSurfaces(osgSDF_current, operand, OSGSDF_SENSE, OSGSDF_BLEND, osgSDF_blendKind(word), cuts);
         }
         osgSDF_current = operand;
     }

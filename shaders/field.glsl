@@ -7,6 +7,10 @@
 // Each function has one return, since NVIDIA's compiler makes a loop of a function with more.
 // osgSDF_number(i) reads the records of field/Records.cpp. osgSDF_primitive and osgSDF_endBounds are generated.
 
+// Bounds a pixel's work, so that no scene can stall the driver. Each step counts once, and so does each part in it.
+const int osgSDF_workLimit = 60000;
+int osgSDF_work = 0;
+
 // A ray, in the coordinates of some frame. Its t is the same in all of them.
 struct osgSDF_Ray
 {
@@ -17,6 +21,13 @@ struct osgSDF_Ray
 osgSDF_Ray osgSDF_advanced(osgSDF_Ray ray, float t)
 {
     return osgSDF_Ray(ray.origin + t * ray.direction, ray.direction);
+}
+
+void osgSDF_setNoise(osgSDF_Ray ray, float t)
+{
+#if OSGSDF_ENDLESS
+    osgSDF_noise = osgSDF_nearNoise * max(1.0, 0.5 * (length(ray.origin) + abs(t)));
+#endif
 }
 
 // A stretch of the ray, and what the field has to say about it beside its bound.
@@ -31,7 +42,16 @@ struct osgSDF_Probe
     vec2 planes;
     // How near to zero both operands of any one intersection are. There, a zero can be a skin and no surface.
     float seam;
+    // Below a warp, the true path strays from the ray. It does so by at most this at the end, and in proportion before.
+    float drift;
+    // The bounds hold for only this much of the stretch.
+    float limit;
 };
+
+float osgSDF_offsetOf(int leaf)
+{
+    return OSGSDF_ANY_OFFSET ? osgSDF_number(leaf + 2).w : 0.0;
+}
 
 // A span is a vec4. x is the value at the start of the stretch. The line from x to y, at its end, stays below the
 // field. z is a share of the stretch that is known to be clear, where that is more than the line shows, and w is a
@@ -97,28 +117,31 @@ vec4 osgSDF_leafSpan(int kind, int leaf, float polarity, osgSDF_Ray ray, osgSDF_
     else
         span =
             vec4(-here.w, -osgSDF_endBounds(kind, ray.origin, ray.direction, probe.reach, here, arguments).y, 0.0, 0.0);
+    if (OSGSDF_ANY_OFFSET)
+        span.xy -= polarity * probe.side * osgSDF_offsetOf(leaf);
+    if (OSGSDF_ANY_BODY)
+        span.y -= probe.drift;
     return span;
 }
 
 // `sense` is 1 for a union and -1 for an intersection.
-vec4 osgSDF_foldSpans(vec4 a, vec4 b, float sense, float blend, bool isExponential, inout osgSDF_Probe probe)
+vec4 osgSDF_foldSpans(vec4 a, vec4 b, float sense, float blend, int blendKind, inout osgSDF_Probe probe)
 {
     vec4 span;
     if (sense * probe.side < 0.0)
     {
         probe.seam = min(probe.seam, max(abs(a.x), abs(b.x)));
         // An intersection is convex in its operands, so it lies above its tangent.
-        vec2 folded = osgSDF_union(-a.x, -b.x, blend, isExponential);
+        vec2 folded = osgSDF_union(-a.x, -b.x, blend, blendKind);
         span = vec4(-folded.x, mix(a.y - a.x, b.y - b.x, folded.y) - folded.x,
                     max(osgSDF_clearShares(a, probe), osgSDF_clearShares(b, probe)));
     }
     // A union is concave in its operands, so it lies above its chord.
     else if (blend == 0.0)
         span = vec4(min(a.xy, b.xy), min(osgSDF_clearShares(a, probe), osgSDF_clearShares(b, probe)));
-    else if (isExponential)
-        span = vec4(osgSDF_exponentialUnion(a.x, b.x, blend).x, osgSDF_exponentialUnion(a.y, b.y, blend).x, 0.0, 0.0);
     else
-        span = vec4(osgSDF_quadraticUnion(a.x, b.x, blend).x, osgSDF_quadraticUnion(a.y, b.y, blend).x, 0.0, 0.0);
+        span = vec4(osgSDF_blendedUnion(a.x, b.x, blend, blendKind).x,
+                    osgSDF_blendedUnion(a.y, b.y, blend, blendKind).x, 0.0, 0.0);
     return span;
 }
 
@@ -161,6 +184,8 @@ osgSDF_Surface osgSDF_leafSurface(int kind, int leaf, float polarity, bool isUpr
     vec4 field = osgSDF_primitive(kind, local, arguments);
     if (!isUpright)
         field.xyz = rows * field.xyz;
+    if (OSGSDF_ANY_OFFSET)
+        field.w -= osgSDF_offsetOf(leaf);
     vec4 color = osgSDF_number(leaf + 5);
     return osgSDF_Surface(field * polarity, color, color);
 }
@@ -172,10 +197,10 @@ osgSDF_Surface osgSDF_leaveFrame(osgSDF_Surface surface, osgSDF_Place place)
 }
 
 // `a` is the earlier child.
-osgSDF_Surface osgSDF_foldSurfaces(osgSDF_Surface a, osgSDF_Surface b, float sense, float blend, bool isExponential,
+osgSDF_Surface osgSDF_foldSurfaces(osgSDF_Surface a, osgSDF_Surface b, float sense, float blend, int blendKind,
                                    bool cuts)
 {
-    vec2 folded = osgSDF_union(sense * a.field.w, sense * b.field.w, blend, isExponential);
+    vec2 folded = osgSDF_union(sense * a.field.w, sense * b.field.w, blend, blendKind);
     if (cuts)
     {
         b.color += (1.0 - b.color.a) * a.body;

@@ -4,11 +4,11 @@
 // Near a surface this is Newton's method, so a grazing ray costs no more than a steep one. No step is shorter than
 // sphere tracing's, and none passes a surface.
 
-// Bounds a pixel's work, so that no scene can stall the driver. Each step counts once, and so does each part in it.
-const int osgSDF_workLimit = 60000;
-
 // Whether the ray may have come within half a pixel of a surface and gone on. Something thin may then lie beside it.
 bool osgSDF_hasGrazed = false;
+
+// Where the last step outside the solid began.
+float osgSDF_outside = 0.0;
 
 // Tries a stretch of length `reach`, and sets the next one's. Returns true on a hit.
 bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, vec2 planes, float setEnd, float end, inout float t,
@@ -16,7 +16,7 @@ bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, vec2 planes, float 
 {
     reach = min(reach, setEnd - t);
     float pixel = footprint.x + t * footprint.y;
-    osgSDF_Probe probe = osgSDF_Probe(t, reach, 0.5 * pixel, side, planes, 1e30);
+    osgSDF_Probe probe = osgSDF_Probe(t, reach, 0.5 * pixel, side, planes, 1e30, 0.0, 1e30);
     vec4 span = osgSDF_fieldSpan(ray, probe);
     bool isWithin = span.x < -osgSDF_noise;
 
@@ -30,11 +30,33 @@ bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, vec2 planes, float 
         advance = probe.planes.y - t;
         isBlocked = false;
     }
-    t += isWithin ? 0.0 : advance + 0.25 * osgSDF_noise;
-    reach = isBlocked ? 2.0 * advance + osgSDF_noise : 4.0 * reach;
+    bool isNear = isBlocked && advance < osgSDF_nearEnough * pixel && probe.seam > pixel;
+    bool isLimited = OSGSDF_ANY_BODY && advance > probe.limit;
+    if (OSGSDF_ANY_BODY)
+    {
+        // Where a field is steep, a short step does not mean that the surface is near.
+        isNear = isNear && !isLimited && span.x < 2.0 * osgSDF_nearEnough * pixel;
+        advance = min(advance, probe.limit);
+    }
+    // An estimated Lipschitz constant can be too low, and the last step too long.
+    if (OSGSDF_ANY_ESTIMATE && isWithin && span.x < -pixel && t - osgSDF_outside > pixel + 8.0 * osgSDF_noise)
+    {
+        reach = 0.25 * (t - osgSDF_outside);
+        t -= 2.0 * reach;
+        advance = 0.0;
+        clear.y = 0.0;
+        isWithin = false;
+        isNear = false;
+    }
+    else
+    {
+        osgSDF_outside = t;
+        t += isWithin ? 0.0 : advance + 0.25 * osgSDF_noise;
+        reach = isLimited ? max(2.0 * advance, 0.5 * reach) : isBlocked ? 2.0 * advance + osgSDF_noise : 4.0 * reach;
+    }
     // Every ray comes close just before its hit, which does not count.
     osgSDF_hasGrazed = osgSDF_hasGrazed || advance - clear.y > (t < end ? 8.0 * pixel : 0.0);
-    return isWithin || (isBlocked && advance < osgSDF_nearEnough * pixel && probe.seam > pixel);
+    return isWithin || isNear;
 }
 
 // The ray's direction has length 1. A pixel at t is (footprint.x + t footprint.y) across. On a hit, t is left there: it
@@ -50,21 +72,24 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
     const vec2 noPlanes = vec2(-1e30, 1e30);
     vec2 planes = noPlanes;
     bool isHit = false;
-    for (int work = 0; !isHit && t < end; work += OSGSDF_STEP_COUNT + 1)
+    osgSDF_outside = t;
+    for (osgSDF_work = 0; !isHit && t < end; osgSDF_work += OSGSDF_STEP_COUNT + 1)
     {
+        osgSDF_setNoise(ray, t);
         if (t >= setEnd)
         {
 #if OSGSDF_CELLS
-            isHit = osgSDF_seekCell(ray, side, end, t, setEnd);
+            isHit = osgSDF_seek(ray, side, end, t, setEnd);
 #else
             planes = osgSDF_mirrorField(ray, t, noPlanes);
             setEnd = min(planes.y, end);
 #endif
             reach = setEnd - t;
+            osgSDF_outside = t;
         }
         // A ray that runs out of work is creeping along a surface.
         if (OSGSDF_CELLS == 0 || (!isHit && t < setEnd))
-            isHit = osgSDF_step(ray, footprint, side, planes, setEnd, end, t, reach) || work > osgSDF_workLimit;
+            isHit = osgSDF_step(ray, footprint, side, planes, setEnd, end, t, reach) || osgSDF_work > osgSDF_workLimit;
     }
     return isHit;
 }

@@ -1,12 +1,14 @@
 // The primitives. This file also compiles as C++: no swizzles, no out parameters, and an f on each literal.
 //
-// Each function returns the unit gradient in xyz and the exact signed distance in w, so each has Lipschitz constant 1.
+// Each function returns the gradient in xyz and the signed distance in w, which is exact unless it says otherwise.
+// Each has Lipschitz constant 1.
 // Every argument is a length: scaling them all scales the distance, which lets the tape fold scales into the numbers.
 
 // Keeps 0 / 0 out of a gradient at a centre or on an axis.
 #define OSGSDF_TINY 1e-30f
 // An offset whose square is less than this is too short to have a direction.
 #define OSGSDF_TOUCHING 1e-24f
+#define OSGSDF_PI 3.14159265f
 
 float osgSDF_side(float x)
 {
@@ -120,4 +122,107 @@ vec2 osgSDF_torusBounds(vec3 p, vec3 travel, float majorRadius, float minorRadiu
     vec3 nearest = vec3(radial.x * majorRadius, radial.y * majorRadius, 0.0f);
     return vec2(profile.z + profile.x * outward + profile.y * travel.z,
                 radial.w == 0.0f ? profile.z + length(travel) : length(end - nearest) - minorRadius);
+}
+
+vec4 osgSDF_plane(vec3 p)
+{
+    return vec4(0.0f, 0.0f, 1.0f, p.z);
+}
+
+// The hull of two balls, of which neither holds the other. The nearest ball between them is where the slant touches.
+vec4 osgSDF_roundCone(vec3 p, float baseRadius, float topRadius, float halfHeight)
+{
+    float slope = (topRadius - baseRadius) / max(2.0f * halfHeight, 1e-12f);
+    // Just off the axis, the gradient has the slant's direction.
+    vec2 across = vec2(p.x + 1e-12f, p.y);
+    float rise = -slope * length(across) * inversesqrt(max(1.0f - slope * slope, 1e-12f));
+    rise = clamp(rise, p.z - halfHeight, p.z + halfHeight);
+    return osgSDF_sphere(vec3(across.x, across.y, rise), baseRadius + slope * (p.z - rise + halfHeight));
+}
+
+// Draws a profile, taken at (p.x, p.y), out along the Z axis.
+vec4 osgSDF_extrude(vec3 profile, float z, float halfHeight)
+{
+    float cap = abs(z) - halfHeight;
+    vec3 nearest = osgSDF_disc(vec2(profile.z, cap), 0.0f);
+    if (min(profile.z, cap) <= 1e-12f)
+        nearest = profile.z > cap ? vec3(1.0f, 0.0f, profile.z) : vec3(0.0f, 1.0f, cap);
+    return vec4(profile.x * nearest.x, profile.y * nearest.x, osgSDF_side(z) * nearest.y, nearest.z);
+}
+
+// One face looks along +X. The apothem and the side together tell how many there are.
+vec4 osgSDF_prism(vec3 p, float apothem, float halfSide, float halfHeight)
+{
+    float sector = OSGSDF_PI / floor(OSGSDF_PI / atan(halfSide + 1e-20f, apothem + 1e-20f) + 0.5f) * 2.0f;
+    float angle = floor(atan(p.y, p.x + 1e-20f) / sector + 0.5f) * sector;
+    vec2 face = vec2(cos(angle), sin(angle));
+    float along = p.y * face.x - p.x * face.y;
+    vec2 offset = vec2(p.x * face.x + p.y * face.y - apothem, along - clamp(along, -halfSide, halfSide));
+    vec3 nearest = offset.x <= 1e-12f ? vec3(1.0f, 0.0f, offset.x) : osgSDF_disc(offset, 0.0f);
+    return osgSDF_extrude(
+        vec3(nearest.x * face.x - nearest.y * face.y, nearest.x * face.y + nearest.y * face.x, nearest.z), p.z,
+        halfHeight);
+}
+
+// The angle near `level` at which a helix is nearest. `level` is where the helix has the point's height, and `passes`
+// is where it passes the point's side. Newton's method comes from that side, and so cannot overshoot.
+float osgSDF_nearestTurn(float passes, float level, float pull)
+{
+    float lag = abs(level - passes);
+    float angle = min(lag / (1.0f + pull), OSGSDF_PI);
+    for (int i = 0; i < 4; ++i)
+        angle =
+            clamp(angle - (pull * sin(angle) + angle - lag) / max(pull * cos(angle) + 1.0f, 1e-3f), 0.0f, OSGSDF_PI);
+    return passes + osgSDF_side(level - passes) * angle;
+}
+
+// A wire along (radius cos u, radius sin u, rise u), with round ends. The nearest point is on the turn below or above,
+// or at an end.
+vec4 osgSDF_helix(vec3 p, float radius, float wireRadius, float rise, float halfHeight)
+{
+    float end = halfHeight / rise;
+    float level = p.z / rise;
+    float side = atan(p.y, p.x + 1e-20f);
+    float inner = max(end - OSGSDF_PI, 0.0f);
+    float below = side + 2.0f * OSGSDF_PI * floor((clamp(level, -inner, inner) - side) / (2.0f * OSGSDF_PI));
+    float pull = min(length(vec2(p.x, p.y)) / rise * (radius / rise), 1e12f);
+    vec3 nearest = vec3(1e18f);
+    for (int i = 0; i < 4; ++i)
+    {
+        float angle = i < 2    ? osgSDF_nearestTurn(below + 2.0f * OSGSDF_PI * float(i), level, pull)
+                      : i == 2 ? -end
+                               : end;
+        angle = clamp(angle, -end, end);
+        vec3 offset = p - vec3(radius * cos(angle), radius * sin(angle), rise * angle);
+        nearest = dot(offset, offset) < dot(nearest, nearest) ? offset : nearest;
+    }
+    return osgSDF_sphere(nearest, wireRadius);
+}
+
+// sin x cos y + sin y cos z + sin z cos x (Schoen, 1970), over its steepest slope of sqrt(3). `radian` is the period
+// over 2 pi.
+vec4 osgSDF_gyroidSheet(vec3 p, float radian)
+{
+    vec3 q = p * (1.0f / radian);
+    vec3 s = vec3(sin(q.x), sin(q.y), sin(q.z));
+    vec3 c = vec3(cos(q.x), cos(q.y), cos(q.z));
+    return vec4(vec3(c.x * c.y - s.z * s.x, c.y * c.z - s.x * s.y, c.z * c.x - s.y * s.z) * 0.57735f,
+                (s.x * c.y + s.y * c.z + s.z * c.x) * radian * 0.57735f);
+}
+
+// A bound: on the sheet, the slope is between 0.82 and 1.
+vec4 osgSDF_gyroid(vec3 p, float radian, float halfWall)
+{
+    vec4 sheet = osgSDF_gyroidSheet(p, radian);
+    return vec4(vec3(sheet.x, sheet.y, sheet.z) * osgSDF_side(sheet.w), abs(sheet.w) - halfWall);
+}
+
+// The sheet's second derivative is at most 2 / sqrt(3), in radians.
+vec2 osgSDF_gyroidBounds(vec3 p, vec3 travel, float radian, float halfWall)
+{
+    vec4 sheet = osgSDF_gyroidSheet(p, radian);
+    float ahead = sheet.w + dot(vec3(sheet.x, sheet.y, sheet.z), travel);
+    float bending = 0.57736f * dot(travel, travel) / radian;
+    return vec2(max(osgSDF_side(sheet.w) * ahead - bending, abs(sheet.w) - length(travel)) - halfWall,
+                min(abs(ahead) + bending, abs(sheet.w) + length(travel)) - halfWall);
 }

@@ -72,12 +72,20 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
 
     vec3 perLength = 1.0 / mix(unitDirection, vec3(1e-20), equal(unitDirection, vec3(0.0)));
     // The box that is drawn can be padded to beyond where the cells end.
-    vec3 toMin = ((OSGSDF_CELLS == 1 ? max(osgSDF_boxMin, -0.999) : osgSDF_boxMin) - unitOrigin) * perLength;
-    vec3 toMax = ((OSGSDF_CELLS == 1 ? min(osgSDF_boxMax, 0.999) : osgSDF_boxMax) - unitOrigin) * perLength;
+    const bool staysInCells = OSGSDF_CELLS == 1 && OSGSDF_ENDLESS == 0;
+    vec3 toMin = ((staysInCells ? max(osgSDF_boxMin, -0.999) : osgSDF_boxMin) - unitOrigin) * perLength;
+    vec3 toMax = ((staysInCells ? min(osgSDF_boxMax, 0.999) : osgSDF_boxMax) - unitOrigin) * perLength;
     vec3 entries = min(toMin, toMax);
     vec3 exits = max(toMin, toMax);
     float entry = max(entries.x, max(entries.y, entries.z));
     osgSDF_Extent extent = osgSDF_Extent(entry, min(exits.x, min(exits.y, exits.z)), vec3(0.0), vec3(0.0));
+#if OSGSDF_ENDLESS
+    float abreast = dot(osgSDF_horizon.xyz - origin, direction);
+    float aside = distance(origin + abreast * direction, osgSDF_horizon.xyz) / osgSDF_horizon.w;
+    float chord = osgSDF_horizon.w * sqrt(max(1.0 - aside * aside, 0.0));
+    extent.start = entry = max(entry, abreast - chord);
+    extent.end = min(extent.end, abreast + chord);
+#endif
     osgSDF_clipExtent(extent, origin, direction, osgSDF_nearPlane, vec3(0.0));
     osgSDF_clipExtent(extent, origin, direction, osgSDF_farPlane, vec3(0.0));
 #if OSGSDF_CLIP_PLANES != 0
@@ -116,11 +124,15 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
     }
 
     trace.isHit = true;
+    float pixel = footprint.x + t * footprint.y;
+#if OSGSDF_BODIES
+    osgSDF_hitPixel = pixel;
+#endif
     osgSDF_Surface surface = osgSDF_fieldSurface(unitOrigin + t * unitDirection);
     bool isCap = OSGSDF_CLIP_PLANES != 0 && cap != vec3(0.0);
     // The gradient is at hand, so a last step of Newton's costs next to nothing.
     float rest = -surface.field.w / dot(surface.field.xyz, unitDirection);
-    t += !isCap && abs(rest) < 2.0 * (footprint.x + t * footprint.y) ? rest : 0.0;
+    t += !isCap && abs(rest) < 2.0 * pixel + (OSGSDF_ENDLESS == 1 ? 64.0 * osgSDF_noise : 0.0) ? rest : 0.0;
     trace.position = origin + t * direction;
     trace.normal = surface.field.xyz;
     trace.color = isCap ? surface.body : surface.color;

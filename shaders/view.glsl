@@ -1,7 +1,7 @@
 // What both stages know of one draw. render/Lens.h fills it, in this order.
 // "Scene space" is the unit space of the shape or, with instances, the node's space moved to the eye.
 
-uniform vec4 osgSDF_view[23];
+uniform vec4 osgSDF_view[24];
 
 // A pixel's ray passes through the homogeneous point (point + x pointPerX + y pointPerY), and runs along the
 // direction that is made in the same way. x and y count from the reference pixel.
@@ -31,9 +31,17 @@ uniform vec4 osgSDF_view[23];
 // These three are in the unit space of the shape.
 #define osgSDF_boxMin osgSDF_view[21].xyz
 #define osgSDF_boxMax osgSDF_view[22].xyz
-#define osgSDF_noise osgSDF_view[21].w
+#define osgSDF_nearNoise osgSDF_view[21].w
+// More than rounding can move a value. In an endless shape, it grows with the distance from the origin.
+#if OSGSDF_ENDLESS
+float osgSDF_noise = 0.0;
+#else
+#define osgSDF_noise osgSDF_nearNoise
+#endif
 // A step shorter than this share of a pixel ends at the surface.
 #define osgSDF_nearEnough osgSDF_view[22].w
+// The centre and the radius of the ball in which an endless shape is drawn.
+#define osgSDF_horizon osgSDF_view[23]
 
 // A point p of scene space lies at ((p - center) * rows / size) in the shape's unit space.
 struct osgSDF_Instance

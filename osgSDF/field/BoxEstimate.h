@@ -18,6 +18,13 @@ struct BoxEstimate
     bool isTight() const;
 };
 
+/** The outer box may be endless. */
 BoxEstimate estimateBox(const Outline& outline);
+
+/** For a compound part, in its own units: a box around all of its children's values that matter, and around its own. */
+std::pair<osg::BoundingBoxd, osg::BoundingBoxd> compoundBoxes(const Outline& outline, std::uint32_t part);
+
+/** For an endless shape: a box around all that its finite parts can touch, and around a sample of the others. */
+osg::BoundingBoxd heartOf(const Outline& outline);
 
 }

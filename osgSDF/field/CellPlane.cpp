@@ -44,7 +44,7 @@ OSGSDF_VECTORISED std::optional<CellPlane> planeOf(const Tape& tape, const Steps
         if (step.leaf != none)
         {
             const Leaf& leaf = tape.leaves[step.leaf];
-            if (leaf.frame != none || !leaf.declaration->primitive->isConvex())
+            if (leaf.frame != none || !leaf.isConvex())
                 return CellPlane();
             stack[depth++] = concaveBound(leaf, cell);
         }

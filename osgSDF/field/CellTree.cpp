@@ -39,6 +39,14 @@ struct Build
     std::atomic<bool> hasTooManySteps = false;
 
     bool isOver() const { return isTooLarge || hasTooManySteps || (isCancelled && *isCancelled); }
+
+    Word encode(const Step& step) const
+    {
+        std::uint32_t blend = 0;
+        std::memcpy(&blend, &step.blend, sizeof blend);
+        const Word leaf = step.leaf == none ? Word{CellTree::pops, 0} : leafWords[step.leaf];
+        return {(step.flags & ~Step::isChamfer) | leaf.first, (step.flags & Step::isChamfer) | blend | leaf.second};
+    }
 };
 
 class Worker
@@ -64,20 +72,12 @@ private:
         CellBlockWriter writer;
     };
 
-    Word encode(const Step& step) const
-    {
-        Word word{step.flags, 0};
-        std::memcpy(&word.second, &step.blend, sizeof step.blend);
-        const Word leaf = step.leaf == none ? Word{CellTree::pops, 0} : _build.leafWords[step.leaf];
-        return {word.first | leaf.first, word.second | leaf.second};
-    }
-
     std::uint64_t hashOf(const Steps& steps) const
     {
         std::uint64_t hash = 0;
         for (const Step& step : steps)
         {
-            const Word word = encode(step);
+            const Word word = _build.encode(step);
             hash = (hash ^ (std::uint64_t(word.second) << 32 | word.first)) * 0x9e3779b97f4a7c15u + 1;
             hash ^= hash >> 29;
         }
@@ -250,7 +250,7 @@ private:
             }
             _longestList = std::max(_longestList, length);
             writer.addList({word.first | octant->kind, octant->plane.packed() | length},
-                           [&](std::uint32_t i) { return encode(steps[i]); });
+                           [&](std::uint32_t i) { return _build.encode(steps[i]); });
         }
         const std::optional<Word> block = writer.store(_build.pool, _build.settings.limits.words);
         if (!block)
@@ -285,6 +285,16 @@ void compact(CellTree& tree)
     tree.size = tree.compactSize = pool->size();
 }
 
+void addOuterSteps(CellTree& tree, const Build& build, const Steps& steps)
+{
+    std::vector<Word> words(steps.size());
+    std::transform(steps.begin(), steps.end(), words.begin(), [&](const Step& step) { return build.encode(step); });
+    tree.outerSteps[0] = tree.pool->reserve(words.size());
+    tree.pool->write(tree.outerSteps[0], words);
+    tree.outerSteps[1] = tree.size = tree.pool->size();
+    tree.longestList = std::max(tree.longestList, static_cast<std::uint32_t>(words.size()));
+}
+
 CellTree refused(const std::string& reason)
 {
     CellTree tree;
@@ -299,6 +309,11 @@ CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings se
 {
     if (!leaves.pool)
         return refused("its primitives and Mirrors need more memory than one node may have");
+    const bool hasEndlessLeaf =
+        std::any_of(tape.leaves.begin(), tape.leaves.end(), [](const Leaf& leaf) { return leaf.isEndless; });
+    const Steps outer = hasEndlessLeaf ? tape.endlessSteps() : Steps();
+    if (outer.size() > settings.limits.stepsPerCell)
+        return refused("more than " + std::to_string(settings.limits.stepsPerCell) + " of its parts are endless");
 
     for (;; previous = nullptr)
     {
@@ -330,6 +345,7 @@ CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings se
                           {}};
             if (tree.size > tree.compactSize + tree.compactSize / 2 + (1u << 18))
                 compact(tree);
+            addOuterSteps(tree, build, outer);
             return tree;
         }
         if (previous)

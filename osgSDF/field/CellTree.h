@@ -85,6 +85,8 @@ struct CellTree
     Settings settings;
     /** Which limit the shape passes, if any. There is no pool then. */
     std::string refusal;
+    /** Where the steps for all that is outside unit space begin and end. Only an endless shape has any. */
+    std::array<std::uint32_t, 2> outerSteps = {};
 };
 
 /**

@@ -61,4 +61,34 @@ OSGSDF_VECTORISED LaneSamples evaluate(const Tape& tape, const Steps& steps, con
     return stack[0];
 }
 
+LaneIntervals boundBalls(const Tape& tape, const LanePoints& centers, const Lanes& radius)
+{
+    std::array<LaneIntervals, maxStackDepth + 1> stack;
+    std::size_t depth = 0;
+    for (const Step& step : tape.steps)
+    {
+        if (step.leaf != none)
+        {
+            const Leaf& leaf = tape.leaves[step.leaf];
+            LanePoints points = centers;
+            for (const Frame* frame : tape.pathTo(leaf.frame))
+                points = reflect(*frame, enter(*frame, points), enter(*frame, points));
+            const auto aroundValue = [&] {
+                const Lanes value = sampleLeaf(leaf, points).value;
+                return LaneIntervals{eachLane([&](int i) { return value[i] - radius[i]; }),
+                                     eachLane([&](int i) { return value[i] + radius[i]; })};
+            };
+            const LaneIntervals values = leaf.use ? boundBody(leaf, points, radius) : aroundValue();
+            stack[depth++] = leaf.isNegated ? negated(values) : values;
+        }
+        if (!step.has(Step::starts))
+        {
+            const LaneIntervals& right = stack[--depth];
+            LaneIntervals& left = stack[depth - 1];
+            left = {fold(step, left.low, right.low).value, fold(step, left.high, right.high).value};
+        }
+    }
+    return stack[0];
+}
+
 }

@@ -2,11 +2,15 @@
 
 #include <osgSDF/field/BoxEstimate.h>
 #include <osgSDF/field/BoxSearch.h>
+#include <osgSDF/field/Evaluate.h>
+#include <osgSDF/shape/Details.h>
 
 #include <algorithm>
 
 namespace osgSDF {
 namespace {
+
+const char* const tooLarge = "its sizes, scales and positions multiply to more than 1e18";
 
 double halfExtent(const osg::BoundingBoxd& box)
 {
@@ -17,27 +21,67 @@ UnitSpace spaceAround(const osg::BoundingBoxd& box, const UnitSpace* previous)
 {
     if (previous && halfExtent(box) > 0.7 * previous->scale)
     {
-        const osg::BoundingBoxd unit = previous->toUnit(box);
-        const osg::BoundingBoxd room(-0.99, -0.99, -0.99, 0.99, 0.99, 0.99);
-        if (room.contains(unit._min) && room.contains(unit._max))
+        if (contains(grown({{}, {}}, 0.99), previous->toUnit(box)))
             return *previous;
     }
     return {box.center(), 1.1 * halfExtent(box)};
 }
 
-Field boxedField(const Shape& shape, const UnitSpace* previous)
+/**
+ * OSG's manipulators start level with the middle of the bound, about 3.5 radii towards -Y. This raises the top of the
+ * box until that eye is clear of the ground.
+ */
+osg::BoundingBoxd homeOf(const Tape& tape, const osg::BoundingBoxd& heart)
 {
-    Outline outline = outlineOf(shape);
+    std::array<osg::BoundingBoxd, laneCount> boxes;
+    LanePoints eyes;
+    for (int i = 0; i < laneCount; ++i)
+    {
+        boxes[i] = heart;
+        boxes[i].zMax() += 0.125 * (i + i * i) * heart.radius();
+        const osg::BoundingBoxd unit = tape.space.toUnit(boxes[i]);
+        eyes.x[i] = static_cast<float>(unit.center().x());
+        eyes.y[i] = static_cast<float>(unit.center().y() - 3.7 * unit.radius());
+        eyes.z[i] = static_cast<float>(unit.center().z());
+    }
+    const Lanes room = evaluate(tape, tape.steps, eyes).value;
+    int best = 0;
+    const auto share = [&](int i) { return std::min(room[i] * tape.space.scale / boxes[i].radius(), 0.35); };
+    for (int i = 1; i < laneCount; ++i)
+        best = share(i) > share(best) ? i : best;
+    return boxes[best];
+}
+
+Field endlessField(const Outline& outline, const osg::BoundingBoxd& box, const UnitSpace* previous)
+{
+    osg::BoundingBoxd heart = heartOf(outline);
+    if (!heart.valid() || halfExtent(heart) == 0.0)
+        heart = grown({outline.parts[0].shape->getPosition(), outline.parts[0].shape->getPosition()}, 2.0);
+    Field field{flatten(outline, spaceAround(heart, previous)), box, {}};
+    if (!(heart.center().length() + heart.radius() < 1e18) || !field.tape.fitsFloats())
+        throw ShapeProblem(tooLarge);
+    field.home = homeOf(field.tape, heart);
+    return field;
+}
+
+Field boxedField(Outline outline, const UnitSpace* previous)
+{
     const BoxEstimate estimate = estimateBox(outline);
     if (!estimate.outer.valid() || halfExtent(estimate.outer) == 0.0)
         return {{}, {}, outline.refusal};
+    if (isEndless(estimate.outer))
+        return endlessField(outline, estimate.outer, previous);
 
     Field field{flatten(outline, spaceAround(estimate.outer, previous)), estimate.outer, {}};
     if (!(field.box.center().length() + field.box.radius() < 1e18) || !field.tape.fitsFloats())
-        return {{}, {}, "its sizes, scales and positions multiply to more than 1e18"};
+        throw ShapeProblem(tooLarge);
+    // A search would prove nothing of a paste, and could take a fractal for a skin.
+    if (field.tape.hasEstimates)
+        return field;
     if (estimate.isTight() || isFilled(field.tape, field.tape.space.toUnit(field.box)))
     {
-        field.outline = std::make_shared<const Outline>(std::move(outline));
+        if (outline.isPlain)
+            field.outline = std::make_shared<const Outline>(std::move(outline));
         field.isEstimateTight = estimate.isTight();
         return field;
     }
@@ -53,14 +97,23 @@ Field boxedField(const Shape& shape, const UnitSpace* previous)
 
 }
 
-Field makeField(const Shape& shape, const UnitSpace* previous)
+Field makeField(const Shape& shape, const UnitSpace* previous, double time)
 {
-    Field field = boxedField(shape, previous);
-    if (field.tape.noise > 3e-3f)
-        return {{},
-                {},
-                "one of its parts is over 10,000 times the size of the result, which floats cannot draw. Only a Box "
-                "may be that large"};
+    Outline outline = outlineOf(shape, time);
+    const bool isAnimated = outline.isAnimated;
+    Field field;
+    try
+    {
+        field = boxedField(std::move(outline), previous);
+        if (field.tape.noise > 3e-3f)
+            throw ShapeProblem("one of its parts is over 10,000 times the size of the result, which floats cannot "
+                               "draw. Only a Box or a Plane may be that large");
+    }
+    catch (const ShapeProblem& problem)
+    {
+        field = {{}, {}, problem.what()};
+    }
+    field.isAnimated = isAnimated;
     return field;
 }
 

@@ -12,7 +12,7 @@ namespace osgSDF {
 struct Field
 {
     Tape tape;
-    /** In the shape's parent's space. Invalid if there is nothing to draw. */
+    /** In the shape's parent's space. Invalid if there is nothing to draw. Its sides may be at infinity. */
     osg::BoundingBoxd box;
     /** Which limit the shape passes, if any. */
     std::string refusal;
@@ -20,9 +20,12 @@ struct Field
     /** For patchField(). Null if the box had to be searched for. Its shapes are only there until the tree changes. */
     std::shared_ptr<const Outline> outline = {};
     bool isEstimateTight = false;
+    bool isAnimated = false;
+    /** For an endless shape, what stands in for the box when a viewer frames it. */
+    osg::BoundingBoxd home = {};
 };
 
 /** Keeps the `previous` unit space while it fits, so that an edit changes only the leaves that it touches. */
-Field makeField(const Shape& shape, const UnitSpace* previous = nullptr);
+Field makeField(const Shape& shape, const UnitSpace* previous = nullptr, double time = 0.0);
 
 }

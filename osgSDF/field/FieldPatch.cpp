@@ -35,11 +35,6 @@ Branch branchTo(const Outline& whole, std::uint32_t index)
     return branch;
 }
 
-bool contains(const osg::BoundingBoxd& outer, const osg::BoundingBoxd& inner)
-{
-    return outer.contains(inner._min) && outer.contains(inner._max);
-}
-
 /** Whether the leaf is too far from every side of a tight box to be what reaches it. */
 bool isWellInside(const Leaf& leaf, const Tape& tape, const osg::BoundingBoxd& box)
 {

@@ -9,21 +9,6 @@
 
 namespace osgSDF {
 
-template <class Function>
-Lanes eachLane(Function function)
-{
-    Lanes result;
-    OSGSDF_KEEP_LOOP
-    for (int lane = 0; lane < laneCount; ++lane)
-        result[lane] = function(lane);
-    return result;
-}
-
-inline Lanes allLanes(float value)
-{
-    return eachLane([&](int) { return value; });
-}
-
 inline float mean(const Lanes& lanes)
 {
     return std::accumulate(lanes.begin(), lanes.end(), 0.0f) / laneCount;
@@ -77,18 +62,50 @@ inline LanePoints reflect(const Frame& frame, LanePoints points, LanePoints vect
     return vectors;
 }
 
-/** The leaf's formula at points of its frame. The gradient is in that frame too, and nothing is negated. */
-inline LaneSamples sampleLeaf(const Leaf& leaf, const LanePoints& p)
+inline Lanes scaled(const Lanes& lanes, float factor, float offset = 0.0f)
 {
-    const auto sample = leaf.declaration->primitive->kernel.sample;
+    return eachLane([&](int i) { return lanes[i] * factor + offset; });
+}
+
+inline LanePoints scaled(const LanePoints& p, float factor)
+{
+    return {scaled(p.x, factor), scaled(p.y, factor), scaled(p.z, factor)};
+}
+
+/** From the leaf's frame to its own space. */
+inline LanePoints enter(const Leaf& leaf, const LanePoints& p)
+{
     const LanePoints offset{eachLane([&](int i) { return p.x[i] - leaf.center.x(); }),
                             eachLane([&](int i) { return p.y[i] - leaf.center.y(); }),
                             eachLane([&](int i) { return p.z[i] - leaf.center.z(); })};
-    if (leaf.isUpright)
-        return sample(offset, leaf.arguments);
-    const LaneSamples local =
-        sample({dot(leaf.rows[0], offset), dot(leaf.rows[1], offset), dot(leaf.rows[2], offset)}, leaf.arguments);
-    return {pullBack(leaf.rows, local.gradient), local.value};
+    return leaf.isUpright ? offset
+                          : LanePoints{dot(leaf.rows[0], offset), dot(leaf.rows[1], offset), dot(leaf.rows[2], offset)};
+}
+
+/** The leaf's value at points of its frame. The gradient is in that frame too, and nothing is negated. */
+inline LaneSamples sampleLeaf(const Leaf& leaf, const LanePoints& p)
+{
+    const LanePoints local = enter(leaf, p);
+    LaneSamples samples = leaf.use ? leaf.use->body->sample(scaled(local, 1.0f / leaf.use->scale))
+                                   : leaf.declaration->primitive->kernel.sample(local, leaf.arguments);
+    samples.value = scaled(samples.value, leaf.use ? leaf.use->scale : 1.0f, -leaf.offset);
+    if (!leaf.isUpright)
+        samples.gradient = pullBack(leaf.rows, samples.gradient);
+    return samples;
+}
+
+/** The values of a leaf that has a body, within `radius` of points of its frame. Nothing is negated. */
+inline LaneIntervals boundBody(const Leaf& leaf, const LanePoints& centers, const Lanes& radius)
+{
+    const float scale = leaf.use->scale;
+    const LaneIntervals own =
+        leaf.use->body->bound(scaled(enter(leaf, centers), 1.0f / scale), scaled(radius, 1.0f / scale));
+    return {scaled(own.low, scale, -leaf.offset), scaled(own.high, scale, -leaf.offset)};
+}
+
+inline LaneIntervals negated(const LaneIntervals& a)
+{
+    return {eachLane([&](int i) { return -a.high[i]; }), eachLane([&](int i) { return -a.low[i]; })};
 }
 
 /** With a lane for each corner of a cube, which side of the centre that corner is on. */
@@ -136,6 +153,8 @@ inline LaneFold fold(const Step& step, const Lanes& left, const Lanes& right)
         run([&](float a, float b) { return formulas.osgSDF_sharpUnion(a, b); });
     else if (step.has(Step::isExponential))
         run([&](float a, float b) { return formulas.osgSDF_exponentialUnion(a, b, blend); });
+    else if (step.has(Step::isChamfer))
+        run([&](float a, float b) { return formulas.osgSDF_chamferUnion(a, b, blend); });
     else
         run([&](float a, float b) { return formulas.osgSDF_quadraticUnion(a, b, blend); });
     return result;

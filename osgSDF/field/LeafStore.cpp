@@ -2,21 +2,24 @@
 
 namespace osgSDF {
 
-LeafStore LeafStore::of(const Tape& tape)
+LeafStore LeafStore::of(const Tape& tape, const std::vector<unsigned>& bodyKinds)
 {
     LeafStore store{std::make_shared<Pool<Texel>>(), 0, std::vector(tape.leaves.size(), none),
-                    std::vector(tape.frames.size(), none)};
+                    std::vector(tape.frames.size(), none), bodyKinds};
     store.storeMissing(tape);
     return store;
 }
 
-LeafStore LeafStore::edited(const Tape& before, const Tape& after) const
+LeafStore LeafStore::edited(const Tape& before, const Tape& after, const std::vector<unsigned>& afterKinds) const
 {
     const std::size_t count = after.leaves.size();
-    if (size / texelsPerLeaf > 2 * (count + after.frames.size()) + 10000)
-        return of(after);
+    std::size_t needed = (count + after.frames.size()) * texelsPerLeaf;
+    for (const auto& use : after.bodies)
+        needed += 2 * use->body->numbers.size();
+    if (size > 2 * needed + 60000)
+        return of(after, afterKinds);
 
-    LeafStore store{pool, size, std::vector(count, none), std::vector(after.frames.size(), none)};
+    LeafStore store{pool, size, std::vector(count, none), std::vector(after.frames.size(), none), afterKinds};
     // A leaf, or a frame, is looked for at its old index, and at its old distance from the end. That finds all that
     // edits in place leave, and all that one insertion or removal does.
     const auto inherit = [](const auto& old, const auto& oldSlots, const auto& now, auto& slots, auto isSame) {
@@ -31,15 +34,22 @@ LeafStore LeafStore::edited(const Tape& before, const Tape& after) const
     inherit(before.frames, frameSlots, after.frames, store.frameSlots, [&](const Frame& old, const Frame& now) {
         return old.rows == now.rows && old.axes == now.axes && isSameFrame(old.parent, now.parent);
     });
+    const auto isSameBody = [&](const BodyUse& old, const BodyUse& now) {
+        return bodyKinds[old.index] == afterKinds[now.index] && old.scale == now.scale && old.level == now.level &&
+               old.box == now.box &&
+               (old.body == now.body ||
+                (old.body->numbers == now.body->numbers && old.body->key == now.body->key && now.body->key != 0));
+    };
     inherit(before.leaves, leafSlots, after.leaves, store.leafSlots, [&](const Leaf& old, const Leaf& now) {
         return old.center == now.center && old.rows == now.rows && old.arguments == now.arguments &&
-               old.color == now.color && old.declaration == now.declaration && isSameFrame(old.frame, now.frame);
+               old.color == now.color && old.declaration == now.declaration && old.offset == now.offset &&
+               (!old.use || isSameBody(*old.use, *now.use)) && isSameFrame(old.frame, now.frame);
     });
 
     if (static_cast<std::size_t>(std::count(store.leafSlots.begin(), store.leafSlots.end(), none)) > count / 4)
-        return of(after);
+        return of(after, afterKinds);
     store.storeMissing(after);
-    return store.pool ? store : of(after);
+    return store.pool ? store : of(after, afterKinds);
 }
 
 void LeafStore::storeMissing(const Tape& tape)
@@ -54,13 +64,14 @@ void LeafStore::storeMissing(const Tape& tape)
         frameSlots[frame] = nextSlot();
         appendFramePath(texels, tape, frame);
     }
-    for (std::size_t i = 0; i < leafSlots.size(); ++i)
+    for (std::size_t i = 0; i < leafSlots.size() && !isFull(); ++i)
     {
         if (leafSlots[i] != none)
             continue;
         const Leaf& leaf = tape.leaves[i];
         leafSlots[i] = nextSlot();
-        appendLeaf(texels, leaf, leaf.frame == none ? none : frameSlots[leaf.frame]);
+        appendLeaf(texels, leaf, leaf.frame == none ? none : frameSlots[leaf.frame],
+                   leaf.use ? bodyKinds[leaf.use->index] : 0);
     }
     if (isFull())
     {

@@ -16,11 +16,13 @@ struct LeafStore
     /** For each leaf and each frame of the tape, in units of texelsPerLeaf. */
     std::vector<std::uint32_t> leafSlots;
     std::vector<std::uint32_t> frameSlots;
+    /** For each of the tape's bodies, the number by which the shader knows its code. */
+    std::vector<unsigned> bodyKinds;
 
     /** The pool is null if the records do not fit. */
-    static LeafStore of(const Tape& tape);
+    static LeafStore of(const Tape& tape, const std::vector<unsigned>& bodyKinds);
     /** The store for `after`, where this one is for `before`. It has a new pool if much has changed. */
-    LeafStore edited(const Tape& before, const Tape& after) const;
+    LeafStore edited(const Tape& before, const Tape& after, const std::vector<unsigned>& afterKinds) const;
 
 private:
     void storeMissing(const Tape& tape);

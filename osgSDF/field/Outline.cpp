@@ -7,11 +7,14 @@
 namespace osgSDF {
 namespace {
 
+constexpr unsigned maxNestedMirrors = 32;
+constexpr unsigned maxNestedCompounds = 8;
+
 struct OpenPart
 {
     std::uint32_t index;
     unsigned nextChild;
-    unsigned mirrors;
+    Nesting nesting;
 };
 
 Role roleOf(const Part& part)
@@ -24,7 +27,7 @@ double foldBulges(double a, double b, const Combination& combination)
 {
     const glsl::vec2 blended = glsl::Formulas().osgSDF_union(static_cast<float>(-a), static_cast<float>(-b),
                                                              static_cast<float>(combination.getBlend()),
-                                                             combination.getBlendKind() == BlendKind::Exponential);
+                                                             static_cast<int>(combination.getBlendKind()));
     return -blended.x;
 }
 
@@ -43,7 +46,7 @@ void absorb(Part& parent, const Part& child, bool isFirst)
         parent.hasSeveralColors = child.hasSeveralColors;
         return;
     }
-    if (role == Role::Subtract)
+    if (role == Role::Subtract || role == Role::Shell)
         return;
     parent.hasSeveralColors |= child.hasSeveralColors || !haveSameColor(parent.colorSource, child.colorSource);
     if (role == Role::Union)
@@ -59,9 +62,32 @@ void absorb(Part& parent, const Part& child, bool isFirst)
     }
 }
 
+/** How far an operator of one child moves the surface outwards. */
+double growthOf(const Part& part)
+{
+    const Role role = roleOf(part);
+    if (role != Role::Offset && role != Role::Shell && role != Role::Displace)
+        return 0.0;
+    return ShapeAccess::ownValues(*part.shape)[0] * (role == Role::Shell ? 0.5 : 1.0);
+}
+
+/** How much farther from zero an operator looks at its children's values than its parent does at its own. */
+double reachOf(const Part& part)
+{
+    if (roleOf(part) > Role::Subtract)
+        return std::abs(growthOf(part));
+    const auto& combination = static_cast<const Combination&>(*part.shape);
+    const double steps = std::max(combination.getNumChildren(), 1u) - 1;
+    // An exponential blend, or a chain of others, passes on a little from far away.
+    return combination.getBlend() *
+           (combination.getBlendKind() == BlendKind::Exponential ? 14.0 : std::min(steps, 4.0));
+}
+
 void close(Part& part, std::size_t end)
 {
     part.end = static_cast<std::uint32_t>(end);
+    if (const double growth = growthOf(part); growth > 0.0)
+        part.bulge += part.ownBulge = growth;
     if (part.bulge > 0.0)
         part.bulge *= smallestFactor(part.shape->getScale());
     if (part.hasSeveralColors)
@@ -70,60 +96,129 @@ void close(Part& part, std::size_t end)
         part.colorSource = part.shape;
 }
 
-}
-
-Outline outlineOf(const Shape& root)
+class Outliner
 {
-    std::vector<Part> parts;
-    std::vector<OpenPart> open;
-    std::size_t visited = 0;
-    const auto enter = [&](const Shape& shape, unsigned mirrorsAbove) {
-        const bool isMirror = ShapeAccess::declaration(shape).role == Role::Mirror;
-        open.push_back({static_cast<std::uint32_t>(parts.size()), 0, mirrorsAbove + (isMirror ? 1 : 0)});
-        parts.push_back({&shape});
-        ++visited;
-    };
+public:
+    explicit Outliner(double time) : _time(time) {}
 
-    parts.reserve(1 + (root.asOperator() ? root.asOperator()->getNumChildren() : 0));
-    enter(root, 0);
-    while (!open.empty())
+    Outline run(const Shape& root)
     {
-        if (visited > maxShapes)
-            return {{},
-                    "a node holds at most " + std::to_string(maxShapes) + " shapes, counting each use of a shared one"};
-        const OpenPart current = open.back();
-        if (current.mirrors > maxNestedMirrors)
-            return {{}, "Mirrors nest at most " + std::to_string(maxNestedMirrors) + " deep"};
-
-        const Operator* group = parts[current.index].shape->asOperator();
-        if (group && current.nextChild < group->getNumChildren())
+        _parts.reserve(1 + (root.asOperator() ? root.asOperator()->getNumChildren() : 0));
+        enter(root);
+        while (!_open.empty())
         {
-            enter(*group->getChild(open.back().nextChild++), current.mirrors);
-            continue;
+            const Operator* group = _parts[_open.back().index].shape->asOperator();
+            if (group && _open.back().nextChild < usesOf(*group))
+                enter(*group->getChild(_open.back().nextChild++ % group->getNumChildren()));
+            else
+                leave();
         }
+        return std::move(_outline);
+    }
 
-        open.pop_back();
-        const bool isEmpty = group && parts.size() == current.index + std::size_t(1);
+private:
+    static unsigned usesOf(const Operator& group)
+    {
+        return group.getNumChildren() * (ShapeAccess::declaration(group).role == Role::Shell ? 2 : 1);
+    }
+
+    void enter(const Shape& shape)
+    {
+        const Declaration& declaration = ShapeAccess::declaration(shape);
+        OpenPart open{static_cast<std::uint32_t>(_parts.size()), 0, _open.empty() ? Nesting() : _open.back().nesting};
+        Part part{&shape};
+        if (declaration.role != Role::Primitive || declaration.makeBody)
+        {
+            if (const std::string excess = open.nesting.enter(declaration); !excess.empty())
+                throw ShapeProblem(excess);
+            const Part* parent = _open.empty() ? nullptr : &_parts[_open.back().index];
+            part.isMorphed = parent && (parent->isMorphed || roleOf(*parent) == Role::Morph);
+            const double above = parent ? parent->level / smallestFactor(shape.getScale()) : 0.0;
+            part.level = static_cast<float>(std::min(above + (declaration.makeBody ? 0.0 : reachOf(part)), 1e18));
+            _outline.isPlain &= declaration.role <= Role::Mirror;
+        }
+        if (declaration.makeBody)
+            addBody(part);
+        else if (declaration.hasDetails())
+            _visited += declaration.primitive->pieces(shape).size();
+        if (++_visited > maxShapes)
+            throw ShapeProblem("a node holds at most " + std::to_string(maxShapes) +
+                               " shapes, counting each use of a shared one");
+        _open.push_back(open);
+        _parts.push_back(part);
+    }
+
+    void addBody(Part& part)
+    {
+        try
+        {
+            part.body = static_cast<std::uint32_t>(_outline.bodies.size());
+            _outline.bodies.push_back(ShapeAccess::body(*part.shape, {_time, part.level}));
+        }
+        catch (const ShapeProblem& problem)
+        {
+            std::string message = problem.described();
+            message.erase(message.find_last_not_of('.') + 1);
+            throw ShapeProblem(part.shape->className() + (" \"" + part.shape->getName()) + "\": " + message);
+        }
+        part.hasSeveralColors = !_outline.bodies.back()->code.color.empty();
+        _outline.isAnimated |= _outline.bodies.back()->isAnimated;
+    }
+
+    void leave()
+    {
+        const std::uint32_t index = _open.back().index;
+        _open.pop_back();
+        // A paste with no surface stays, or the code would change as it came and went.
+        const bool isEmpty = _parts[index].shape->asOperator() && _parts.size() == index + std::size_t(1);
         if (isEmpty)
-            parts.pop_back();
+            _parts.pop_back();
         else
-            close(parts[current.index], parts.size());
-        if (open.empty())
-            break;
+            close(_parts[index], _parts.size());
+        if (_open.empty())
+            return;
 
-        OpenPart& parent = open.back();
-        const Role role = roleOf(parts[parent.index]);
+        OpenPart& parent = _open.back();
+        const Role role = roleOf(_parts[parent.index]);
         if (!isEmpty)
         {
-            absorb(parts[parent.index], parts[current.index], current.index == parent.index + 1);
+            absorb(_parts[parent.index], _parts[index], index == parent.index + 1);
         }
         else if (role == Role::Intersect || (role == Role::Subtract && parent.nextChild == 1))
         {
-            parts.resize(parent.index + std::size_t(1));
-            parent.nextChild = parts.back().shape->asOperator()->getNumChildren();
+            _parts.resize(parent.index + std::size_t(1));
+            parent.nextChild = _parts.back().shape->asOperator()->getNumChildren();
         }
     }
-    return {std::move(parts), {}};
+
+    double _time;
+    Outline _outline;
+    std::vector<Part>& _parts = _outline.parts;
+    std::vector<OpenPart> _open;
+    std::size_t _visited = 0;
+};
+
+}
+
+std::string Nesting::enter(const Declaration& declaration)
+{
+    if (declaration.role == Role::Mirror && ++mirrors > maxNestedMirrors)
+        return "Mirrors nest at most " + std::to_string(maxNestedMirrors) + " deep";
+    if (declaration.isCompound() && ++compounds > maxNestedCompounds)
+        return "Warps, repeats, Displace and Morph nest at most " + std::to_string(maxNestedCompounds) + " deep";
+    return {};
+}
+
+Outline outlineOf(const Shape& root, double time)
+{
+    try
+    {
+        return Outliner(time).run(root);
+    }
+    catch (const ShapeProblem& problem)
+    {
+        return {{}, problem.what()};
+    }
 }
 
 }

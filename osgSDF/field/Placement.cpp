@@ -97,10 +97,27 @@ void Placement::scale(const osg::Vec3d& factors)
 
 osg::BoundingBoxd Placement::enclose(const osg::BoundingBoxd& local) const
 {
-    osg::BoundingBoxd outer;
-    for (unsigned corner = 0; corner < 8 && local.valid(); ++corner)
-        outer.expandBy(origin + outerFromLocal * local.corner(corner));
+    if (!local.valid())
+        return {};
+    osg::BoundingBoxd outer(origin, origin);
+    for (int i = 0; i < 3; ++i)
+    {
+        for (int j = 0; j < 3; ++j)
+        {
+            const double factor = outerFromLocal.rows[i][j];
+            if (factor == 0.0)
+                continue;
+            outer._min[i] += factor * (factor > 0.0 ? local._min[j] : local._max[j]);
+            outer._max[i] += factor * (factor > 0.0 ? local._max[j] : local._min[j]);
+        }
+    }
     return outer;
+}
+
+bool Placement::keepsAxes() const
+{
+    return std::all_of(outerFromLocal.rows.begin(), outerFromLocal.rows.end(),
+                       [](const osg::Vec3d& row) { return std::count(row.ptr(), row.ptr() + 3, 0.0) == 2; });
 }
 
 }

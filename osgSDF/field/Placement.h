@@ -37,8 +37,10 @@ struct Placement
     Placement of(const osg::Vec3d& factors, const osg::Vec3d& degrees, const osg::Vec3d& position) const;
     /** The placement of a child of the shape that has this one. */
     Placement of(const Shape& child) const;
-    /** The smallest upright box around a local one. */
+    /** The smallest upright box around a local one, whose sides may be at infinity. */
     osg::BoundingBoxd enclose(const osg::BoundingBoxd& local) const;
+    /** Whether an upright box stays one. */
+    bool keepsAxes() const;
 
 private:
     void scale(const osg::Vec3d& factors);

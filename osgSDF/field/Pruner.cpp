@@ -53,11 +53,6 @@ Lanes highestCorner(const Leaf& leaf, const Octants& octants)
     return highest;
 }
 
-LaneIntervals negated(const LaneIntervals& a)
-{
-    return {eachLane([&](int i) { return -a.high[i]; }), eachLane([&](int i) { return -a.low[i]; })};
-}
-
 LaneIntervals boundLeaf(const Leaf& leaf, const Octants& octants, Pruner::Bound bound)
 {
     const osg::Vec3f& half = octants.halfSize;
@@ -67,10 +62,15 @@ LaneIntervals boundLeaf(const Leaf& leaf, const Octants& octants, Pruner::Bound 
                                         absolute(leaf.rows[2]) * half)
                                  .length());
 
+    if (leaf.use)
+    {
+        const LaneIntervals values = boundBody(leaf, octants.centers, allLanes(radius));
+        return leaf.isNegated ? negated(values) : values;
+    }
     const LaneSamples center = sampleLeaf(leaf, octants.centers);
     LaneIntervals result{eachLane([&](int i) { return center.value[i] - radius; }),
                          eachLane([&](int i) { return center.value[i] + radius; })};
-    if (leaf.declaration->primitive->isConvex())
+    if (leaf.isConvex())
     {
         // A convex field lies above its tangent plane, and is highest at a corner.
         const LanePoints& g = center.gradient;
@@ -199,6 +199,17 @@ void demandOfUnion(const Step& step, const Pruner::Operands& operands, const Rea
     if (isExponential)
     {
         left.pendingAbove = right.pendingAbove = slack;
+    }
+    else if (step.has(Step::isChamfer))
+    {
+        const auto demand = [&](const LaneIntervals& other) {
+            return eachLane([&](int i) {
+                return max(above[i], min(min(other.high[i], above[i]), 2.0f * above[i] - other.low[i]) + reach);
+            });
+        };
+        left.above = demand(b);
+        right.above = demand(a);
+        left.pendingAbove = right.pendingAbove = 0.0f;
     }
     else if (step.blend > 0.0f)
     {

@@ -14,12 +14,6 @@ struct Cell
     Cell octant(int index) const;
 };
 
-struct LaneIntervals
-{
-    Lanes low;
-    Lanes high;
-};
-
 /**
  * Splits a cell into octants, and finds the steps that matter in each.
  *

@@ -2,15 +2,38 @@
 
 namespace osgSDF {
 
-void appendLeaf(std::vector<Texel>& texels, const Leaf& leaf, std::uint32_t framePath)
+std::uint32_t texelsOf(const Leaf& leaf)
 {
-    const Arguments& arguments = leaf.arguments;
+    if (!leaf.use)
+        return texelsPerLeaf;
+    // Code holds the addresses that follow, so a list gets room to grow before they change.
+    const std::size_t needed = leaf.use->body->numbers.size() + 2;
+    std::uint32_t room = texelsPerLeaf;
+    while (room < needed)
+        room += leaf.declaration->isCompound() ? texelsPerLeaf : room;
+    return texelsPerLeaf + room;
+}
+
+void appendLeaf(std::vector<Texel>& texels, const Leaf& leaf, std::uint32_t framePath, unsigned bodyKind)
+{
+    const std::size_t start = texels.size();
+    const BodyUse* use = leaf.use;
+    const Arguments arguments =
+        use ? Arguments{use->scale, 1.0f / use->scale, use->body->slope, static_cast<float>(bodyKind)} : leaf.arguments;
     texels.push_back({leaf.center.x(), leaf.center.y(), leaf.center.z(), arguments[0]});
     texels.push_back(
         {arguments[1], arguments[2], arguments[3], framePath == none ? -1.0f : static_cast<float>(framePath)});
     for (const osg::Vec3f& row : leaf.rows)
-        texels.push_back({row.x(), row.y(), row.z(), 0.0f});
+        texels.push_back({row.x(), row.y(), row.z(), leaf.offset});
     texels.push_back({leaf.color.r(), leaf.color.g(), leaf.color.b(), leaf.color.a()});
+    if (!use)
+        return;
+    // No ray meets a box that is out at the edge of what floats hold.
+    const osg::BoundingBoxd box = use->box.valid() ? use->box : osg::BoundingBoxd(1e17, 1e17, 1e17, 1e17, 1e17, 1e17);
+    texels.push_back(texelOf(box._min * use->scale, use->level));
+    texels.push_back(texelOf(box._max * use->scale, leaf.declaration->isCompound() ? 0.0 : use->body->work / 4));
+    texels.insert(texels.end(), use->body->numbers.begin(), use->body->numbers.end());
+    texels.resize(start + texelsOf(leaf));
 }
 
 void appendFrame(std::vector<Texel>& texels, const Frame& frame, bool isLast)
@@ -28,10 +51,26 @@ void appendFramePath(std::vector<Texel>& texels, const Tape& tape, std::uint32_t
     texels.resize((texels.size() + texelsPerLeaf - 1) / texelsPerLeaf * texelsPerLeaf);
 }
 
+std::vector<Texel> straightNumbers(const Tape& tape)
+{
+    std::vector<Texel> numbers;
+    for (const Leaf& leaf : tape.leaves)
+        appendLeaf(numbers, leaf, none);
+    for (const Frame& frame : tape.frames)
+        appendFrame(numbers, frame);
+    for (std::size_t index = 0; index < tape.steps.size(); ++index)
+    {
+        if (index % 4 == 0)
+            numbers.push_back({});
+        numbers.back()[index % 4] = tape.steps[index].blend;
+    }
+    return numbers;
+}
+
 unsigned kindOf(const Leaf& leaf)
 {
     static const Declaration* const first = declarations().data();
-    return static_cast<unsigned>(leaf.declaration - first);
+    return leaf.use ? anyBody : static_cast<unsigned>(leaf.declaration - first);
 }
 
 }

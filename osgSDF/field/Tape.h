@@ -40,11 +40,27 @@ struct Frame
     std::uint32_t parent;
 };
 
-/** A primitive with all transforms above it folded in. Its value is formula(rows * (point - center), arguments). */
+/** A body, as one leaf has it. */
+struct BodyUse
+{
+    std::shared_ptr<const Body> body;
+    /** The body's unit of length, in the tape's. */
+    float scale;
+    /** In the body's units: its values matter up to `level`, which may be infinite, and the box holds those. */
+    double level;
+    osg::BoundingBoxd box;
+    /** Among the tape's bodies. */
+    std::size_t index;
+};
+
+/**
+ * A primitive or a compound with all transforms above it folded in. Its value is
+ * formula(rows * (point - center), arguments) - offset. If it has a body, the first argument is only its size.
+ */
 struct Leaf
 {
     osg::Vec3f center;
-    /** Never lengthens a vector, so the value keeps a Lipschitz constant of 1. */
+    /** Never lengthens a vector, so the value keeps its Lipschitz constant. */
     std::array<osg::Vec3f, 3> rows;
     Arguments arguments;
     /** Alpha is 1 for a colour, and all is 0 for none: the leaf then shows what was cut, or the scene's material. */
@@ -55,8 +71,14 @@ struct Leaf
     bool isNegated;
     /** `rows` is the identity. */
     bool isUpright;
+    bool isEndless = false;
     /** Where it is in the outline. */
     std::uint32_t part = 0;
+    /** Offsets and Shells have been pushed down to the leaves too. */
+    float offset = 0.0f;
+    const BodyUse* use = nullptr;
+
+    bool isConvex() const { return !use && declaration->primitive->isConvex(); }
 };
 
 /** One step of a running fold. There is one current value, and a stack of those that wait for a right operand. */
@@ -64,12 +86,13 @@ struct Step
 {
     enum Flag : std::uint32_t
     {
-        starts = 1,        ///< Push the current value, and begin anew with the leaf.
-        intersects = 2,    ///< Take the greater value, and not the lesser.
-        isExponential = 4, ///< The kind of blend.
-        cuts = 8,          ///< The later operand is a cutter, which borrows a colour that it lacks.
-        isSwapped = 16,    ///< The left operand is the later child.
-        borrowsColor = 32  ///< What is cut has several colours, so pruning must keep it.
+        starts = 1,          ///< Push the current value, and begin anew with the leaf.
+        intersects = 2,      ///< Take the greater value, and not the lesser.
+        isExponential = 4,   ///< The kind of blend.
+        cuts = 8,            ///< The later operand is a cutter, which borrows a colour that it lacks.
+        isSwapped = 16,      ///< The left operand is the later child.
+        borrowsColor = 32,   ///< What is cut has several colours, so pruning must keep it.
+        isChamfer = 1u << 31 ///< The third kind of blend. A CellTree keeps it in the blend's sign.
     };
 
     /** Folds (current value, leaf) or, if this is `none`, (popped value, current value). */
@@ -78,6 +101,11 @@ struct Step
     float blend;
 
     bool has(Flag flag) const { return (flags & flag) != 0; }
+    /** As shaders/blends.glsl numbers them. */
+    int blendKind() const
+    {
+        return has(isChamfer) ? OSGSDF_CHAMFER : has(isExponential) ? OSGSDF_EXPONENTIAL : OSGSDF_QUADRATIC;
+    }
 };
 
 using Steps = std::vector<Step>;
@@ -101,21 +129,29 @@ struct Tape
     std::vector<Leaf> leaves;
     std::vector<Frame> frames;
     Steps steps;
+    std::vector<std::shared_ptr<const BodyUse>> bodies;
     /** More than rounding can move a value. The solid is where the field is below minus this, so a skin is not. */
     float noise = 0.0f;
     /** No leaf is less wide than this along any of its own axes. */
     float thinnestLeaf = FLT_MAX;
     /** A value is at least this share of the distance to its leaf. Scales that differ by axis lower it. */
     float leastSlope = 1.0f;
+    /** The cost of a value, where that of a sphere is 1. */
+    float work = 0.0f;
     bool hasSeveralColors = false;
+    bool hasOffsets = false;
+    /** See Body::isEstimated. */
+    bool hasEstimates = false;
 
     /** Nested scales can multiply to what a float cannot hold. */
     bool fitsFloats() const;
     /** The frames from unit space down to `frame`. */
     std::vector<const Frame*> pathTo(std::uint32_t frame) const;
+    /** The steps that are left far from every finite leaf. */
+    Steps endlessSteps() const;
 };
 
-/** `outline` must have parts. */
+/** `outline` must have parts. Throws ShapeProblem. */
 Tape flatten(const Outline& outline, const UnitSpace& space);
 
 }

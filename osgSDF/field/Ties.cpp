@@ -12,8 +12,7 @@ bool takesNearerLeaf(const Tape& tape, const Step& step)
     if (step.leaf == none || step.has(Step::starts) || step.has(Step::isSwapped) || step.blend != 0.0f)
         return false;
     const Leaf& leaf = tape.leaves[step.leaf];
-    return leaf.isNegated == step.has(Step::intersects) && leaf.frame == none &&
-           leaf.declaration->primitive->isConvex();
+    return leaf.isNegated == step.has(Step::intersects) && leaf.frame == none && leaf.isConvex();
 }
 
 }

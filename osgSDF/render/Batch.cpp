@@ -5,7 +5,7 @@
 namespace osgSDF {
 namespace {
 
-constexpr std::size_t fewestHeavyLeaves = 6;
+constexpr float leastHeavyWork = 6;
 /** In pixels. */
 constexpr float smallestHeavySize = 100.0f;
 
@@ -43,7 +43,7 @@ public:
         {
             const osg::Matrixd firstFromItem = *item.modelView * firstFromEye;
             for (unsigned corner = 0; corner < 8; ++corner)
-                box.expandBy(item.snapshot->box().corner(corner) * firstFromItem);
+                box.expandBy(item.box.corner(corner) * firstFromItem);
         }
         return box;
     }
@@ -72,20 +72,21 @@ Batch* openBatch(osgUtil::CullVisitor& cull)
 
 }
 
-void addToFrame(osgUtil::CullVisitor& cull, std::shared_ptr<const Snapshot> snapshot, const osg::BoundingBox& box)
+void addToFrame(osgUtil::CullVisitor& cull, DrawItem item)
 {
     osg::RefMatrix* modelView = cull.getModelViewMatrix();
-    const bool isHeavy = !snapshot->instances && snapshot->model->field->tape.leaves.size() >= fewestHeavyLeaves &&
-                         cull.clampedPixelSize(osg::BoundingSphere(box)) > smallestHeavySize;
-    const bool drawsLate = isHeavy && arrangeToDrawLate(cull);
+    item.modelView = modelView;
+    item.isHeavy = !item.snapshot->instances && item.snapshot->model->field->tape.work >= leastHeavyWork &&
+                   cull.clampedPixelSize(item.box.center(), static_cast<float>(item.box.radius())) > smallestHeavySize;
+    const bool drawsLate = item.isHeavy && arrangeToDrawLate(cull);
     cull.pushStateSet(drawsLate ? lateStateSet() : leafStateSet());
     Batch* batch = drawsLate ? nullptr : openBatch(cull);
     if (!batch)
     {
         batch = new Batch;
-        cull.addDrawableAndDepth(batch, modelView, -(box.center() * *modelView).z());
+        cull.addDrawableAndDepth(batch, modelView, -(item.box.center() * *modelView).z());
     }
-    batch->items.push_back({std::move(snapshot), modelView, isHeavy});
+    batch->items.push_back(std::move(item));
     cull.popStateSet();
 }
 

@@ -10,6 +10,7 @@ namespace osgSDF {
 /** The texture units that a draw borrows. GL 3.3 has at least 48, and hosts count theirs from 0. */
 enum BorrowedUnit : int
 {
+    firstImageUnit = 20,
     centersUnit = 28,
     instancesUnit = 29,
     wordsUnit = 30,

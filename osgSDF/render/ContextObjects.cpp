@@ -25,6 +25,24 @@ MarchProgram& ContextObjects::program(const std::shared_ptr<const FieldCode>& co
     return found->second.program;
 }
 
+const osg::Texture& ContextObjects::image(const std::shared_ptr<const Raster>& raster)
+{
+    osg::ref_ptr<osg::Texture2D>& texture = _images[raster];
+    if (texture)
+        return *texture;
+    const bool isGrey = raster->channels == 1;
+    const osg::ref_ptr<osg::Image> pixels = new osg::Image;
+    pixels->setImage(raster->width, raster->height, 1, isGrey ? GL_R32F : GL_RGBA32F_ARB, isGrey ? GL_RED : GL_RGBA,
+                     GL_FLOAT, reinterpret_cast<unsigned char*>(const_cast<float*>(raster->values.data())),
+                     osg::Image::NO_DELETE);
+    texture = new osg::Texture2D(pixels);
+    texture->setResizeNonPowerOfTwoHint(false);
+    texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
+    texture->setWrap(osg::Texture::WRAP_S, osg::Texture::REPEAT);
+    texture->setWrap(osg::Texture::WRAP_T, osg::Texture::REPEAT);
+    return *texture;
+}
+
 GLuint ContextObjects::vertexArray()
 {
     if (_vertexArray == 0)
@@ -55,6 +73,9 @@ void ContextObjects::tidy(const Owners& released)
             entry->second.destroy(*_gl);
         entry = isUnused ? _textures.erase(entry) : std::next(entry);
     }
+
+    for (auto entry = _images.begin(); entry != _images.end();)
+        entry = entry->first.expired() || released.count(entry->first) != 0 ? _images.erase(entry) : std::next(entry);
 
     std::vector<decltype(_programs)::iterator> spare;
     for (auto entry = _programs.begin(); entry != _programs.end();)
@@ -92,6 +113,7 @@ void ContextObjects::freeShared()
     for (auto& entry : _textures)
         entry.second.destroy(*_gl);
     _textures.clear();
+    _images.clear();
     _programs.clear();
     _scratch.freeTexture();
 }

@@ -5,6 +5,8 @@
 #include <osgSDF/render/MarchProgram.h>
 #include <osgSDF/render/Scratch.h>
 
+#include <osg/Texture2D>
+
 #include <map>
 #include <set>
 
@@ -29,6 +31,8 @@ public:
     MarchProgram& program(const std::shared_ptr<const FieldCode>& code, const Variant& variant);
     /** Lasts as long as `owner` does. */
     BufferTexture& texture(const Owner& owner) { return _textures[owner]; }
+    /** Lasts as long as the raster does, which must be alive when it is applied. */
+    const osg::Texture& image(const std::shared_ptr<const Raster>& raster);
     /** Has no arrays: the vertex shader needs only the number of each vertex. */
     GLuint vertexArray();
     GLuint occlusionQuery();
@@ -58,6 +62,7 @@ private:
     osg::ref_ptr<const osg::GLExtensions> _gl;
     std::map<std::pair<std::shared_ptr<const FieldCode>, Variant>, CachedProgram> _programs;
     std::map<Owner, BufferTexture, std::owner_less<Owner>> _textures;
+    std::map<Owner, osg::ref_ptr<osg::Texture2D>, std::owner_less<Owner>> _images;
     std::set<std::string> _warnings;
     std::uint64_t _tidyCount = 0;
     Scratch _scratch;

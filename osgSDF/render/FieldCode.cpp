@@ -1,6 +1,10 @@
 #include <osgSDF/render/FieldCode.h>
 
 #include <osgSDF/field/CellTree.h>
+#include <osgSDF/field/Compound.h>
+#include <osgSDF/render/BodyWriter.h>
+#include <osgSDF/render/ShaderFiles.h>
+#include <osgSDF/render/StraightWriter.h>
 
 #include <map>
 #include <mutex>
@@ -20,11 +24,24 @@ std::string define(const std::string& name, const std::string& value)
     return "#define OSGSDF_" + name + " " + value + "\n";
 }
 
+void addLeafNeeds(const Tape& tape, Needs& needs)
+{
+    needs.hasFrames |= !tape.frames.empty();
+    needs.hasOffsets |= tape.hasOffsets;
+    for (const Leaf& leaf : tape.leaves)
+    {
+        needs.hasNegation |= leaf.isNegated;
+        if (!leaf.use)
+            needs.kinds |= std::uint64_t(1) << kindOf(leaf);
+        else if (const Compound* compound = compoundOf(leaf))
+            for (const Tape& child : compound->children)
+                addLeafNeeds(child, needs);
+    }
+}
+
 Needs needsOf(const Tape& tape, Needs needs = {})
 {
-    for (const Leaf& leaf : tape.leaves)
-        needs.kinds |= std::uint64_t(1) << kindOf(leaf);
-    needs.hasFrames |= !tape.frames.empty();
+    addLeafNeeds(tape, needs);
     unsigned depth = 0;
     for (const Step& step : tape.steps)
     {
@@ -46,7 +63,7 @@ std::string call(std::string_view function, const std::string& leading, const Pr
 /** The dispatch over the kinds of primitive in the tape. A constant kind folds it away. */
 std::string primitiveFunctions(const Needs& needs)
 {
-    std::string sample;
+    std::string sample = needs.kinds == 0 ? "vec4(0.0)" : "";
     std::string bounds = "vec2(here.w + reach * dot(here.xyz, direction), osgSDF_primitive(kind, point + reach * "
                          "direction, arguments).w)";
     for (std::size_t kind = 0; kind < declarations().size(); ++kind)
@@ -60,7 +77,9 @@ std::string primitiveFunctions(const Needs& needs)
         // The kinds that are declared first are the commonest, so they are tested first.
         const std::string value = call(primitive.function, "point", primitive);
         sample += needs.kinds >> kind == 1 ? value : choice(value);
-        if (!primitive.isConvex())
+        if (primitive.boundsFunction == Primitive::anyForm)
+            bounds.insert(0, choice("here.w + vec2(-reach, reach) * length(direction)"));
+        else if (!primitive.isConvex())
             bounds.insert(0, choice(call(primitive.boundsFunction, "point, reach * direction", primitive)));
     }
     return "vec4 osgSDF_primitive(int kind, vec3 point, vec4 arguments)\n{\n    return " + sample + ";\n}\n" +
@@ -95,90 +114,38 @@ std::shared_ptr<const FieldCode> shared(FieldCode code)
     return fresh;
 }
 
-/** Writes the functions that shaders/field.glsl lists, side by side. Each value is named after its first leaf. */
-class StraightWriter
+std::string commonDeclarations(const Tape& tape, const Needs& needs)
 {
-public:
-    explicit StraightWriter(const Tape& tape) : _tape(tape) {}
+    return define("ANY_FRAMED", boolean(needs.hasFrames)) + define("ANY_OFFSET", boolean(needs.hasOffsets)) +
+           define("BODIES", tape.bodies.empty() ? "0" : "1") + define("ANY_BODY", "(OSGSDF_BODIES == 1)") +
+           define("ANY_ESTIMATE", boolean(tape.hasEstimates)) + primitiveFunctions(needs);
+}
 
-    std::string write()
-    {
-        for (std::size_t frame = 0; frame < _tape.frames.size(); ++frame)
-            writeFrame(frame);
-        for (std::size_t index = 0; index < _tape.steps.size(); ++index)
-        {
-            const Step& step = _tape.steps[index];
-            if (step.leaf != none)
-                writeLeaf(step.leaf);
-            if (!step.has(Step::starts))
-                writeFold(step, index);
-        }
-        return _rays + "void osgSDF_aimField(osgSDF_Ray ray)\n{\n" + _aim + "}\n" +
-               "vec2 osgSDF_mirrorField(osgSDF_Ray ray, float t, vec2 planes)\n{\n" + _mirror +
-               "    return planes;\n}\n" + "vec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)\n{\n" +
-               _span + "    return " + _stack.back() + ";\n}\nosgSDF_Surface osgSDF_fieldSurface(vec3 point)\n{\n" +
-               "    osgSDF_Place place = osgSDF_Place(point, mat3(1.0));\n" + _surface + "    return " + _stack.back() +
-               ";\n}\n";
-    }
+/** See shaders/lone.glsl. */
+bool isLone(const Tape& tape)
+{
+    const Leaf& leaf = tape.leaves.front();
+    return tape.leaves.size() == 1 && tape.frames.empty() && !tape.hasOffsets && leaf.use && !compoundOf(leaf) &&
+           leaf.use->body->code.line.empty();
+}
 
-private:
-    static std::string suffix(std::size_t frame) { return frame == none ? "" : to_string(frame); }
-
-    void writeFrame(std::size_t frame)
-    {
-        const std::string address = to_string(_tape.leaves.size() * texelsPerLeaf + frame * texelsPerFrame);
-        const std::string parent = suffix(_tape.frames[frame].parent);
-        _mirror += "    osgSDF_Ray ray" + suffix(frame) + " = osgSDF_mirrorRay(" + address + ", ray" + parent +
-                   ", t, planes);\n";
-        _surface +=
-            "    osgSDF_Place place" + suffix(frame) + " = osgSDF_mirrorPlace(" + address + ", place" + parent + ");\n";
-    }
-
-    void writeLeaf(std::uint32_t index)
-    {
-        const Leaf& leaf = _tape.leaves[index];
-        const std::string name = "value" + to_string(index);
-        const std::string frame = suffix(leaf.frame);
-        // Whether a leaf is upright is one of its numbers, so the code cannot count on it.
-        const std::string address = to_string(index * texelsPerLeaf);
-        const std::string arguments =
-            to_string(kindOf(leaf)) + ", " + address + (leaf.isNegated ? ", -1.0, " : ", 1.0, ");
-        const std::string surface = "osgSDF_leafSurface(" + arguments + "false, place" + frame + ".point)";
-        const std::string ray = "osgSDF_leafRay" + to_string(index);
-        _rays += "osgSDF_Ray " + ray + ";\n";
-        (frame.empty() ? _aim : _mirror) +=
-            "    " + ray + " = osgSDF_enterLeaf(" + address + ", false, ray" + frame + ");\n";
-        _span +=
-            "    vec4 " + name + " = osgSDF_leafSpan(" + arguments + "osgSDF_advanced(" + ray + ", probe.t), probe);\n";
-        _surface += "    osgSDF_Surface " + name + " = " +
-                    (frame.empty() ? surface : "osgSDF_leaveFrame(" + surface + ", place" + frame + ")") + ";\n";
-        _stack.push_back(name);
-    }
-
-    void writeFold(const Step& step, std::size_t index)
-    {
-        const std::string right = _stack.back();
-        _stack.pop_back();
-        const std::string& left = _stack.back();
-        const std::size_t address =
-            _tape.leaves.size() * texelsPerLeaf + _tape.frames.size() * texelsPerFrame + index / 4;
-        const std::string operands = step.has(Step::isSwapped) ? right + ", " + left : left + ", " + right;
-        const std::string sense = step.has(Step::intersects) ? "-1.0" : "1.0";
-        const std::string blend = "osgSDF_number(" + to_string(address) + ")[" + to_string(index % 4) + "], " +
-                                  boolean(step.has(Step::isExponential));
-        _span += "    " + left + " = osgSDF_foldSpans(" + operands + ", " + sense + ", " + blend + ", probe);\n";
-        _surface += "    " + left + " = osgSDF_foldSurfaces(" + operands + ", " + sense + ", " + blend + ", " +
-                    boolean(step.has(Step::cuts)) + ");\n";
-    }
-
-    const Tape& _tape;
-    std::vector<std::string> _stack;
-    std::string _rays;
-    std::string _aim;
-    std::string _mirror;
-    std::string _span;
-    std::string _surface;
-};
+/** The dispatch over the kinds of body in the top tape. */
+std::string bodyFunctions(const std::set<unsigned>& kinds)
+{
+    const auto dispatch = [&](const std::string& type, const std::string& zero, const std::string& call) {
+        std::string text =
+            "{\n    int kind = int(osgSDF_number(leaf + 1).z);\n    " + type + " result = " + zero + ";\n";
+        for (const unsigned kind : kinds)
+            text +=
+                "    if (kind == " + to_string(kind) + ")\n        result = " + BodyWriter::nameOf(kind) + call + ";\n";
+        return text + "    return result;\n}\n";
+    };
+    return "vec4 osgSDF_bodySpan(int leaf, float polarity, osgSDF_Ray ray, inout osgSDF_Probe probe)\n" +
+           dispatch("vec4", "vec4(0.0)", "_span(leaf, polarity, ray, probe)") +
+           "osgSDF_Surface osgSDF_bodySurface(int leaf, float polarity, vec3 point)\n" +
+           dispatch("osgSDF_Surface", "osgSDF_Surface(vec4(0.0), vec4(0.0), vec4(0.0))",
+                    "_surface(leaf, polarity, point)");
+}
 
 std::string cellConstants()
 {
@@ -195,6 +162,7 @@ std::string cellConstants()
                                                           {"STARTS", Step::starts},
                                                           {"INTERSECTS", Step::intersects},
                                                           {"IS_EXPONENTIAL", Step::isExponential},
+                                                          {"IS_CHAMFER", Step::isChamfer},
                                                           {"CUTS", Step::cuts},
                                                           {"IS_SWAPPED", Step::isSwapped},
                                                           {"POPS", CellTree::pops},
@@ -212,43 +180,41 @@ std::string cellConstants()
 
 }
 
-std::vector<Texel> straightNumbers(const Tape& tape)
-{
-    std::vector<Texel> numbers;
-    for (const Leaf& leaf : tape.leaves)
-        appendLeaf(numbers, leaf, none);
-    for (const Frame& frame : tape.frames)
-        appendFrame(numbers, frame);
-    for (std::size_t index = 0; index < tape.steps.size(); ++index)
-    {
-        if (index % 4 == 0)
-            numbers.push_back({});
-        numbers.back()[index % 4] = tape.steps[index].blend;
-    }
-    return numbers;
-}
-
-std::shared_ptr<const FieldCode> straightCode(const Tape& tape)
+CodedTape straightCode(const Tape& tape)
 {
     const Needs needs = needsOf(tape);
-    return shared({define("CELLS", "0") + define("STEP_COUNT", to_string(tape.steps.size())) +
-                       define("ANY_FRAMED", boolean(needs.hasFrames)) + "uniform vec4 osgSDF_numbers[" +
-                       to_string(straightNumbers(tape).size()) + "];\n#define osgSDF_number(i) osgSDF_numbers[i]\n" +
-                       primitiveFunctions(needs),
-                   StraightWriter(tape).write(), needs});
+    BodyWriter bodies;
+    const std::string functions = straightFunctions(tape, [&](const Leaf& leaf) { return bodies.nameOf(leaf); });
+    return {shared({define("CELLS", "0") + define("STEP_COUNT", to_string(tape.steps.size())) +
+                        "uniform vec4 osgSDF_numbers[" + to_string(straightNumbers(tape).size()) +
+                        "];\n#define osgSDF_number(i) osgSDF_numbers[i]\n" + commonDeclarations(tape, needs),
+                    bodies.text() + functions + std::string(shaderFile(isLone(tape) ? "lone.glsl" : "march.glsl")),
+                    false, needs}),
+            bodies.images(),
+            {}};
 }
 
-std::shared_ptr<const FieldCode> cellCode(const Tape& tape, const FieldCode* previous)
+CodedTape cellCode(const Tape& tape, const FieldCode* previous)
 {
-    const Needs needs = needsOf(tape, previous && previous->usesCells() ? previous->needs : Needs());
+    const Needs needs = needsOf(tape, previous && previous->usesCells ? previous->needs : Needs());
+    BodyWriter bodies;
+    std::vector<unsigned> kinds;
+    for (const Leaf& leaf : tape.leaves)
+        if (leaf.use)
+            kinds.push_back(bodies.kindOf(leaf));
+
     const auto any = [&](Step::Flag flag) { return boolean((needs.flags & flag) != 0); };
-    return shared({define("CELLS", "1") + define("STEP_COUNT", "(osgSDF_endStep - osgSDF_firstStep)") +
-                       define("ANY_INTERSECTS", any(Step::intersects)) + define("ANY_NEGATED", any(Step::cuts)) +
-                       define("ANY_EXPONENTIAL", any(Step::isExponential)) +
-                       define("ANY_FRAMED", boolean(needs.hasFrames)) +
-                       define("STACK_DEPTH", to_string(needs.stackDepth)) + cellConstants() + primitiveFunctions(needs),
-                   {},
-                   needs});
+    return {
+        shared({define("CELLS", "1") + define("STEP_COUNT", "(osgSDF_endStep - osgSDF_firstStep)") +
+                    define("ANY_INTERSECTS", any(Step::intersects)) +
+                    define("ANY_NEGATED", boolean(needs.hasNegation)) +
+                    define("ANY_EXPONENTIAL", any(Step::isExponential)) + define("ANY_CHAMFER", any(Step::isChamfer)) +
+                    define("STACK_DEPTH", to_string(needs.stackDepth)) + cellConstants() +
+                    std::string(shaderFile("buffers.glsl")) + commonDeclarations(tape, needs),
+                bodies.text() + bodyFunctions({kinds.begin(), kinds.end()}) + std::string(shaderFile("cells.glsl")) +
+                    std::string(shaderFile("march.glsl")),
+                true, needs}),
+        bodies.images(), kinds};
 }
 
 }

@@ -15,6 +15,8 @@ struct Needs
     /** All of the steps' flags together. */
     std::uint32_t flags = 0;
     bool hasFrames = false;
+    bool hasOffsets = false;
+    bool hasNegation = false;
     unsigned stackDepth = 0;
 };
 
@@ -23,21 +25,30 @@ struct FieldCode
 {
     /** Comes before shaders/field.glsl. */
     std::string declarations;
-    /** Comes after it. Empty if shaders/cells.glsl stands there. */
+    /** Comes after it, and ends with osgSDF_march. */
     std::string functions;
+    bool usesCells;
     Needs needs;
-
-    bool usesCells() const { return functions.empty(); }
 };
 
+/** A tape's code, and what is to be given to it beside the tape's numbers. */
+struct CodedTape
+{
+    std::shared_ptr<const FieldCode> code;
+    std::vector<std::shared_ptr<const Raster>> images;
+    /** For each of the tape's bodies. */
+    std::vector<unsigned> bodyKinds;
+};
+
+// These throw ShapeProblem.
+
 /** Code that names each step of a small tape. It reads straightNumbers(). */
-std::shared_ptr<const FieldCode> straightCode(const Tape& tape);
-std::vector<Texel> straightNumbers(const Tape& tape);
+CodedTape straightCode(const Tape& tape);
 
 /**
  * Code that reads a CellTree. It depends only on which kinds of shape the tape has, and on how deep they nest.
- * It keeps all that `previous` can do, so that removing the last part of a kind compiles nothing.
+ * It keeps the primitives and blends of `previous`, so that removing the last one of a kind compiles nothing.
  */
-std::shared_ptr<const FieldCode> cellCode(const Tape& tape, const FieldCode* previous);
+CodedTape cellCode(const Tape& tape, const FieldCode* previous);
 
 }

@@ -37,6 +37,7 @@ struct ViewRecord
     osg::Vec4f eye;
     osg::Vec4f clipZ;
     osg::Vec4f boxMin, boxMax;
+    osg::Vec4f horizon;
 };
 
 /** Makes the rays of a lens, in double precision. */

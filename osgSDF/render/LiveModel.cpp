@@ -8,6 +8,31 @@ namespace {
 
 constexpr std::size_t mostPatchedEdits = 32;
 
+bool holdsBody(const Shape& root)
+{
+    std::unordered_set<const Shape*> seen;
+    for (std::vector<const Shape*> pending{&root}; !pending.empty();)
+    {
+        const Shape& shape = *pending.back();
+        pending.pop_back();
+        if (ShapeAccess::declaration(shape).makeBody)
+            return true;
+        if (const Operator* group = shape.asOperator(); group && seen.insert(group).second)
+            for (unsigned i = 0; i < group->getNumChildren(); ++i)
+                pending.push_back(group->getChild(i));
+    }
+    return false;
+}
+
+}
+
+LiveModel::LiveModel(Shape& shape) : _shape(&shape), _mayNeedTime(holdsBody(shape)) {}
+
+void LiveModel::setTime(double time)
+{
+    const std::lock_guard lock(ShapeAccess::linkMutex());
+    if (_time.exchange(time) != time && _field && _field->isAnimated)
+        shapeChanged(nullptr);
 }
 
 std::shared_ptr<LiveModel> LiveModel::of(Shape& shape)
@@ -51,8 +76,8 @@ std::shared_ptr<const Field> LiveModel::field()
     {
         const bool hadSpace = _field && _field->box.valid();
         std::optional<Field> patched = _moved ? patchField(*_field, *_moved) : std::nullopt;
-        _field = std::make_shared<const Field>(patched ? std::move(*patched)
-                                                       : makeField(*_shape, hadSpace ? &_field->tape.space : nullptr));
+        _field = std::make_shared<const Field>(
+            patched ? std::move(*patched) : makeField(*_shape, hadSpace ? &_field->tape.space : nullptr, _time));
         _moved.emplace();
         _isFieldStale = false;
         _isModelStale = true;

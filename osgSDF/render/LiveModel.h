@@ -17,7 +17,7 @@ class LiveModel : public ShapeObserver
 {
 public:
     static std::shared_ptr<LiveModel> of(Shape& shape);
-    explicit LiveModel(Shape& shape) : _shape(&shape) {}
+    explicit LiveModel(Shape& shape);
     ~LiveModel() override { stopRefining(); }
 
     Shape* shape() const { return _shape.get(); }
@@ -29,6 +29,13 @@ public:
     /** These are safe from several cull threads, but not during an edit. */
     std::shared_ptr<const Field> field();
     std::shared_ptr<const Model> model();
+
+    /** Call it in the update traversal. An animated shape is made anew, as after an edit. */
+    void setTime(double time);
+    /** For a shape that is not animated, and so gets no update: an edit that makes it so starts at this time. */
+    void noteTime(double time) { _time = time; }
+    /** Whether the shape held a paste when this was made. It may then need the time before its first frame. */
+    bool mayNeedTime() const { return _mayNeedTime; }
 
     /** From now on, a large tree knows its colours inside the solid too, which the caps of clip planes show. */
     void keepInnerColors();
@@ -42,6 +49,7 @@ private:
     void stopRefining();
 
     const osg::ref_ptr<Shape> _shape;
+    const bool _mayNeedTime;
     std::unordered_set<osg::Node*> _users;
     /** The primitives that have moved since the field was made, if that is all that has happened and they are few. */
     std::optional<std::vector<const Shape*>> _moved;
@@ -51,6 +59,7 @@ private:
     std::shared_ptr<const Field> _field;
     std::shared_ptr<const Model> _model;
     std::atomic<bool> _isFieldStale = true;
+    std::atomic<double> _time = 0.0;
     bool _isModelStale = true;
     bool _keepsInnerColors = false;
 

@@ -58,13 +58,10 @@ void MarchProgram::locateUniforms(osg::State& state)
     _linked = state.getLastAppliedProgramObject();
     const osg::GLExtensions& gl = *state.get<osg::GLExtensions>();
     const auto locate = [&](const char* name) { return gl.glGetUniformLocation(_linked->getHandle(), name); };
-    _locations = {locate("osgSDF_view"),
-                  locate("osgSDF_host"),
-                  locate("osgSDF_numbers"),
-                  locate("osgSDF_root"),
-                  locate("osgSDF_sceneOrigin"),
-                  locate("osgSDF_centersArea"),
-                  locate("osgSDF_largestDepthStep")};
+    _locations = {locate("osgSDF_view"),        locate("osgSDF_host"),
+                  locate("osgSDF_numbers"),     locate("osgSDF_root"),
+                  locate("osgSDF_outerSteps"),  locate("osgSDF_sceneOrigin"),
+                  locate("osgSDF_centersArea"), locate("osgSDF_largestDepthStep")};
     gl.glUniform1i(locate("osgSDF_centers"), centersUnit);
     gl.glUniform1i(locate("osgSDF_instances"), instancesUnit);
     if (const GLint words = locate("osgSDF_words"); words >= 0)
@@ -72,6 +69,8 @@ void MarchProgram::locateUniforms(osg::State& state)
         gl.glUniform1i(words, wordsUnit);
         gl.glUniform1i(_locations.numbers, numbersUnit);
     }
+    for (int image = 0; firstImageUnit + image < centersUnit; ++image)
+        gl.glUniform1i(locate(("osgSDF_images[" + std::to_string(image) + "]").c_str()), firstImageUnit + image);
     const std::vector<int> units = bitsOf(_shadowUnits);
     if (!units.empty())
         gl.glUniform1iv(locate("osgSDF_shadowMaps"), static_cast<GLsizei>(units.size()), units.data());

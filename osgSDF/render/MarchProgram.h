@@ -12,7 +12,7 @@ class MarchProgram
 public:
     struct Locations
     {
-        GLint view, host, numbers, root, sceneOrigin, centersArea, largestDepthStep;
+        GLint view, host, numbers, root, outerSteps, sceneOrigin, centersArea, largestDepthStep;
     };
 
     /** With null `code`, it draws the box and writes nothing, for an occlusion query. */

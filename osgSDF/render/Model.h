@@ -20,6 +20,10 @@ struct Model
     std::string refusal;
     /** The cells are coarser than the settings ask, because an edit left too little to take over. */
     bool isDraft = false;
+    std::vector<std::shared_ptr<const Raster>> images = {};
+
+    /** About what a pixel costs at worst, in steps of a plain tree. 0 for one that is too small to matter. */
+    double work() const;
 };
 
 struct ModelSettings

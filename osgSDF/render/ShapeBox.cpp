@@ -19,6 +19,31 @@ osg::BoundingBox roundedOutwards(const osg::BoundingBoxd& exact)
     return box;
 }
 
+/** Cuts an endless box down to MaxDistance around the viewpoint. Returns false if nothing is left in view. */
+bool cutToSight(osgUtil::CullVisitor& visitor, DrawItem& item, bool fitsRange)
+{
+    const osg::Matrixd modelView = *visitor.getModelViewMatrix();
+    const double reach = item.snapshot->maxDistance;
+    // A shadow camera inherits the viewer's viewpoint. OSG holds that in floats, which the eye's own need not be.
+    const osg::Vec3d inEye = visitor.getReferenceViewPoint();
+    item.viewpoint = inEye * osg::Matrixd::inverse(modelView);
+    item.box = item.box.intersect(grown({item.viewpoint, item.viewpoint}, reach));
+    if (!item.box.valid() || item.viewpoint.isNaN() || !fitsRange)
+        return item.box.valid() && !item.viewpoint.isNaN();
+
+    const double depth = reach * osg::Vec3d(modelView(0, 2), modelView(1, 2), modelView(2, 2)).length();
+    osg::BoundingBoxd seen;
+    for (unsigned corner = 0; corner < 8; ++corner)
+        seen.expandBy(item.box.corner(corner) * modelView);
+    const double nearest = std::max(-seen.zMax(), -inEye.z() - depth);
+    const double farthest = std::min(-seen.zMin(), -inEye.z() + depth);
+    if (farthest < 0.0)
+        return false;
+    visitor.setCalculatedNearPlane(std::min<double>(visitor.getCalculatedNearPlane(), nearest));
+    visitor.setCalculatedFarPlane(std::max<double>(visitor.getCalculatedFarPlane(), farthest));
+    return true;
+}
+
 bool hasClipPlanes(const osgUtil::StateGraph* graph)
 {
     for (; graph; graph = graph->_parent)
@@ -42,7 +67,8 @@ ShapeBox::ShapeBox()
 }
 
 ShapeBox::ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop)
-    : osg::Drawable(other, copyop), _nodeName(other._nodeName)
+    : osg::Drawable(other, copyop), _nodeName(other._nodeName), _maxDistance(other._maxDistance),
+      _isEndless(other._isEndless)
 {
     setRootShape(other.getRootShape());
     if (other._instances)
@@ -64,7 +90,21 @@ void ShapeBox::setRootShape(Shape* shape)
     if (_live)
         _live->addUser(*this);
     _snapshot.reset();
+    requestTraversals(_live && _live->mayNeedTime(), false);
     dirtyBound();
+}
+
+void ShapeBox::setMaxDistance(double distance)
+{
+    _maxDistance = distance;
+    dirtyBound();
+}
+
+void ShapeBox::requestTraversals(bool isAnimated, bool isEndless)
+{
+    setNumChildrenRequiringUpdateTraversal(isAnimated ? 1 : 0);
+    if (std::exchange(_isEndless, isEndless) != isEndless)
+        setCullingActive(!isEndless);
 }
 
 void ShapeBox::setNodeName(const std::string& name)
@@ -88,6 +128,8 @@ void ShapeBox::dropInstances()
 
 void ShapeBox::accept(osg::NodeVisitor& visitor)
 {
+    if (_live && visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR && visitor.getFrameStamp())
+        _live->setTime(visitor.getFrameStamp()->getSimulationTime());
     if (visitor.getVisitorType() != osg::NodeVisitor::CULL_VISITOR || !visitor.asCullVisitor())
         osg::Drawable::accept(visitor);
     else if (_live && visitor.validNodeMask(*this))
@@ -100,9 +142,11 @@ void ShapeBox::cull(osgUtil::CullVisitor& visitor)
     const osg::Matrix& modelView = *visitor.getModelViewMatrix();
     if (!box.valid() || !modelView.valid() || (isCullingActive() && visitor.isCulled(box)))
         return;
+    if (visitor.getFrameStamp() && getNumChildrenRequiringUpdateTraversal() == 0)
+        _live->noteTime(visitor.getFrameStamp()->getSimulationTime());
     // The box stands in for the primitives that some near/far modes would ask for.
-    if (visitor.getComputeNearFarMode() != osg::CullSettings::DO_NOT_COMPUTE_NEAR_FAR &&
-        !visitor.updateCalculatedNearFar(modelView, box))
+    const bool fitsRange = visitor.getComputeNearFarMode() != osg::CullSettings::DO_NOT_COMPUTE_NEAR_FAR;
+    if (fitsRange && !_isEndless && !visitor.updateCalculatedNearFar(modelView, box))
         return;
 
     std::shared_ptr<const Snapshot> current = snapshot();
@@ -116,9 +160,12 @@ void ShapeBox::cull(osgUtil::CullVisitor& visitor)
     if (!current || !current->model->code)
         return;
 
+    DrawItem item{current, {}, false, current->instances ? current->instances->box : current->model->field->box, {}};
+    if (_isEndless && !cutToSight(visitor, item, fitsRange))
+        return;
     if (getStateSet())
         visitor.pushStateSet(getStateSet());
-    addToFrame(visitor, std::move(current), box);
+    addToFrame(visitor, std::move(item));
     if (getStateSet())
         visitor.popStateSet();
 }
@@ -129,12 +176,15 @@ std::shared_ptr<const Snapshot> ShapeBox::snapshot()
     try
     {
         std::shared_ptr<const Model> model = _live->model();
+        if (_instances && isEndless(model->field->box))
+            return nullptr;
         std::shared_ptr<const PackedInstances> instances = _instances ? _instances->packed(*model->field) : nullptr;
         if (!_snapshot || _snapshot->model != model || _snapshot->instances != instances ||
-            _snapshot->nodeName != _nodeName)
+            _snapshot->nodeName != _nodeName || _snapshot->maxDistance != _maxDistance)
         {
             report(model->refusal);
-            _snapshot = std::make_shared<const Snapshot>(Snapshot{std::move(model), std::move(instances), _nodeName});
+            _snapshot = std::make_shared<const Snapshot>(
+                Snapshot{std::move(model), std::move(instances), _nodeName, _maxDistance});
         }
         return _snapshot;
     }
@@ -155,6 +205,14 @@ osg::BoundingBox ShapeBox::computeBoundingBox() const
         const std::shared_ptr<const Field> field = _live->field();
         if (!field->refusal.empty())
             report(field->refusal);
+        // OSG's viewers compute the bounds after the update and before the cull, so this is in time for the frame.
+        const_cast<ShapeBox*>(this)->requestTraversals(field->isAnimated, isEndless(field->box));
+        if (_isEndless && _instances)
+            throw std::runtime_error(
+                "an endless shape cannot have instances. Use a Repeat, or intersect it with a Box");
+        // From the home position, the shape must lie beyond OSG's near plane, which is at 1/2000 of the far one.
+        if (_isEndless)
+            return roundedOutwards(grown(field->home, std::max(_maxDistance / 4000 - field->home.radius(), 0.0)));
         return roundedOutwards(_instances ? _instances->packed(*field)->box : field->box);
     }
     catch (const std::exception& error)
@@ -180,6 +238,7 @@ void ShapeBox::releaseGLObjects(osg::State* state) const
     ContextObjects::Owners owners{model.code};
     if (model.cells)
         owners.insert({model.cells->pool, model.cells->leaves.pool});
+    owners.insert(model.images.begin(), model.images.end());
     if (_snapshot->instances)
         owners.insert(_snapshot->instances->owner);
     osgSDF::releaseGLObjects(owners, state);

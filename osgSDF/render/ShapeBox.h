@@ -2,6 +2,7 @@
 
 #include <osgSDF/render/LiveModel.h>
 #include <osgSDF/render/Technique.h>
+#include <osgSDF/shape/NodeSettings.h>
 
 #include <osg/Drawable>
 
@@ -20,6 +21,8 @@ public:
     /** For messages. */
     void setNodeName(const std::string& name);
 
+    void setMaxDistance(double distance);
+
     /** Null unless the node is instanced. */
     const InstanceSet* getInstances() const { return _instances.get(); }
     /** Makes the node instanced, and dirties the bound. */
@@ -37,11 +40,15 @@ protected:
 private:
     void cull(osgUtil::CullVisitor& visitor);
     std::shared_ptr<const Snapshot> snapshot();
+    /** Asks OSG for what the shape now needs: updates if it is animated, and no culling if it is endless. */
+    void requestTraversals(bool isAnimated, bool isEndless);
     void report(const std::string& refusal) const;
 
     std::shared_ptr<LiveModel> _live;
     std::unique_ptr<InstanceSet> _instances;
     std::string _nodeName;
+    double _maxDistance = maxDistanceSetting().defaults[0];
+    bool _isEndless = false;
     mutable std::mutex _mutex;
     std::shared_ptr<const Snapshot> _snapshot;
     mutable std::string _lastRefusal;

@@ -20,9 +20,12 @@ void setUniforms(const osg::GLExtensions& gl, GLint location, const Record& reco
     gl.glUniform4fv(location, sizeof(Record) / sizeof(Texel), reinterpret_cast<const float*>(&record));
 }
 
-void setBox(ViewRecord& view, const Field& field)
+void setBox(ViewRecord& view, const DrawItem& item)
 {
-    const osg::BoundingBoxd box = field.tape.space.toUnit(field.box);
+    const Field& field = *item.snapshot->model->field;
+    const UnitSpace& space = field.tape.space;
+    const osg::BoundingBoxd box = space.toUnit(item.snapshot->instances ? field.box : item.box);
+    view.horizon = osg::Vec4d((item.viewpoint - space.center) / space.scale, item.snapshot->maxDistance / space.scale);
     const double noise = field.tape.noise;
     // Rays must start outside the solid, and the rasteriser moves corners by a fraction of a pixel.
     const osg::Vec3d padding = (box._max - box._min) * 1e-3 + osg::Vec3d(noise, noise, noise) * 8.0;
@@ -70,9 +73,10 @@ public:
         std::optional<ViewRecord> view = _rays.view(*item.modelView, scene);
         if (!view)
             return;
-        setBox(*view, field);
+        setBox(*view, item);
 
-        _mayStartInside = !isBeyondNearPlane(*view, scene.toUnit(snapshot.box()));
+        // The eye crosses the side of an endless box too often to wait for a compile there.
+        _mayStartInside = isEndless(field.box) || !isBeyondNearPlane(*view, scene.toUnit(item.box));
         const bool isQueried = item.isHeavy && mayQuery() && queryVisibility(*view, snapshot.nodeName);
         if (isQueried)
             _gl.glBeginConditionalRender(_objects.occlusionQuery(), gl::queryWait);
@@ -158,10 +162,10 @@ private:
             cells && std::max(cells->size * sizeof(Word), cells->leaves.size * sizeof(Texel)) <=
                          _objects.capabilities().largestStorage;
         Variant& variant = _host.variant;
-        auto chosen =
-            std::tie(_code, variant.rays, variant.isInstanced, variant.hasStorageBuffers, variant.mayStartInside);
-        const auto wanted =
-            std::tuple(snapshot.model->code.get(), rays, isInstanced, hasStorageBuffers, _mayStartInside);
+        auto chosen = std::tie(_code, variant.rays, variant.isInstanced, variant.isEndless, variant.hasStorageBuffers,
+                               variant.mayStartInside);
+        const auto wanted = std::tuple(snapshot.model->code.get(), rays, isInstanced,
+                                       isEndless(snapshot.model->field->box), hasStorageBuffers, _mayStartInside);
         if (chosen == wanted)
             return _locations != nullptr;
         chosen = wanted;
@@ -192,11 +196,16 @@ private:
                 _borrowed.bindStorage(numbersStorage, _objects.texture(cells->leaves.pool).buffer());
             }
             _gl.glUniform1i(_locations->root, static_cast<GLint>(cells->root));
+            _gl.glUniform2i(_locations->outerSteps, static_cast<GLint>(cells->outerSteps[0]),
+                            static_cast<GLint>(cells->outerSteps[1]));
         }
         else
         {
             _gl.glUniform4fv(_locations->numbers, static_cast<GLsizei>(model.numbers.size()), model.numbers[0].data());
         }
+        for (std::size_t i = 0; i < model.images.size(); ++i)
+            _borrowed.onUnit(static_cast<BorrowedUnit>(firstImageUnit + i), GL_TEXTURE_2D,
+                             [&] { _objects.image(model.images[i]).apply(_state); });
         _model = &model;
         return true;
     }
@@ -239,8 +248,7 @@ private:
         setUniforms(_gl, _locations->view, view);
         const int width = viewport[2];
         const int height = viewport[3];
-        const double workPerRow =
-            snapshot.model->cells ? 1.0 * snapshot.model->cells->longestList * width * _host.samples : 0.0;
+        const double workPerRow = snapshot.model->work() * width * _host.samples;
         if (workPerRow * height <= mostWorkInOneDraw)
             return drawBoxes(snapshot);
 

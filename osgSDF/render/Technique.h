@@ -15,8 +15,7 @@ struct Snapshot
     /** Null unless the node is instanced. */
     std::shared_ptr<const PackedInstances> instances;
     std::string nodeName;
-
-    const osg::BoundingBoxd& box() const { return instances ? instances->box : model->field->box; }
+    double maxDistance;
 };
 
 struct DrawItem
@@ -25,6 +24,9 @@ struct DrawItem
     osg::ref_ptr<const osg::RefMatrix> modelView;
     /** Costly enough to be worth asking first whether it is hidden. */
     bool isHeavy;
+    /** In the node's space. That of an endless shape is cut down to what is in sight of the viewpoint. */
+    osg::BoundingBoxd box;
+    osg::Vec3d viewpoint;
 };
 
 /** Draws under the host's current state, which it leaves as it was. Every item's model must have code. */

@@ -49,6 +49,7 @@ std::string defines(const Variant& variant)
 {
     const std::pair<const char*, unsigned> values[] = {{"FIXED_FUNCTION", variant.hasFixedFunction},
                                                        {"INSTANCED", variant.isInstanced},
+                                                       {"ENDLESS", variant.isEndless},
                                                        {"STORAGE_BUFFERS", variant.hasStorageBuffers},
                                                        {"MAY_START_INSIDE", variant.mayStartInside},
                                                        {"TWO_SIDED", variant.isTwoSided},
@@ -86,10 +87,8 @@ ShaderSources shaderSources(const FieldCode* code, const Variant& variant)
     if (!code)
         return {vertex, version + files({"empty.frag"})};
     return {vertex, version + extensions + defines(variant) + files({"view.glsl", "primitives.glsl", "blends.glsl"}) +
-                        code->declarations + (code->usesCells() ? files({"buffers.glsl"}) : "") +
-                        files({"field.glsl"}) + (code->usesCells() ? files({"cells.glsl"}) : code->functions) +
-                        files({"march.glsl", "trace.glsl", "hit.glsl", "surface.glsl", "lighting.glsl"}) +
-                        mainFunction(variant)};
+                        code->declarations + files({"field.glsl"}) + code->functions +
+                        files({"trace.glsl", "hit.glsl", "surface.glsl", "lighting.glsl"}) + mainFunction(variant)};
 }
 
 }

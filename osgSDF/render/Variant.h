@@ -29,6 +29,7 @@ struct Variant
     bool hasFixedFunction = true;
     bool hasStorageBuffers = false;
     bool isInstanced = false;
+    bool isEndless = false;
     /** The near plane cuts the box. Leaving out the march from within halves the time to compile. */
     bool mayStartInside = false;
     Rays rays = eachPixel;
@@ -48,8 +49,9 @@ struct Variant
 
     auto tied() const
     {
-        return std::tie(hasFixedFunction, hasStorageBuffers, isInstanced, mayStartInside, rays, hasLighting, isTwoSided,
-                        lightCount, fog, hasRadialFog, clipPlanes, shadowUnits, hasLogDepth, hasPolygonOffset, shading);
+        return std::tie(hasFixedFunction, hasStorageBuffers, isInstanced, isEndless, mayStartInside, rays, hasLighting,
+                        isTwoSided, lightCount, fog, hasRadialFog, clipPlanes, shadowUnits, hasLogDepth,
+                        hasPolygonOffset, shading);
     }
     bool operator<(const Variant& other) const { return tied() < other.tied(); }
 };

@@ -37,6 +37,27 @@ struct LaneSamples
     Lanes value;
 };
 
+struct LaneIntervals
+{
+    Lanes low;
+    Lanes high;
+};
+
+template <class Function>
+Lanes eachLane(Function function)
+{
+    Lanes result;
+    OSGSDF_KEEP_LOOP
+    for (int lane = 0; lane < laneCount; ++lane)
+        result[lane] = function(lane);
+    return result;
+}
+
+inline Lanes allLanes(float value)
+{
+    return eachLane([&](int) { return value; });
+}
+
 /** What a formula takes after its point. */
 using Arguments = std::array<float, 4>;
 
@@ -50,7 +71,7 @@ template <auto formula, std::size_t... argument>
 OSGSDF_VECTORISED LaneSamples sampleLanes(const LanePoints& points, const Arguments& arguments)
 {
     LaneSamples samples;
-    const Arguments local = arguments;
+    [[maybe_unused]] const Arguments local = arguments;
     OSGSDF_KEEP_LOOP
     for (int lane = 0; lane < laneCount; ++lane)
     {

@@ -2,6 +2,7 @@
 
 #include <osgSDF/Shape>
 #include <osgSDF/shape/Declaration.h>
+#include <osgSDF/shape/Details.h>
 
 #include <mutex>
 #include <unordered_set>
@@ -40,6 +41,16 @@ struct ShapeAccess
 
     /** Does not check the range. */
     static void setValues(Shape& shape, unsigned property, const double* values);
+    /** Warns and does nothing if they are out of range. */
+    static void setChecked(Shape& shape, unsigned property, const double* values);
+
+    // These are for a DataShape.
+    static Details& details(const Shape& shape);
+    static const Entries& entries(const Shape& shape, std::string_view keyword);
+    /** Does not check them. */
+    static void setEntries(Shape& shape, unsigned property, Entries entries);
+    /** Kept until the shape is edited. Safe from many threads. Throws ShapeProblem. */
+    static std::shared_ptr<const Body> body(const Shape& shape, const Situation& situation = {});
 
     /** Guards all parent lists and observers: a pager thread may free a node that shares shapes with a live one. */
     static std::recursive_mutex& linkMutex();

@@ -8,6 +8,10 @@
 #include <streambuf>
 #include <string>
 
+namespace osgDB {
+class Options;
+}
+
 namespace osgSDF {
 
 constexpr int formatVersion = 1;
@@ -28,8 +32,9 @@ struct BlockError
     std::string message;
 };
 
-/** Reads from the opening brace to the closing one, and no further. Throws BlockError. */
-Block readBlock(std::streambuf& text);
+/** Reads from the opening brace to the closing one, and no further. `options` say where files are. Throws BlockError.
+ */
+Block readBlock(std::streambuf& text, const osgDB::Options* options = nullptr);
 
 /** Writes what stands between the braces. */
 void writeBlock(const Block& block, const std::function<void(const std::string&)>& writeLine);

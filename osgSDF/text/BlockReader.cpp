@@ -2,10 +2,12 @@
 
 #include <osgSDF/field/Outline.h>
 #include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/text/Entries.h>
 #include <osgSDF/text/Instances.h>
 #include <osgSDF/text/Values.h>
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 namespace osgSDF {
@@ -16,7 +18,7 @@ struct Measured
 {
     osg::ref_ptr<Shape> shape;
     std::size_t count = 1;
-    unsigned nestedMirrors = 0;
+    Nesting nesting = {};
 };
 
 /** A shape whose closing brace is still to come, or the block itself. */
@@ -28,6 +30,8 @@ struct Scope
     std::string label = {};
     /** The keywords that have been given. They are literals, so the views last. */
     std::vector<std::string_view> given = {};
+    /** The line on which each text or list begins. */
+    std::map<std::string_view, std::size_t> lines = {};
 
     std::string title() const { return declaration ? std::string(declaration->keyword) : "The SDF block"; }
 };
@@ -35,7 +39,7 @@ struct Scope
 class BlockReader
 {
 public:
-    explicit BlockReader(std::streambuf& text) : _tokens(text) {}
+    BlockReader(std::streambuf& text, const osgDB::Options* options) : _tokens(text), _options(options) {}
 
     Block read()
     {
@@ -100,9 +104,12 @@ private:
         const std::vector<Property>& properties = scope.declaration->properties;
         for (unsigned i = 0; i < properties.size(); ++i)
         {
-            if (!gives(token, properties[i].keyword))
+            if (!(properties[i].mayRepeat() ? token.is(properties[i].keyword) : gives(token, properties[i].keyword)))
                 continue;
-            ShapeAccess::setValues(*scope.measured.shape, i, readValues(_tokens, token, properties[i]).data());
+            if (properties[i].hasEntries())
+                addEntry(token, i);
+            else
+                ShapeAccess::setValues(*scope.measured.shape, i, readValues(_tokens, token, properties[i]).data());
             return true;
         }
         if (gives(token, "Name"))
@@ -120,6 +127,41 @@ private:
         if (!_labels.try_emplace(scope.label).second)
             label.fail("The Id " + label.quoted() + " is already taken in this block.");
         return true;
+    }
+
+    void addEntry(const Token& keyword, unsigned index)
+    {
+        Scope& scope = _scopes.back();
+        const Property& property = scope.declaration->properties[index];
+        scope.lines[property.keyword] = _tokens.peek().line;
+        Entry entry = readEntry(_tokens, keyword, property, _options);
+        Entries& entries = ShapeAccess::details(*scope.measured.shape).entries[index];
+        if (!property.mayRepeat())
+            entries.clear();
+        if (property.kind == Property::Kind::Named &&
+            std::any_of(entries.begin(), entries.end(), [&](const Entry& other) { return other.text == entry.text; }))
+            keyword.fail(scope.title() + " has " + std::string(property.keyword) + " " + entry.text + " twice.");
+        if (entries.size() == property.items.most && property.mayRepeat())
+            keyword.fail(scope.title() + " passes the limit of " + std::to_string(entries.size()) + " of " +
+                         std::string(property.keyword) + ".");
+        entries.push_back(std::move(entry));
+    }
+
+    /** A fault in a body is found now, and not at the first frame. */
+    static void checkBody(const Scope& scope)
+    {
+        try
+        {
+            const std::shared_ptr<const Body> body = ShapeAccess::body(*scope.measured.shape);
+            if (!body->strayNames.empty())
+                throw ShapeProblem(body->strayNames.front().second, "Uniform");
+        }
+        catch (const ShapeProblem& problem)
+        {
+            const auto found = scope.lines.find(problem.keyword);
+            const std::size_t start = found == scope.lines.end() ? scope.keyword.line : found->second;
+            throw BlockError{start + std::max<std::size_t>(problem.line, 1) - 1, problem.what()};
+        }
     }
 
     Token takeLabel(const Token& keyword)
@@ -145,16 +187,14 @@ private:
             adopt(token, found->second);
             return true;
         }
-        const auto& all = declarations();
-        const auto found =
-            std::find_if(all.begin(), all.end(), [&](const Declaration& d) { return token.is(d.keyword); });
-        if (found == all.end())
+        const Declaration* found = findDeclaration(token.text);
+        if (!found)
             return false;
         checkRoom(token);
         checkLevels(token, 1);
         count(token, 1);
         _tokens.expectOpen(found->keyword);
-        _scopes.push_back({token, &*found, {found->create()}});
+        _scopes.push_back({token, found, {found->create()}});
         return true;
     }
 
@@ -162,8 +202,15 @@ private:
     {
         Scope scope = std::move(_scopes.back());
         _scopes.pop_back();
-        if (scope.declaration->role == Role::Mirror && ++scope.measured.nestedMirrors > maxNestedMirrors)
-            scope.keyword.fail("Mirrors nest deeper than the limit of " + std::to_string(maxNestedMirrors) + ".");
+        Measured& measured = scope.measured;
+        if (const std::string excess = measured.nesting.enter(*scope.declaration); !excess.empty())
+            scope.keyword.fail(excess + ", which is the limit.");
+        if (scope.declaration->makeBody)
+            checkBody(scope);
+        // A Shell stands for its child twice.
+        const std::size_t more = scope.declaration->role == Role::Shell ? measured.count - 1 : 0;
+        count(scope.keyword, more);
+        measured.count += more;
         if (!scope.label.empty())
             _labels[scope.label] = scope.measured;
         adopt(scope.keyword, scope.measured);
@@ -175,9 +222,12 @@ private:
         const Operator* group = scope.declaration ? scope.measured.shape->asOperator() : nullptr;
         if (scope.declaration && !group)
             child.fail(scope.title() + " cannot hold " + child.quoted() + ". Is a closing brace missing?");
-        if (group ? scope.declaration->role == Role::Mirror && group->getNumChildren() == 1 : _block.shape.valid())
-            child.fail(scope.title() + " holds one shape, and " + child.quoted() +
-                       " is a second. Put them in a Union.");
+        if (group ? group->getNumChildren() == scope.declaration->mostChildren() : _block.shape.valid())
+            child.fail(scope.title() +
+                       (group && group->getNumChildren() == 2
+                            ? " holds two shapes, and " + child.quoted() + " is a third"
+                            : " holds one shape, and " + child.quoted() + " is a second") +
+                       ". Put them in a Union.");
     }
 
     void checkLevels(const Token& child, unsigned levels) const
@@ -199,7 +249,8 @@ private:
         checkLevels(token, ShapeAccess::levels(*child.shape));
         Measured& parent = _scopes.back().measured;
         parent.count += child.count;
-        parent.nestedMirrors = std::max(parent.nestedMirrors, child.nestedMirrors);
+        parent.nesting = {std::max(parent.nesting.mirrors, child.nesting.mirrors),
+                          std::max(parent.nesting.compounds, child.nesting.compounds)};
         if (parent.shape)
             parent.shape->asOperator()->addChild(child.shape.get());
         else
@@ -208,7 +259,7 @@ private:
 
     [[noreturn]] void failUnknown(const Token& token)
     {
-        for (const char* reserved : {"Plane", "Glsl", "Mesh", "Assembly", "Extinction"})
+        for (const std::string_view reserved : reservedWords)
             if (token.is(reserved))
                 token.fail(std::string(reserved) + " is not supported by this version of osgSDF.");
 
@@ -224,14 +275,15 @@ private:
         if (takesShapes)
         {
             keywords.emplace_back("Use");
-            for (const Declaration& declaration : declarations())
-                keywords.push_back(declaration.keyword);
+            for (const Declaration* declaration : allDeclarations())
+                keywords.push_back(declaration->keyword);
         }
         token.fail(scope.title() + " has no property " + (takesShapes ? "or shape " : "") + token.quoted() + "." +
                    suggestion(token.text, keywords));
     }
 
     Tokenizer _tokens;
+    const osgDB::Options* _options;
     Block _block;
     std::vector<Scope> _scopes;
     /** A label has no shape until its shape is closed. */
@@ -241,9 +293,9 @@ private:
 
 }
 
-Block readBlock(std::streambuf& text)
+Block readBlock(std::streambuf& text, const osgDB::Options* options)
 {
-    return BlockReader(text).read();
+    return BlockReader(text, options).read();
 }
 
 }

@@ -1,6 +1,7 @@
 #include <osgSDF/text/Block.h>
 
 #include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/text/Entries.h>
 #include <osgSDF/text/Instances.h>
 #include <osgSDF/text/Values.h>
 
@@ -51,6 +52,40 @@ std::string propertiesText(const Shape& shape)
     return text;
 }
 
+/** An edit to a source can leave a value behind that would fail the load. */
+bool isStray(const Shape& shape, const Entry& entry)
+{
+    try
+    {
+        const std::shared_ptr<const Body> body = ShapeAccess::body(shape);
+        return std::any_of(body->strayNames.begin(), body->strayNames.end(),
+                           [&](const auto& stray) { return stray.first == entry.text; });
+    }
+    catch (const ShapeProblem&)
+    {
+        return false;
+    }
+}
+
+std::vector<std::string> detailLines(const Shape& shape)
+{
+    std::vector<std::string> lines;
+    const Declaration& declaration = ShapeAccess::declaration(shape);
+    for (std::size_t i = 0; declaration.hasDetails() && i < declaration.properties.size(); ++i)
+    {
+        const Property& property = declaration.properties[i];
+        for (const Entry& entry : ShapeAccess::details(shape).entries[i])
+        {
+            if (property.kind == Property::Kind::List ? entry.numbers == property.items.defaults
+                                                      : property.kind == Property::Kind::Named && isStray(shape, entry))
+                continue;
+            for (const std::string& line : entryLines(property, entry))
+                lines.push_back("  " + line);
+        }
+    }
+    return lines;
+}
+
 void writeShapes(const Shape& root, const std::function<void(const std::string&)>& writeLine)
 {
     std::unordered_map<const Shape*, Sharing> sharing = countUses(root);
@@ -66,9 +101,13 @@ void writeShapes(const Shape& root, const std::function<void(const std::string&)
         if (shared.uses > 1)
             shared.label = ++labelCount;
         const Operator* group = shape.asOperator();
+        const std::vector<std::string> details = detailLines(shape);
         write(std::string(ShapeAccess::declaration(shape).keyword) + " {" +
               (shared.label != 0 ? " Id shape" + std::to_string(shared.label) : "") + propertiesText(shape) +
-              (group ? "" : " }"));
+              (group || !details.empty() ? "" : " }"));
+        std::for_each(details.begin(), details.end(), write);
+        if (!details.empty())
+            write("}");
         if (group)
             open.emplace_back(group, 0);
     };

@@ -1,5 +1,7 @@
 #include <osgSDF/text/Tokenizer.h>
 
+#include <osgSDF/shape/Declaration.h>
+#include <osgSDF/shape/Details.h>
 #include <osgSDF/text/Block.h>
 
 #include <algorithm>
@@ -15,24 +17,11 @@ bool isSpace(int c)
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-char lowerLetter(char c)
-{
-    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-}
-
-}
-
-std::string lowerCase(std::string_view text)
-{
-    std::string lower(text);
-    std::transform(lower.begin(), lower.end(), lower.begin(), lowerLetter);
-    return lower;
 }
 
 bool Token::is(std::string_view keyword) const
 {
-    return kind == Kind::Word && std::equal(text.begin(), text.end(), keyword.begin(), keyword.end(),
-                                            [](char a, char b) { return lowerLetter(a) == lowerLetter(b); });
+    return kind == Kind::Word && isSameWord(text, keyword);
 }
 
 std::string Token::quoted() const
@@ -133,8 +122,8 @@ void Tokenizer::readString(Token& token)
 
 void Tokenizer::append(Token& token)
 {
-    if (token.text.size() == longestToken)
-        token.fail(token.quoted() + " is longer than the limit of " + std::to_string(longestToken) + " bytes.");
+    if (token.text.size() == longestText)
+        token.fail(token.quoted() + " is longer than the limit of " + std::to_string(longestText) + " bytes.");
     token.text += static_cast<char>(_text.sbumpc());
 }
 

@@ -33,8 +33,6 @@ struct Token
 class Tokenizer
 {
 public:
-    static constexpr std::size_t longestToken = 1 << 20;
-
     explicit Tokenizer(std::streambuf& text) : _text(text) {}
 
     Token take();
@@ -54,8 +52,5 @@ private:
     std::size_t _line = 0;
     std::optional<Token> _next;
 };
-
-/** Folds ASCII letters only, whatever the locale. */
-std::string lowerCase(std::string_view text);
 
 }

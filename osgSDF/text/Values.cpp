@@ -1,5 +1,7 @@
 #include <osgSDF/text/Values.h>
 
+#include <osgSDF/shape/Declaration.h>
+
 #include <algorithm>
 #include <charconv>
 #include <numeric>
@@ -56,6 +58,7 @@ Property::Values readNumbers(Tokenizer& tokens, const Token& keyword, const Prop
         return values;
     const char* expected = property.kind == Kind::Scale    ? "1 or 3 numbers"
                            : property.kind == Kind::Color  ? "3 or 4 numbers"
+                           : property.kind == Kind::Span   ? "2 numbers"
                            : property.kind == Kind::Vector ? "3 numbers"
                                                            : "1 number";
     keyword.fail(std::string(property.keyword) + " takes " + expected + ", but has " + std::to_string(count) +
@@ -91,13 +94,6 @@ Property::Values readWords(Tokenizer& tokens, const Property& property)
         flags |= 1u << index;
     }
     return {static_cast<double>(flags)};
-}
-
-template <class Number>
-std::string shortestText(Number value)
-{
-    std::array<char, 32> digits{};
-    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
 }
 
 /** Levenshtein's distance. */
@@ -140,11 +136,6 @@ std::vector<double> readNumberList(Tokenizer& tokens, std::string_view keyword, 
     return numbers;
 }
 
-std::string numberText(double value)
-{
-    return shortestText(value);
-}
-
 std::string propertyText(const Property& property, const double* values)
 {
     std::string text(property.keyword);
@@ -163,7 +154,7 @@ std::string propertyText(const Property& property, const double* values)
         count = 3;
     for (unsigned i = 0; i < count; ++i)
         text +=
-            " " + (property.kind == Kind::Color ? shortestText(static_cast<float>(values[i])) : numberText(values[i]));
+            " " + (property.kind == Kind::Color ? numberText(static_cast<float>(values[i])) : numberText(values[i]));
     return text;
 }
 

@@ -12,7 +12,6 @@ Property::Values readValues(Tokenizer& tokens, const Token& keyword, const Prope
 
 /** Reads numbers for as long as they come, and keeps at most `most` + 1 of them. Throws BlockError. */
 std::vector<double> readNumberList(Tokenizer& tokens, std::string_view keyword, std::size_t most);
-std::string numberText(double value);
 
 /** The keyword and the values, with the fewest digits that read back exactly. */
 std::string propertyText(const Property& property, const double* values);

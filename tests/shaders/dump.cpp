@@ -44,8 +44,11 @@ int main(int argc, char** argv)
     const Tape small = makeField(*test::car()).tape;
     const Tape large = makeField(*(test::car() | test::randomTree(random, 60))).tape;
     int count = 0;
-    for (const auto& code :
-         {straightCode(small), straightCode(large), cellCode(small, nullptr), cellCode(large, nullptr), {}})
+    for (const auto& code : {straightCode(small).code,
+                             straightCode(large).code,
+                             cellCode(small, nullptr).code,
+                             cellCode(large, nullptr).code,
+                             {}})
     {
         for (const Variant& variant : variants())
         {

@@ -1,0 +1,118 @@
+#include <osgSDF/shape/Details.h>
+
+#include <osgDB/FileUtils>
+#include <osgDB/Registry>
+#include <osgDB/fstream>
+
+#include <algorithm>
+
+namespace osgSDF {
+namespace {
+
+std::string quoted(const std::string& name)
+{
+    return "\"" + name + "\"";
+}
+
+std::string find(const std::string& name, const osgDB::Options* options)
+{
+    std::string path = osgDB::findDataFile(name, options);
+    if (path.empty() || osgDB::fileType(path) != osgDB::REGULAR_FILE)
+        throw ShapeProblem("Cannot find the file " + quoted(name) + ", beside the scene or on OSG_FILE_PATH.");
+    return path;
+}
+
+Raster blankRaster(const Property& property, double width, double height)
+{
+    const auto fits = [&](double side) {
+        return side >= 1 && side <= static_cast<double>(property.items.most) && side == std::floor(side);
+    };
+    if (!fits(width) || !fits(height))
+        throw ShapeProblem(std::string(property.keyword) + " must have from 1 to " +
+                           std::to_string(property.items.most) + " pixels on each side.");
+    return {static_cast<int>(width), static_cast<int>(height), static_cast<int>(property.items.stride()), {}};
+}
+
+Entry entryOf(const Property& property, Raster raster)
+{
+    if (!std::all_of(raster.values.begin(), raster.values.end(), [](float v) { return std::abs(v) <= largestNumber; }))
+        throw ShapeProblem(std::string(property.keyword) + " has a pixel that is not a number, or is over 1e15.");
+    return {{}, {}, {}, std::make_shared<const Raster>(std::move(raster))};
+}
+
+}
+
+std::string ShapeProblem::described() const
+{
+    return (line > 0 ? "line " + std::to_string(line) + " of its " + std::string(keyword) + ": " : "") + what();
+}
+
+Entry fileEntry(const std::string& name, const osgDB::Options* options)
+{
+    osgDB::ifstream file(find(name, options).c_str(), std::ios::binary);
+    std::string content(longestText + 1, '\0');
+    file.read(content.data(), static_cast<std::streamsize>(content.size()));
+    if (file.good())
+        throw ShapeProblem("The file " + quoted(name) + " is longer than the limit of " + std::to_string(longestText) +
+                           " bytes.");
+    if (!file.eof())
+        throw ShapeProblem("Cannot read the file " + quoted(name) + ".");
+    return {name, {}, content.substr(0, static_cast<std::size_t>(file.gcount()))};
+}
+
+Entry imageEntry(const Property& property, const std::string& name, const osgDB::Options* options)
+{
+    osgDB::ReaderWriter::ReadResult result = osgDB::Registry::instance()->readImage(find(name, options), options);
+    if (!result.validImage())
+        throw ShapeProblem("Cannot read the image " + quoted(name) + ": " + result.statusMessage());
+    Entry entry = imageEntry(property, *result.getImage());
+    entry.text = name;
+    return entry;
+}
+
+Entry imageEntry(const Property& property, const osg::Image& image)
+{
+    Raster raster = blankRaster(property, image.data() ? image.s() : 0, image.t());
+    raster.values.reserve(static_cast<std::size_t>(raster.width) * raster.height * raster.channels);
+    // osg::Image::getColor gives white for a format that it does not know, GL_RED among them.
+    const osg::ref_ptr<osg::Image> known = new osg::Image;
+    const GLenum format = image.getPixelFormat() == GL_RED ? GL_LUMINANCE : image.getPixelFormat();
+    known->setImage(image.s(), image.t(), 1, image.getInternalTextureFormat(), format, image.getDataType(),
+                    const_cast<unsigned char*>(image.data()), osg::Image::NO_DELETE,
+                    static_cast<int>(image.getPacking()), image.getRowLength());
+    constexpr std::array<GLenum, 6> formats{GL_LUMINANCE, GL_LUMINANCE_ALPHA, GL_RGB, GL_RGBA, GL_BGR, GL_BGRA};
+    if (std::find(formats.begin(), formats.end(), format) == formats.end() || image.getDataType() < GL_BYTE ||
+        image.getDataType() > GL_FLOAT)
+        throw ShapeProblem(std::string(property.keyword) + " must be an uncompressed grey, RGB or RGBA image.");
+
+    for (int row = 0; row < raster.height; ++row)
+    {
+        const int source = image.getOrigin() == osg::Image::TOP_LEFT ? raster.height - 1 - row : row;
+        for (int column = 0; column < raster.width; ++column)
+        {
+            const osg::Vec4 color = known->getColor(static_cast<unsigned>(column), static_cast<unsigned>(source));
+            if (raster.channels == 1)
+                raster.values.push_back(color.g() + (color.r() - color.g() + (color.b() - color.g())) / 3.0f);
+            else
+                raster.values.insert(raster.values.end(), color.ptr(), color.ptr() + 4);
+        }
+    }
+    return entryOf(property, std::move(raster));
+}
+
+Entry imageEntry(const Property& property, const std::vector<double>& numbers)
+{
+    const std::string usage = std::string(property.keyword) + " takes a file's name in double quotes, or a width, a " +
+                              "height and \"" + std::string(property.items.form) + "\" for each pixel.";
+    if (numbers.size() < 2)
+        throw ShapeProblem(usage);
+    Raster raster = blankRaster(property, numbers[0], numbers[1]);
+    if (numbers.size() != 2 + static_cast<std::size_t>(raster.width) * raster.height * raster.channels)
+        throw ShapeProblem(usage + " It has " + std::to_string(numbers.size() - 2) + " numbers for its pixels.");
+    raster.values.resize(numbers.size() - 2);
+    std::transform(numbers.begin() + 2, numbers.end(), raster.values.begin(),
+                   [](double number) { return std::abs(number) <= largestNumber ? static_cast<float>(number) : NAN; });
+    return entryOf(property, std::move(raster));
+}
+
+}

@@ -1,0 +1,104 @@
+// From the properties of a Glsl shape to its paste.
+
+#include <osgSDF/solids/PasteBody.h>
+#include <osgSDF/solids/Solids.h>
+
+#include <osgSDF/Glsl>
+#include <osgSDF/shape/ShapeAccess.h>
+
+#include <osg/Notify>
+
+namespace osgSDF {
+namespace {
+
+/** A message about a file names it, and needs no line of the scene. */
+ShapeProblem problemOf(const PasteMessage& message, const std::string& file)
+{
+    constexpr std::array<std::string_view, 5> keywords{"Source", "Function", "Distance", "Init", "Paint"};
+    if (message.place != PasteMessage::source || file.empty())
+        return ShapeProblem(message.text, keywords[message.place], message.line);
+    return ShapeProblem(file + (message.line > 0 ? ":" + std::to_string(message.line) : "") + ": " + message.text,
+                        "File");
+}
+
+}
+
+std::shared_ptr<const Paste> pasteOf(const Shape& shape)
+{
+    const auto& glsl = static_cast<const Glsl&>(shape);
+    const Entries& file = ShapeAccess::entries(glsl, "File");
+    if (!file.empty() && !ShapeAccess::entries(glsl, "Source").empty())
+        throw ShapeProblem("Glsl takes a Source or a File, but not both.");
+    if (file.empty() && glsl.getSource().empty() && glsl.getDistance().empty())
+        throw ShapeProblem("Glsl needs a Source, a File or a Distance.");
+    try
+    {
+        std::shared_ptr<const Paste> paste =
+            Paste::compile({glsl.getSource(), glsl.getFunction(), glsl.getDistance(), glsl.getInit(), glsl.getPaint(),
+                            glsl.getHash() == Hash::Portable});
+        if (paste.use_count() == 1)
+            for (const PasteMessage& warning : paste->warnings())
+                OSG_WARN << "osgSDF warning: Glsl \"" << glsl.getName()
+                         << "\": " << problemOf(warning, glsl.getFile()).described() << std::endl;
+        Details& details = ShapeAccess::details(glsl);
+        const std::lock_guard lock(details.mutex);
+        details.compiled = paste;
+        return paste;
+    }
+    catch (const PasteMessage& error)
+    {
+        throw problemOf(error, glsl.getFile());
+    }
+}
+
+std::string problemWithUniform(const Paste& paste, const std::string& name, const std::vector<double>& values)
+{
+    std::string names;
+    for (const PasteUniform& uniform : paste.uniforms())
+    {
+        if (uniform.name == name)
+            return uniform.defaults.size() == values.size()
+                       ? ""
+                       : "The uniform " + name + " takes " + std::to_string(uniform.defaults.size()) +
+                             " numbers, not " + std::to_string(values.size()) + ".";
+        names += (names.empty() ? " It has " : ", ") + uniform.name;
+    }
+    return "The source has no uniform \"" + name + "\"." + names + (names.empty() ? "" : ".");
+}
+
+std::shared_ptr<const Body> glslBody(const BodyRequest& request)
+{
+    const auto& glsl = static_cast<const Glsl&>(request.shape);
+    PasteRecipe recipe{request.isOnlyLater ? std::static_pointer_cast<const Paste>(ShapeAccess::details(glsl).compiled)
+                                           : pasteOf(glsl)};
+    std::vector<std::pair<std::string, std::string>> strays;
+    for (const Entry& uniform : ShapeAccess::entries(glsl, "Uniform"))
+    {
+        if (std::string problem = problemWithUniform(*recipe.paste, uniform.text, uniform.numbers); !problem.empty())
+            strays.emplace_back(uniform.text, std::move(problem));
+        else
+            recipe.uniforms[uniform.text] = uniform.numbers;
+    }
+    for (int channel = 0; channel < 4; ++channel)
+    {
+        const std::string keyword = "Channel" + std::to_string(channel);
+        if (const Entries& image = ShapeAccess::entries(glsl, keyword); !image.empty())
+            recipe.channels[channel] = image.front().raster;
+        else if (recipe.paste->usesChannel(channel) && !request.previous)
+            OSG_WARN << "osgSDF warning: Glsl \"" << glsl.getName() << "\" reads i" << keyword
+                     << ", which is black until it has an image. Add " << keyword << " \"name.png\"." << std::endl;
+    }
+    recipe.colors = glsl.getColors();
+    if (glsl.getBounds().valid())
+        recipe.bounds = glsl.getBounds();
+    recipe.lipschitz = glsl.getLipschitz();
+
+    const std::shared_ptr<Body> body = pasteBody(recipe, request);
+    body->strayNames = std::move(strays);
+    if (!body->box.valid() && !request.previous)
+        OSG_WARN << "osgSDF warning: no surface was found in Glsl \"" << glsl.getName()
+                 << "\". If it has one, give its Bounds." << std::endl;
+    return body;
+}
+
+}
