@@ -224,12 +224,13 @@ const std::vector<Declaration>& declarations()
          revolutionBody},
 
         {"Terrain", create<Terrain>,
-         {positive("Height", 60), positive("Wavelength", 160), whole("Octaves", 12, 1, 20),
-          {"Roughness", Kind::Number, Range::Fraction, {0.46}}, {"Ridges", Kind::Number, Range::Fraction, {0.5}},
+         {positive("Height", 80), positive("Wavelength", 160), whole("Octaves", 12, 1, 20),
+          {"Roughness", Kind::Number, Range::Fraction, {0.45}}, {"Ridges", Kind::Number, Range::Fraction, {0.6}},
           whole("Seed", 0, 0, mostSeeds),
-          colors({0.62, 0.56, 0.38, 0.27, 0.42, 0.17, 0.16, 0.31, 0.13, 0.42, 0.38, 0.31, 0.96, 0.96, 1, 1, 1, 1}),
-          {"SlopeColor", Kind::Color, Range::Fraction, {0.38f, 0.34f, 0.3f, 1}},
-          {"SlopeAngle", Kind::Number, Range::Any, {40}, {}, 0, 90}},
+          colors({0.8, 0.74, 0.5,  0.6, 0.66, 0.32,  0.38, 0.56, 0.22,  0.25, 0.44, 0.2,  0.55, 0.5, 0.42,
+                  1, 1, 1,  1, 1, 1,  1, 1, 1,  1, 1, 1}),
+          {"SlopeColor", Kind::Color, Range::Fraction, {0.52f, 0.47f, 0.42f, 1}},
+          {"SlopeAngle", Kind::Number, Range::Any, {50}, {}, 0, 90}},
          terrainBody},
 
         {"HeightField", create<HeightField>,
@@ -262,7 +263,7 @@ const std::vector<Declaration>& declarations()
         {"Bend", create<Bend>, {number("Rate", 45)}, &bendWarp},
         {"Taper", create<Taper>, {positive("Factor", 0.5), positive("Height", 1)}, &taperWarp},
         {"Repeat", create<Repeat>,
-         {{"Spacing", Kind::Vector, Range::Positive, {2, 2, 2}}, {"Count", Kind::Vector, Range::Whole, {3, 3, 1}, {}, 0, 1e7}},
+         {{"Spacing", Kind::Vector, Range::NotNegative, {2, 2, 2}}, {"Count", Kind::Vector, Range::Whole, {3, 3, 1}, {}, 0, 1e7}},
          &repeatWarp},
         {"RepeatAround", create<RepeatAround>, {whole("Count", 6, 1, 100000)}, &repeatAroundWarp},
     };

@@ -49,7 +49,12 @@ public:
     }
 
 private:
-    static ReadResult fail(const std::string& message) { return "osgSDF: " + message; }
+    /** Some callers drop a reader's message, so it goes to the log too. */
+    static ReadResult fail(const std::string& message)
+    {
+        OSG_WARN << "osgSDF: " << message << std::endl;
+        return "osgSDF: " + message;
+    }
 };
 
 }

@@ -26,7 +26,7 @@ osgSDF_Ray osgSDF_advanced(osgSDF_Ray ray, float t)
 void osgSDF_setNoise(osgSDF_Ray ray, float t)
 {
 #if OSGSDF_ENDLESS
-    osgSDF_noise = osgSDF_nearNoise * max(1.0, 0.5 * (length(ray.origin) + abs(t)));
+    osgSDF_noise = osgSDF_nearNoise * max(1.0, 0.125 * length(ray.origin) + 0.5 * abs(t));
 #endif
 }
 

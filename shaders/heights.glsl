@@ -12,44 +12,49 @@ struct osgSDF_Relief
     float rise;
 };
 
-// Adds octaves until they are smaller than a pixel or, if `mayStop`, until p is well above all that they could add.
-osgSDF_Relief osgSDF_relief(vec3 p, vec2 travel, float sense, bool mayStop, osgSDF_Table table)
+// Adds octaves until they are a few pixels long. For a march from above, it also stops once p is well above what the
+// rest are likely to add.
+//
+// Octaves seldom climb at their steepest all together, and a line that allows for that takes three times the work. So
+// this one allows each octave less than the last. It was fitted so that 1 ray in 500 clips a ridge, by a sliver.
+osgSDF_Relief osgSDF_relief(vec3 p, vec2 travel, float sense, bool isMarching, osgSDF_Table table)
 {
     vec4 size = osgSDF_number(table.at);
     vec4 form = osgSDF_number(table.at + 1);
-    float octaves = min(size.z, -log2(2.0f * table.pixel * size.x + 1e-30f));
-    float highest = mayStop ? sqrt(max(p.z - table.level, 0.0f) / size.y) : 0.0f;
+    float octaves = min(size.z, -log2((isMarching ? 4.0f : 2.0f) * table.pixel * size.x + 1e-30f));
+    float highest = isMarching && sense > 0.0f ? sqrt(max(p.z - table.level, 0.0f) / size.y) : -1.0f;
 
     osgSDF_Relief relief;
-    relief.sum = 0.0f;
+    relief.sum = form.w;
     relief.slope = vec2(0.0f, 0.0f);
     relief.rise = 0.0f;
     vec2 q = vec2(p.x, p.y) * size.x;
+    vec2 way = travel * (sense * size.x);
     // Takes an offset to the octave's cells, as a complex factor.
     vec2 frame = vec2(size.x, 0.0f);
-    float cells = length(travel) * size.x;
+    float straight = 1.5f * length(way);
+    float curved = 2.0f * dot(way, way);
     float share = form.x;
     float rest = 1.0f;
-    float octave = 0.0f;
-    for (; octave < octaves && relief.sum + 1.5f * rest > highest; octave += 1.0f)
+    for (; octaves > 0.0f && relief.sum + 0.3f * rest > highest; octaves -= 1.0f)
     {
         vec3 here = osgSDF_flatNoise(q, size.w);
-        // Folding the upper half down makes ridges. The fold is concave, so it lies below its tangent.
+        // Folding the upper half down makes ridges.
         float fold = here.z < 0.5f ? 1.0f + form.z : 1.0f - 3.0f * form.z;
-        float weight = share * min(octaves - octave, 1.0f);
-        vec2 slope = osgSDF_turn(vec2(here.x, here.y), vec2(frame.x, -frame.y));
-        relief.sum += weight * (0.5f + 0.5f * form.z + fold * (here.z - 0.5f)) + (share - weight) * form.w;
-        relief.slope = relief.slope + slope * (weight * fold);
+        float weight = share * clamp(octaves, 0.0f, 1.0f);
+        relief.sum += weight * (0.5f + 0.5f * form.z - form.w + fold * (here.z - 0.5f));
+        relief.slope = relief.slope + osgSDF_turn(vec2(here.x, here.y), vec2(frame.x, -frame.y)) * (weight * fold);
         relief.rise +=
-            weight * (sense > 0.0f ? abs(fold) * osgSDF_noiseRise(osgSDF_side(fold) * dot(slope, travel), cells)
-                                   : 1.5f * (1.0f + form.z) * cells);
+            weight * (sense > 0.0f ? min(fold * dot(vec2(here.x, here.y), way) + curved, straight) : straight);
         rest -= share;
         share *= form.y;
-        cells *= 2.0f;
+        straight *= 2.0f * 0.85f;
+        curved *= 4.0f * 0.85f;
         q = osgSDF_turn(q, vec2(1.6f, 1.2f)) + vec2(17.3f, 5.9f);
+        way = osgSDF_turn(way, vec2(1.6f, 1.2f));
         frame = osgSDF_turn(frame, vec2(1.6f, 1.2f));
     }
-    relief.sum += rest * (octave < octaves ? 1.0f : form.w);
+    relief.sum += octaves > 0.0f ? 0.15f * rest : 0.0f;
     return relief;
 }
 
@@ -63,7 +68,7 @@ vec4 osgSDF_terrain(vec3 p, osgSDF_Table table)
 // A square lies below its chord, which the sum never follows past 1, and above its tangent.
 vec2 osgSDF_terrainLine(vec3 p, vec3 travel, float sense, osgSDF_Table table)
 {
-    osgSDF_Relief relief = osgSDF_relief(p, vec2(travel.x, travel.y), sense, sense > 0.0f, table);
+    osgSDF_Relief relief = osgSDF_relief(p, vec2(travel.x, travel.y), sense, true, table);
     float height = osgSDF_number(table.at).y;
     float start = sense * (p.z - height * relief.sum * relief.sum);
     float chord = relief.sum + (sense > 0.0f ? clamp(relief.sum + relief.rise, 0.0f, 1.0f) : relief.sum);

@@ -1,5 +1,8 @@
-// In place of march.glsl, for a field that is one body of which only a Lipschitz constant is known, as a paste is.
-// Lines would then give the steps of plain sphere tracing, at a higher cost.
+// In place of march.glsl, for a field that is one paste. Only a Lipschitz constant is known of it, so lines would give
+// the steps of plain sphere tracing, at a higher cost.
+//
+// Each step is as long as the last two values predict to be safe, and is taken back unless the empty balls at its two
+// ends meet (after Ban and Valasek, "Automatic Step Size Relaxation in Sphere Tracing", 2023).
 
 bool osgSDF_hasGrazed = false;
 
@@ -9,35 +12,42 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
     osgSDF_Ray inner = osgSDF_enterLeaf(0, false, ray);
     inner = osgSDF_Ray(inner.origin * perLength, inner.direction * perLength);
     osgSDF_Table table = osgSDF_tableOf(0, 0.0);
-    float stride = inversesqrt(dot(inner.direction, inner.direction)) / osgSDF_number(1).y;
-    vec2 pixels = footprint * perLength;
+    // Values are turned into lengths along the ray.
+    float toRadius = inversesqrt(dot(inner.direction, inner.direction)) / osgSDF_number(1).y;
+    osgSDF_setNoise(ray, t);
+    vec2 tolerance = footprint * (osgSDF_nearEnough * perLength * toRadius) + vec2(osgSDF_noise, 0.0);
+    toRadius *= side;
     int stepWork = 1 + int(osgSDF_number(7).w);
 
-    float outside = t;
-    float previous = 1e30;
+    float start = t;
+    float radius = 0.0;
+    float step = 0.0;
+    float slope = -1.0;
     bool isHit = false;
-    for (osgSDF_work = 0; t < end && osgSDF_work <= osgSDF_workLimit; osgSDF_work += stepWork)
+    for (osgSDF_work = 0; !isHit && t + radius < end && osgSDF_work <= osgSDF_workLimit; osgSDF_work += stepWork)
     {
-        osgSDF_setNoise(ray, t);
-        float value = side * osgSDF_body0_value(inner.origin + t * inner.direction, table);
-        float pixel = pixels.x + t * pixels.y;
-        osgSDF_hasGrazed = osgSDF_hasGrazed || (value > previous && previous < 0.5 * pixel);
-        previous = value;
-        if (value < osgSDF_nearEnough * pixel)
+        float next = t + step;
+        float found = toRadius * osgSDF_body0_value(inner.origin + next * inner.direction, table);
+        float near = tolerance.x + next * tolerance.y;
+        if (step <= radius + found + near || step <= near)
         {
-            isHit = value > -pixel || t - outside <= 0.5 * pixel / perLength + 4.0 * osgSDF_noise;
-            if (isHit)
-                break;
-            // The constant was too low here.
-            t = 0.5 * (outside + t);
-            stride *= 0.5;
+            osgSDF_hasGrazed = osgSDF_hasGrazed || (found > radius && radius > 0.0 && radius < 2.0 * near);
+            slope = clamp((found - radius) / (step + 1e-30), -1.0, step > 0.0 ? 0.5 : -1.0);
+            t = next;
+            radius = found;
+            step = radius * max(1.8 / (1.0 - slope), 1.0);
+            isHit = found < near;
         }
         else
         {
-            outside = t;
-            t += value * stride + osgSDF_noise;
+            // If a plain step fails, the constant is too low here.
+            radius *= step > radius ? 1.0 : 0.5;
+            step = radius;
         }
     }
+    // The secant takes the hit the rest of the way, so that the normal is that of the surface.
+    float near = tolerance.x + t * tolerance.y;
+    t += isHit && t > start && slope < 0.0 ? clamp(-radius / slope, -8.0 * near, 8.0 * near) : 0.0;
     // A ray that runs out of work close to a surface is creeping along it.
-    return isHit || (t < end && previous < 8.0 * (pixels.x + t * pixels.y));
+    return isHit ? t < end : osgSDF_work > osgSDF_workLimit && radius < 32.0 * near;
 }

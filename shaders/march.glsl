@@ -7,8 +7,21 @@
 // Whether the ray may have come within half a pixel of a surface and gone on. Something thin may then lie beside it.
 bool osgSDF_hasGrazed = false;
 
-// Where the last step outside the solid began.
-float osgSDF_outside = 0.0;
+// Where the last step outside the solid began, and the value there.
+vec2 osgSDF_outside = vec2(0.0);
+
+// Where only a Lipschitz constant is known, a short step does not mean that the surface is near: the ray may graze
+// it, or the field may be steep. The last two values tell. Returns whether this is a hit, and lengthens the step.
+bool osgSDF_closeIn(float t, float value, float pixel, inout float advance)
+{
+    float near = osgSDF_nearEnough * pixel;
+    float rest = value < osgSDF_outside.y ? value * (t - osgSDF_outside.x) / (osgSDF_outside.y - value) : 1e30;
+    // A fractal's field may never reach zero.
+    bool isHit = rest < near || value < (OSGSDF_ANY_ESTIMATE ? 0.5 : 0.05) * near;
+    if (value < 2.0 * near)
+        advance = max(advance, rest < 1e30 ? min(rest, 4.0 * near) : isHit ? 0.0 : 0.5 * near);
+    return isHit && value < 2.0 * near;
+}
 
 // Tries a stretch of length `reach`, and sets the next one's. Returns true on a hit.
 bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, vec2 planes, float setEnd, float end, inout float t,
@@ -33,15 +46,13 @@ bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, vec2 planes, float 
     bool isNear = isBlocked && advance < osgSDF_nearEnough * pixel && probe.seam > pixel;
     bool isLimited = OSGSDF_ANY_BODY && advance > probe.limit;
     if (OSGSDF_ANY_BODY)
-    {
-        // Where a field is steep, a short step does not mean that the surface is near.
-        isNear = isNear && !isLimited && span.x < 2.0 * osgSDF_nearEnough * pixel;
         advance = min(advance, probe.limit);
-    }
-    // An estimated Lipschitz constant can be too low, and the last step too long.
-    if (OSGSDF_ANY_ESTIMATE && isWithin && span.x < -pixel && t - osgSDF_outside > pixel + 8.0 * osgSDF_noise)
+    if (OSGSDF_ANY_LOOSE && isNear)
+        isNear = !isLimited && osgSDF_closeIn(t, span.x, pixel, advance);
+    // A paste's Lipschitz constant and a terrain's lines are estimates, so the last step can have been too long.
+    if (OSGSDF_ANY_BODY && isWithin && span.x < -0.5 * pixel && t - osgSDF_outside.x > pixel + 8.0 * osgSDF_noise)
     {
-        reach = 0.25 * (t - osgSDF_outside);
+        reach = 0.25 * (t - osgSDF_outside.x);
         t -= 2.0 * reach;
         advance = 0.0;
         clear.y = 0.0;
@@ -50,7 +61,7 @@ bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, vec2 planes, float 
     }
     else
     {
-        osgSDF_outside = t;
+        osgSDF_outside = vec2(t, span.x);
         t += isWithin ? 0.0 : advance + 0.25 * osgSDF_noise;
         reach = isLimited ? max(2.0 * advance, 0.5 * reach) : isBlocked ? 2.0 * advance + osgSDF_noise : 4.0 * reach;
     }
@@ -72,7 +83,7 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
     const vec2 noPlanes = vec2(-1e30, 1e30);
     vec2 planes = noPlanes;
     bool isHit = false;
-    osgSDF_outside = t;
+    osgSDF_outside = vec2(t, 0.0);
     for (osgSDF_work = 0; !isHit && t < end; osgSDF_work += OSGSDF_STEP_COUNT + 1)
     {
         osgSDF_setNoise(ray, t);
@@ -85,7 +96,7 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
             setEnd = min(planes.y, end);
 #endif
             reach = setEnd - t;
-            osgSDF_outside = t;
+            osgSDF_outside = vec2(t, 0.0);
         }
         // A ray that runs out of work is creeping along a surface.
         if (OSGSDF_CELLS == 0 || (!isHit && t < setEnd))

@@ -15,16 +15,16 @@ vec2 $self_paste(vec3 p, osgSDF_Table table, bool isBounded)
 
 float $self_material = 0.0;
 
-// From the corners of a tetrahedron. The loop's start is hidden from the compiler, which then holds one copy of the
-// paste and not four.
-vec4 $self_gradient(vec3 p, osgSDF_Table table, bool isBounded)
+// From the corners of a tetrahedron. For a long paste, the loop's start is hidden from the compiler, which then holds
+// one copy of it and not four.
+vec4 $self_gradient(vec3 p, osgSDF_Table table, bool isBounded, bool isLong)
 {
     vec3 size = abs(p);
-    float step = max(0.25 * table.pixel, 0.1 * osgSDF_number(table.at).x + 2e-6 * max(size.x, max(size.y, size.z)));
+    float step = max(0.1 * table.pixel, 0.1 * osgSDF_number(table.at).x + 2e-6 * max(size.x, max(size.y, size.z)));
     vec4 sum = vec4(0.0);
-    for (float corner = osgSDF_number(table.at).w; corner < 4.0; corner += 1.0)
+    for (int corner = isLong ? int(osgSDF_number(table.at).w) : 0; corner < 4; ++corner)
     {
-        vec3 way = vec3(corner < 2.0 ? 1.0 : -1.0, corner == 0.0 || corner == 2.0 ? 1.0 : -1.0, 0.0);
+        vec3 way = vec3(corner < 2 ? 1.0 : -1.0, corner % 2 == 0 ? 1.0 : -1.0, 0.0);
         way.z = way.x * way.y;
         vec2 pasted = $self_paste(p + step * way, table, isBounded);
         sum += vec4(way, 1.0) * pasted.x;

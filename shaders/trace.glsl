@@ -65,8 +65,8 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
     unitDirection *= shrink;
     direction *= shrink * osgSDF_instance.size;
 #endif
-    // Counting t from the middle keeps it small, and so its steps fine.
-    float middle = -dot(unitOrigin, unitDirection);
+    // Counting t from the middle, or from the eye in an endless shape, keeps it small, and so its steps fine.
+    float middle = dot((OSGSDF_ENDLESS == 1 ? osgSDF_horizon.xyz : vec3(0.0)) - unitOrigin, unitDirection);
     origin += middle * direction;
     unitOrigin += middle * unitDirection;
 
@@ -80,11 +80,10 @@ osgSDF_Trace osgSDF_trace(vec2 windowPosition)
     float entry = max(entries.x, max(entries.y, entries.z));
     osgSDF_Extent extent = osgSDF_Extent(entry, min(exits.x, min(exits.y, exits.z)), vec3(0.0), vec3(0.0));
 #if OSGSDF_ENDLESS
-    float abreast = dot(osgSDF_horizon.xyz - origin, direction);
-    float aside = distance(origin + abreast * direction, osgSDF_horizon.xyz) / osgSDF_horizon.w;
+    float aside = distance(origin, osgSDF_horizon.xyz) / osgSDF_horizon.w;
     float chord = osgSDF_horizon.w * sqrt(max(1.0 - aside * aside, 0.0));
-    extent.start = entry = max(entry, abreast - chord);
-    extent.end = min(extent.end, abreast + chord);
+    extent.start = entry = max(entry, -chord);
+    extent.end = min(extent.end, chord);
 #endif
     osgSDF_clipExtent(extent, origin, direction, osgSDF_nearPlane, vec3(0.0));
     osgSDF_clipExtent(extent, origin, direction, osgSDF_farPlane, vec3(0.0));

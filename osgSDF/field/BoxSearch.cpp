@@ -186,7 +186,8 @@ osg::BoundingBoxd shrinkBox(const Tape& tape, osg::BoundingBoxd box)
 {
     // Counts steps that are run. When it is spent, the box is left larger than it need be.
     const double workPerStep = std::max<double>(tape.work / static_cast<double>(tape.leaves.size()), 1.0);
-    std::size_t budget = static_cast<std::size_t>(1e6 / workPerStep) + 50 * tape.steps.size();
+    std::size_t budget =
+        static_cast<std::size_t>((tape.bodies.empty() ? 1e6 : 1e5) / workPerStep) + 50 * tape.steps.size();
     // Cells follow the box, so a box that shrank much is worth another, finer look.
     for (int round = 0; round < 8; ++round)
     {

@@ -3,6 +3,7 @@
 #include <osgSDF/Shapes>
 #include <osgSDF/field/Placement.h>
 #include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/solids/Solids.h>
 
 namespace osgSDF {
 namespace {
@@ -159,7 +160,7 @@ private:
         {
             std::string message = problem.described();
             message.erase(message.find_last_not_of('.') + 1);
-            throw ShapeProblem(part.shape->className() + (" \"" + part.shape->getName()) + "\": " + message);
+            throw ShapeProblem(titleOf(*part.shape) + ": " + message);
         }
         part.hasSeveralColors = !_outline.bodies.back()->code.color.empty();
         _outline.isAnimated |= _outline.bodies.back()->isAnimated;

@@ -188,7 +188,7 @@ const Item& findDistanceFunction(const Page& page, const std::string& name)
     const Item* chosen = choose(candidates);
     if (!chosen)
         Origin().fail("The distance function could be any of " + listed(candidates) +
-                      ". Name it. For the likeliest: Add Function " + quoted(candidates[0].function->head.name) + ".");
+                      ". If it is the first: Add Function " + quoted(candidates[0].function->head.name) + ".");
     return *chosen;
 }
 

@@ -83,7 +83,7 @@ public:
         result.warnings.push_back(
             {origin.place, origin.line,
              "A hash made from a sine differs between the CPU and each GPU, so the box and "
-             "picking may not match the picture. To swap in one that agrees: Add Hash Portable."});
+             "the box may not match the picture. To swap in one that agrees: Add Hash Portable."});
     }
 
     void warnOfUnsetGlobals()

@@ -116,9 +116,14 @@ std::shared_ptr<const FieldCode> shared(FieldCode code)
 
 std::string commonDeclarations(const Tape& tape, const Needs& needs)
 {
-    return define("ANY_FRAMED", boolean(needs.hasFrames)) + define("ANY_OFFSET", boolean(needs.hasOffsets)) +
-           define("BODIES", tape.bodies.empty() ? "0" : "1") + define("ANY_BODY", "(OSGSDF_BODIES == 1)") +
-           define("ANY_ESTIMATE", boolean(tape.hasEstimates)) + primitiveFunctions(needs);
+    bool hasLooseBounds = !tape.bodies.empty();
+    for (std::size_t kind = 0; kind < declarations().size(); ++kind)
+        hasLooseBounds |=
+            (needs.kinds >> kind & 1) != 0 && declarations()[kind].primitive->boundsFunction == Primitive::anyForm;
+    return define("ANY_LOOSE", boolean(hasLooseBounds)) + define("ANY_FRAMED", boolean(needs.hasFrames)) +
+           define("ANY_OFFSET", boolean(needs.hasOffsets)) + define("BODIES", tape.bodies.empty() ? "0" : "1") +
+           define("ANY_BODY", "(OSGSDF_BODIES == 1)") + define("ANY_ESTIMATE", boolean(tape.hasEstimates)) +
+           primitiveFunctions(needs);
 }
 
 /** See shaders/lone.glsl. */
@@ -126,7 +131,7 @@ bool isLone(const Tape& tape)
 {
     const Leaf& leaf = tape.leaves.front();
     return tape.leaves.size() == 1 && tape.frames.empty() && !tape.hasOffsets && leaf.use && !compoundOf(leaf) &&
-           leaf.use->body->code.line.empty();
+           tape.hasEstimates;
 }
 
 /** The dispatch over the kinds of body in the top tape. */

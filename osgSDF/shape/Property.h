@@ -27,7 +27,7 @@ struct Property
         Color,  ///< Four numbers, of which the last may be left out.
         Choice, ///< An index into `words`.
         Flags,  ///< A bit for each of `words`.
-               // These are held as entries: see Details.h.
+                // These are held as entries: see Details.h.
         Text,
         File,  ///< The name of a text file, and what it holds.
         Image, ///< The name of an image file, or its pixels.

@@ -11,6 +11,9 @@
 namespace osgSDF {
 namespace {
 
+/** A box this small is that of a point, such as a ball whose radius has been left at 0. */
+constexpr double speck = 1e-3;
+
 /** A message about a file names it, and needs no line of the scene. */
 ShapeProblem problemOf(const PasteMessage& message, const std::string& file)
 {
@@ -38,8 +41,8 @@ std::shared_ptr<const Paste> pasteOf(const Shape& shape)
                             glsl.getHash() == Hash::Portable});
         if (paste.use_count() == 1)
             for (const PasteMessage& warning : paste->warnings())
-                OSG_WARN << "osgSDF warning: Glsl \"" << glsl.getName()
-                         << "\": " << problemOf(warning, glsl.getFile()).described() << std::endl;
+                OSG_WARN << "osgSDF warning: " << titleOf(glsl) << ": "
+                         << problemOf(warning, glsl.getFile()).described() << std::endl;
         Details& details = ShapeAccess::details(glsl);
         const std::lock_guard lock(details.mutex);
         details.compiled = paste;
@@ -59,8 +62,8 @@ std::string problemWithUniform(const Paste& paste, const std::string& name, cons
         if (uniform.name == name)
             return uniform.defaults.size() == values.size()
                        ? ""
-                       : "The uniform " + name + " takes " + std::to_string(uniform.defaults.size()) +
-                             " numbers, not " + std::to_string(values.size()) + ".";
+                       : "The uniform " + name + " has a size of " + std::to_string(uniform.defaults.size()) +
+                             ", not " + std::to_string(values.size()) + ".";
         names += (names.empty() ? " It has " : ", ") + uniform.name;
     }
     return "The source has no uniform \"" + name + "\"." + names + (names.empty() ? "" : ".");
@@ -85,7 +88,7 @@ std::shared_ptr<const Body> glslBody(const BodyRequest& request)
         if (const Entries& image = ShapeAccess::entries(glsl, keyword); !image.empty())
             recipe.channels[channel] = image.front().raster;
         else if (recipe.paste->usesChannel(channel) && !request.previous)
-            OSG_WARN << "osgSDF warning: Glsl \"" << glsl.getName() << "\" reads i" << keyword
+            OSG_WARN << "osgSDF warning: " << titleOf(glsl) << " reads i" << keyword
                      << ", which is black until it has an image. Add " << keyword << " \"name.png\"." << std::endl;
     }
     recipe.colors = glsl.getColors();
@@ -95,9 +98,9 @@ std::shared_ptr<const Body> glslBody(const BodyRequest& request)
 
     const std::shared_ptr<Body> body = pasteBody(recipe, request);
     body->strayNames = std::move(strays);
-    if (!body->box.valid() && !request.previous)
-        OSG_WARN << "osgSDF warning: no surface was found in Glsl \"" << glsl.getName()
-                 << "\". If it has one, give its Bounds." << std::endl;
+    if (!request.previous && (!body->box.valid() || body->box.radius() < speck))
+        OSG_WARN << "osgSDF warning: " << titleOf(glsl) << " has no surface that sampling could find. Set its uniforms "
+                 << "or, if it is very small, give its Bounds." << std::endl;
     return body;
 }
 

@@ -4,6 +4,7 @@
 
 #include <osgSDF/Shape>
 #include <osgSDF/glsl/Survey.h>
+#include <osgSDF/solids/Solids.h>
 
 #include <osg/Notify>
 
@@ -16,6 +17,8 @@ namespace {
 constexpr double operationsPerWork = 20.0;
 /** Pruning cannot take back a mistake, so it trusts an estimated slope less than the march does. */
 constexpr float doubt = 1.5f;
+/** In bytes of code. */
+constexpr std::size_t longPaste = 3000;
 /** Half the size of what a ShaderToy camera usually looks at. */
 constexpr double usualSight = 1.5;
 
@@ -128,29 +131,38 @@ void bindChannels(PasteBody& body, double time)
     body.inputs = paste.inputs(time, body.recipe.uniforms, pixels);
 }
 
+std::shared_ptr<const std::string> functionsOf(const Paste& paste)
+{
+    std::string samplers;
+    for (int channel = 0, image = 0; channel < 4; ++channel)
+        if (paste.usesChannel(channel))
+            samplers += "#define $selfxChannel" + std::to_string(channel) + " $image" + std::to_string(image++) + "\n";
+    return std::make_shared<const std::string>(samplers + paste.glsl("$selfx") + "\n");
+}
+
 BodyCode codeOf(const PasteRecipe& recipe, const PasteBody* previous)
 {
     const Paste& paste = *recipe.paste;
+    BodyCode code;
+    code.functions = previous && previous->recipe.paste == recipe.paste ? previous->code.functions : functionsOf(paste);
     const std::string isBounded = recipe.bounds ? "true" : "false";
-    BodyCode code{"$self_gradient(p, table, " + isBounded + ")", "$self_paste(p, table, " + isBounded + ").x"};
+    code.field =
+        "$self_gradient(p, table, " + isBounded + (code.functions->size() > longPaste ? ", true)" : ", false)");
+    code.value = "$self_paste(p, table, " + isBounded + ").x";
     code.files = {"paste.glsl"};
     if (paste.hasPaint())
         code.color = "$selfxPaint(p, normalize(field.xyz), table.at + 3)";
     else if (!recipe.colors.empty())
         code.color = "$self_listedColor(table)";
-    if (previous && previous->recipe.paste == recipe.paste)
-    {
-        code.functions = previous->code.functions;
-        return code;
-    }
-    std::string samplers;
-    for (int channel = 0, image = 0; channel < 4; ++channel)
-        if (paste.usesChannel(channel))
-            samplers += "#define $selfxChannel" + std::to_string(channel) + " $image" + std::to_string(image++) + "\n";
-    code.functions = std::make_shared<const std::string>(samplers + paste.glsl("$selfx") + "\n");
     return code;
 }
 
+}
+
+std::string titleOf(const Shape& shape)
+{
+    return shape.getName().empty() ? std::string("a ") + shape.className()
+                                   : shape.className() + (" \"" + shape.getName()) + "\"";
 }
 
 std::shared_ptr<Body> pasteBody(const PasteRecipe& recipe, const BodyRequest& request)
@@ -161,9 +173,8 @@ std::shared_ptr<Body> pasteBody(const PasteRecipe& recipe, const BodyRequest& re
     bindChannels(*body, request.situation.time);
     body->found = surveyOf(*body, request);
     if (body->found.ranOut && !(previous && previous->found.ranOut))
-        OSG_WARN << "osgSDF warning: the loops of " << request.shape.className() << " \"" << request.shape.getName()
-                 << "\" are cut short after " << Paste::loopBudget << " turns for one distance. Does one never end?"
-                 << std::endl;
+        OSG_WARN << "osgSDF warning: the loops of " << titleOf(request.shape) << " are cut short after "
+                 << Paste::loopBudget << " turns for one distance. Does one never end?" << std::endl;
 
     body->box = body->found.box;
     body->boxLevel = recipe.bounds ? 0.0 : request.situation.level;

@@ -111,7 +111,7 @@ const char* problemWithRing(const std::vector<double>& corners)
     Ring ring;
     for (std::size_t i = 0; i < corners.size(); i += 2)
         ring.emplace_back(corners[i], corners[i + 1]);
-    return signedArea(ring) == 0.0 ? "must enclose an area. Are its corners in order?" : nullptr;
+    return signedArea(ring) == 0.0 ? "must enclose an area, with its corners in order" : nullptr;
 }
 
 const char* problemWithProfile(const std::vector<double>& corners)

@@ -2,6 +2,7 @@
 
 #include <osgSDF/solids/Warps.h>
 
+#include <osgSDF/shape/Property.h>
 #include <osgSDF/shape/Warp.h>
 
 #include <osg/Vec2d>
@@ -70,10 +71,16 @@ Box taperBox(const double* own, const Box& child)
     return box;
 }
 
-Plan bendPlan(const double* own, const Box& /*child*/, double scale)
+Plan bendPlan(const double* own, const Box& child, double scale)
 {
+    // On the outside of the bend, lengths along it shrink.
+    const double outermost = 1 + std::min(std::abs(osg::DegreesToRadians(own[0])) * 3 * reachFromAxis(child), 3.0);
     const double curvature = osg::DegreesToRadians(own[0]) / scale;
-    return {{texelOf(std::copysign(std::max(std::abs(curvature), 1e-9), curvature))}, infinity, 2, 2};
+    return {{texelOf(std::copysign(std::max(std::abs(curvature), 1e-9), curvature))},
+            infinity,
+            2,
+            2,
+            own[0] == 0.0 ? 1 : 1 / outermost};
 }
 
 Box bendBox(const double* own, const Box& child)
@@ -108,12 +115,18 @@ Box bendBox(const double* own, const Box& child)
     return box;
 }
 
+/** With no spacing, all copies are one. */
+double countAlong(const double* own, int axis)
+{
+    return own[axis] < 1 / largestNumber ? 1 : own[3 + axis];
+}
+
 Box rowsOf(const double* own, const Box& child, double inPlaceOfEndless)
 {
     Box box = child;
     for (int axis = 0; axis < 3; ++axis)
     {
-        const double count = own[3 + axis];
+        const double count = countAlong(own, axis);
         const double length = own[axis] * ((count == 0 || count > longestFiniteRow ? inPlaceOfEndless : count) - 1);
         box._min[axis] -= length / 2;
         box._max[axis] += length / 2;
@@ -124,12 +137,12 @@ Box rowsOf(const double* own, const Box& child, double inPlaceOfEndless)
 Plan repeatPlan(const double* own, const Box& child, double scale)
 {
     Plan plan;
-    osg::Vec3d spacing(own[0], own[1], own[2]);
-    osg::Vec3d origin, first, last;
+    osg::Vec3d spacing, origin, first, last;
     for (int axis = 0; axis < 3; ++axis)
     {
         // Copy 0 is in the middle, so that the indices near the origin are small.
-        const double count = own[3 + axis];
+        const double count = countAlong(own, axis);
+        spacing[axis] = count == 1 ? 1 / scale : own[axis];
         first[axis] = count == 0 ? -infinity : -std::floor(count / 2);
         last[axis] = count == 0 ? infinity : first[axis] + count - 1;
         origin[axis] = count > 0 && std::fmod(count, 2) == 0 ? spacing[axis] / 2 : 0.0;
@@ -170,14 +183,11 @@ Plan repeatAroundPlan(const double* own, const Box& child, double scale)
             most};
 }
 
-#define OSGSDF_FUNCTION(name)                                                                                          \
-    {                                                                                                                  \
-#name, &Warp::Formulas::name                                                                                   \
-    }
-
 }
 
 // clang-format off
+#define OSGSDF_FUNCTION(name) {#name, &Warp::Formulas::name}
+
 const Warp elongateWarp{OSGSDF_FUNCTION(osgSDF_oneCopy), OSGSDF_FUNCTION(osgSDF_elongate),
                         OSGSDF_FUNCTION(osgSDF_elongateBounds), elongatePlan, elongateBox, true};
 

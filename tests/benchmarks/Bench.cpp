@@ -49,7 +49,7 @@ double Bench::frameTime(osg::Node* scene, const std::function<void(int)>& edit)
     return median([&](int frameNumber) {
         if (edit)
             edit(frameNumber);
-        viewer().frame();
+        viewer().frame(time());
         glFinish();
     });
 }

@@ -301,6 +301,9 @@ const std::vector<Case>& cases()
         {"parts", "a strut lattice, and a block with 10,000 cuts", machinedParts},
         {"park", "100,000 cars, as instances and as nodes", carPark},
         {"nodes", "the CPU time of 10,000 nodes, against meshes", manyNodes},
+        {"pastes", "Pasted GLSL against a hand-written marcher", runPastes},
+        {"terrain", "Endless terrain", runTerrain},
+        {"repeats", "Repetition at several counts, and the costlier shapes", runRepeats},
         {"hidden", "a molecule behind a wall", hiddenNode}};
     return all;
 }

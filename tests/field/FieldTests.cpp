@@ -45,7 +45,7 @@ void expectSameField(const Shape& shape, Random& random, unsigned seed)
 
 TEST(Field, EachPrimitiveHasTheReferencesValueAndGradient)
 {
-    for (const Declaration* declaration : primitiveDeclarations())
+    for (const Declaration* declaration : basicDeclarations())
     {
         for (unsigned seed = 0; seed < 50; ++seed)
         {
@@ -75,7 +75,7 @@ TEST(Field, BlendsFollowTheirClosedForms)
 
 TEST(Field, PrimitivesThatClaimToBeConvexAre)
 {
-    for (const Declaration* declaration : primitiveDeclarations())
+    for (const Declaration* declaration : basicDeclarations())
     {
         for (unsigned seed = 0; seed < 300 && declaration->primitive->isConvex(); ++seed)
         {

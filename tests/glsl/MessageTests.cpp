@@ -125,7 +125,7 @@ TEST(PasteMessages, TheDistanceFunctionIsFound)
 TEST(PasteMessages, AGuessIsOfferedAndNotTaken)
 {
     expectRemedy("float one(vec3 p) { return 1.; } float two(vec3 p) { return 2.; }",
-                 "two, one. Name it. For the likeliest: Add Function \"two\".", 2.0f);
+                 "two, one. If it is the first: Add Function \"two\".", 2.0f);
     expectRemedy("struct Hit { float id, d; }; Hit map(vec3 p) { return Hit(9., p.z); }", "Add Distance \"map(p).d\".",
                  3.0f);
     expectRemedy("vec4 map(vec3 p) { return vec4(p, 7.); }"

@@ -28,7 +28,7 @@ TEST_F(ShapePictures, EachPrimitiveMatchesItsTwinAlsoWhenSquashed)
         shape->setScale({1.3, -0.3, 0.9});
         EXPECT_TRUE(matchesTwin()) << text << " with a Scale";
     }
-    EXPECT_EQ(kinds.size(), primitiveDeclarations().size());
+    EXPECT_EQ(kinds.size(), basicDeclarations().size());
 }
 
 TEST_F(ShapePictures, SphereCutsMeshBoxAlikeFromNearAndFar)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgSDF/Shape>
+#include "ReferenceSolids.h"
 
 #include <osg/Matrixd>
 
@@ -28,9 +28,9 @@ public:
     Sample at(const osg::Vec3d& point, const osg::Vec4d& inherited = {}) const;
     double value(const osg::Vec3d& point) const { return at(point).value; }
     osg::Vec3d gradient(const osg::Vec3d& point) const;
-    /** Plain sphere tracing along a unit direction, to within `tolerance`. */
-    std::optional<double> trace(const osg::Vec3d& origin, const osg::Vec3d& direction, double length,
-                                double tolerance) const;
+    /** Plain sphere tracing along a unit direction, to within `tolerance`, in a field no steeper than `steepness`. */
+    std::optional<double> trace(const osg::Vec3d& origin, const osg::Vec3d& direction, double length, double tolerance,
+                                double steepness = 1.0) const;
 
 private:
     Sample fold(const osg::Vec3d& point, const osg::Vec4d& color) const;
@@ -39,6 +39,7 @@ private:
     std::string_view _kind;
     osg::Matrixd _localFromParent;
     double _valueScale;
+    Distance _solid;
     std::vector<Reference> _children;
 };
 

@@ -9,7 +9,7 @@
 namespace test {
 
 Difference compareWithReference(const Picture& picture, const osgSDF::Shape& shape, const osg::Camera& camera,
-                                int stride)
+                                int stride, double steepness)
 {
     const Reference reference(shape);
     const osg::Matrixd worldFromWindow = osg::Matrixd::inverse(camera.getViewMatrix() * camera.getProjectionMatrix() *
@@ -26,7 +26,7 @@ Difference compareWithReference(const Picture& picture, const osgSDF::Shape& sha
         osg::Vec3d direction = pointAt(1.0) - origin;
         const double length = direction.normalize();
         const double pixel = (pointAt(0.5, 1.0) - pointAt(0.5)).length();
-        const std::optional<double> t = reference.trace(origin, direction, length, 0.01 * pixel);
+        const std::optional<double> t = reference.trace(origin, direction, length, 0.01 * pixel, steepness);
         if (!t && !picture.isCovered(x, y))
             return;
 

@@ -13,6 +13,6 @@ namespace test {
  * The picture must be the camera's last, with one sample a pixel and the shape at the top of the scene.
  */
 Difference compareWithReference(const Picture& picture, const osgSDF::Shape& shape, const osg::Camera& camera,
-                                int stride);
+                                int stride, double steepness = 1.0);
 
 }

@@ -10,6 +10,16 @@ namespace {
 
 using namespace osgSDF;
 
+ShapePtr anyPrimitive(Random& random)
+{
+    const auto kinds = basicDeclarations();
+    ShapePtr shape = randomPrimitive(*kinds[random.below(kinds.size())], random);
+    placeAtRandom(*shape, random, 0.8);
+    return shape;
+}
+
+}
+
 void placeAtRandom(Shape& shape, Random& random, double spread)
 {
     shape.setPosition(random.vector(-spread, spread));
@@ -19,16 +29,6 @@ void placeAtRandom(Shape& shape, Random& random, double spread)
         shape.setScale(osg::componentMultiply(random.vector(0.6, 1.4), {random.chance(0.3) ? -1.0 : 1.0, 1.0, 1.0}));
     if (random.chance(0.3))
         shape.setColor(random.color());
-}
-
-ShapePtr anyPrimitive(Random& random)
-{
-    const auto kinds = primitiveDeclarations();
-    ShapePtr shape = randomPrimitive(*kinds[random.below(kinds.size())], random);
-    placeAtRandom(*shape, random, 0.8);
-    return shape;
-}
-
 }
 
 ShapePtr parse(const std::string& text)
@@ -66,12 +66,11 @@ ShapePtr car()
           Cylinder { Radius 0.04 Height 0.27 Rotation 0 90 0 Position 0 0.2 0.05 } } })");
 }
 
-std::vector<const Declaration*> primitiveDeclarations()
+std::vector<const Declaration*> basicDeclarations()
 {
     std::vector<const Declaration*> primitives;
-    for (const Declaration& declaration : declarations())
-        if (declaration.primitive)
-            primitives.push_back(&declaration);
+    for (const char* keyword : {"Sphere", "Box", "Cylinder", "Capsule", "Cone", "Torus", "Ellipsoid"})
+        primitives.push_back(findDeclaration(keyword));
     return primitives;
 }
 

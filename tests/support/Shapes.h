@@ -19,7 +19,10 @@ osg::ref_ptr<osgSDF::SDFNode> nodeOf(const std::string& text);
 
 ShapePtr car();
 
-std::vector<const osgSDF::Declaration*> primitiveDeclarations();
+void placeAtRandom(osgSDF::Shape& shape, Random& random, double spread);
+
+/** The exact, finite primitives that have a twin. Vocabulary.h has every kind of shape. */
+std::vector<const osgSDF::Declaration*> basicDeclarations();
 /** Each of its own properties is random. It is about 1 across. */
 ShapePtr randomPrimitive(const osgSDF::Declaration& declaration, Random& random);
 /** Any nesting of operators, transforms and colours, about 4 across. */

@@ -39,7 +39,7 @@ void Stage::frame()
 {
     // The viewer assumes that its context is still current, but another stage may have drawn since.
     _window->makeCurrent();
-    _viewer->frame();
+    _viewer->frame(_time);
     glFinish();
 }
 

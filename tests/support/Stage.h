@@ -23,10 +23,14 @@ public:
     osgViewer::Viewer& viewer() { return *_viewer; }
     osg::Camera& camera() { return *_viewer->getCamera(); }
     osgSDF::ContextObjects& objects();
+    double time() const { return _time; }
 
     void lookAt(const osg::Vec3d& eye, const osg::Vec3d& center = {});
     /** Fixes the near and far planes, so that the depths of two scenes can be compared. */
     void setRange(double nearest, double farthest, double fieldOfView = 30.0);
+
+    /** From now on, frames are at this simulation time. */
+    void stopClock(double time = 0.0) { _time = time; }
 
     void show(osg::Node* scene);
     /** Draws, and waits for the GPU. */
@@ -37,6 +41,7 @@ public:
 private:
     osg::ref_ptr<headless::EglWindow> _window;
     osg::ref_ptr<osgViewer::Viewer> _viewer;
+    double _time = USE_REFERENCE_TIME;
     osg::ref_ptr<osg::Group> _root = new osg::Group;
 };
 

@@ -1,0 +1,115 @@
+// The bounds that the march takes along a stretch of a ray. A picture seldom shows one that is a little too bold.
+
+#include <support/Vocabulary.h>
+
+#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/shape/Warp.h>
+
+#include <gtest/gtest.h>
+
+namespace test {
+namespace {
+
+using namespace osgSDF;
+using glsl::vec2;
+using glsl::vec3;
+using Formulas = glsl::TableFormulas;
+
+vec3 randomVector(Random& random, double length)
+{
+    const osg::Vec3f v = random.direction() * length;
+    return {v.x(), v.y(), v.z()};
+}
+
+/** `line(p, travel, sense)` must stay below sense times `value`. */
+template <class Value, class Line>
+void expectLineBelow(Random& random, Value value, Line line)
+{
+    for (int i = 0; i < 1000; ++i)
+    {
+        const vec3 p = randomVector(random, random.between(0, 1.6));
+        const vec3 travel = randomVector(random, std::pow(10.0, random.between(-2, 0.5)));
+        const float sense = i % 2 == 0 ? 1.0f : -1.0f;
+        const vec2 ends = line(p, travel, sense);
+        for (const float share : {0.0f, 0.1f, 0.5f, 1.0f})
+            ASSERT_GE(sense * value(p + travel * share), ends.x + (ends.y - ends.x) * share - 2e-5f) << i;
+    }
+}
+
+TEST(Lines, StayBelowTheirFields)
+{
+    for (unsigned seed = 0; seed < 10 && !HasFailure(); ++seed)
+    {
+        SCOPED_TRACE(seed);
+        Random random(seed);
+        const auto bodyOf = [&](const char* kind) {
+            return ShapeAccess::body(*randomShape(*findDeclaration(kind), random));
+        };
+        const auto field = bodyOf("HeightField");
+        Formulas heights(field->numbers);
+        const Raster* image = field->images[0].get();
+        expectLineBelow(
+            random, [&](vec3 p) { return heights.osgSDF_heightField(p, {}, image).w; },
+            [&](vec3 p, vec3 travel, float sense) {
+                return heights.osgSDF_heightFieldLine(p, travel, sense, {}, image);
+            });
+
+        const auto extrusion = bodyOf("Extrusion");
+        Formulas walls(extrusion->numbers);
+        expectLineBelow(
+            random, [&](vec3 p) { return walls.osgSDF_extrusion(p, {}).w; },
+            [&](vec3 p, vec3 travel, float sense) { return walls.osgSDF_extrusionLine(p, travel, sense, {}); });
+
+        const auto gyroid = [&](vec3 p) { return walls.osgSDF_gyroid(p, 0.2f, 0.03f).w; };
+        expectLineBelow(random, gyroid, [&](vec3 p, vec3 travel, float sense) {
+            const vec2 ends = walls.osgSDF_gyroidBounds(p, travel, 0.2f, 0.03f);
+            return vec2(gyroid(p), sense > 0.0f ? ends.x : ends.y) * sense;
+        });
+
+        const std::vector<Texel> noise{texelOf(0.1, 2.0, 3.0, seed)};
+        const auto depth = [&](vec3 p) { return -Formulas(noise).osgSDF_bumps(p, vec3(0.0f), 1.0f, 0).height.w; };
+        expectLineBelow(random, depth, [&](vec3 p, vec3 travel, float sense) {
+            return vec2(sense * depth(p), sense * depth(p) - Formulas(noise).osgSDF_bumps(p, travel, sense, 0).rise);
+        });
+    }
+}
+
+TEST(Lines, WarpsStayWithinTheirDriftOfTheTangent)
+{
+    for (const Declaration& declaration : declarations())
+    {
+        for (unsigned seed = 0; seed < 5000 && declaration.warp; ++seed)
+        {
+            const Warp& warp = *declaration.warp;
+            Random random(seed);
+            std::vector<double> own(declaration.defaults.begin() +
+                                        declaration.properties[Declaration::commonCount].offset,
+                                    declaration.defaults.end());
+            own[0] *= random.between(0.5, 4.0);
+            const Warp::Plan plan = warp.plan(own.data(), grown({{}, {}}, 1.0), 1.0);
+            Formulas formulas(plan.numbers);
+            const auto map = [&](vec3 p, float copy) {
+                return (formulas.*warp.map.pointer)(p, vec3(copy, 0.0f, 0.0f), 0);
+            };
+
+            const vec3 p = randomVector(random, random.between(0, 2));
+            const vec3 travel = randomVector(random, std::pow(10.0, random.between(-2, 0.3)));
+            const vec2 bounds = (formulas.*warp.bounds.pointer)(p, length(travel), 0);
+            const auto share = static_cast<float>(random.between(0, 1));
+            const Formulas::osgSDF_Warped start = map(p, 0.0f);
+            const vec3 tangent =
+                start.point + vec3(dot(start.x, travel), dot(start.y, travel), dot(start.z, travel)) * share;
+            // Past the seam of a Bend, the same copy has the other index.
+            const auto nearest = [&](vec3 to) {
+                return std::min(length(map(p + travel * share, 0.0f).point - to),
+                                length(map(p + travel * share, 1.0f).point - to));
+            };
+            ASSERT_LE(nearest(tangent), bounds.y * share + 2e-5f) << declaration.keyword << " " << seed;
+            ASSERT_LE(nearest(start.point), bounds.x * length(travel) * share + 2e-5f)
+                << declaration.keyword << " " << seed;
+        }
+    }
+}
+
+}
+}

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <support/Random.h>
+#include <support/Reference.h>
+
+#include <osgSDF/field/Evaluate.h>
+#include <osgSDF/render/Model.h>
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+namespace test {
+
+using namespace osgSDF;
+
+/** Reads a CellTree's words as CellTree.h describes them. */
+class CellReader
+{
+public:
+    explicit CellReader(const Model& model) : _tape(model.field->tape), _tree(*model.cells)
+    {
+        for (std::uint32_t leaf = 0; leaf < _tree.leaves.leafSlots.size(); ++leaf)
+            _leafInSlot[{_tree.leaves.leafSlots[leaf], _tape.leaves[leaf].isNegated}] = leaf;
+    }
+
+    /** Empty and solid cells, and points above a cell's plane, give only a sign. */
+    LaneSamples at(const osg::Vec3d& local) const
+    {
+        const osg::Vec3f point = (local - _tape.space.center) / _tape.space.scale;
+        Word cell{_tree.root << CellTree::addressShift | CellTree::divided, 0};
+        double cells = 0.5;
+        while ((cell.first & CellTree::kindMask) == CellTree::divided)
+        {
+            cells *= 4.0;
+            const auto along = [&](int axis) { return static_cast<std::uint32_t>((point[axis] + 1.0) * cells) % 4; };
+            cell = (*_tree.pool)[(cell.first >> CellTree::addressShift) + along(0) + 4 * along(1) + 16 * along(2)];
+        }
+        if ((cell.first & CellTree::kindMask) != CellTree::crossed)
+            return {{}, allLanes((cell.first & CellTree::kindMask) == CellTree::empty ? 1.0f : -1.0f)};
+
+        cells /= cell.first & CellTree::isWide ? 2.0 : 1.0;
+        double height = 2.0 - (cell.second >> 10 & 127) / 32.0;
+        for (int axis = 0; axis < 3; ++axis)
+            height += ((cell.second >> (27 - 5 * axis) & 31) / 16.0 - 1.0) *
+                      (2.0 * std::fmod((point[axis] + 1.0) * cells, 1.0) - 1.0);
+        if (height > 0.0)
+            return {{}, allLanes(1.0f)};
+
+        Steps steps;
+        for (std::uint32_t i = 0; i < (cell.second & CellTree::lengthMask); ++i)
+        {
+            const Word word = (*_tree.pool)[(cell.first >> CellTree::addressShift) + i];
+            const std::uint32_t blend = word.second & ~(CellTree::primitiveMask | Step::isChamfer);
+            const bool isNegated = (word.first & CellTree::isNegated) != 0;
+            steps.push_back(
+                {word.first & CellTree::pops ? none : _leafInSlot.at({word.first >> CellTree::slotShift, isNegated}),
+                 (word.first & (CellTree::pops - 1)) | (word.second & Step::isChamfer), 0.0f});
+            std::memcpy(&steps.back().blend, &blend, sizeof blend);
+        }
+        return evaluate(_tape, steps, {allLanes(point.x()), allLanes(point.y()), allLanes(point.z())});
+    }
+
+private:
+    const Tape& _tape;
+    const CellTree& _tree;
+    std::map<std::pair<std::uint32_t, bool>, std::uint32_t> _leafInSlot;
+};
+
+/** Returns how many points of the surface it has checked. */
+inline int expectSameSurface(const Shape& shape, const Model& model, Random& random, int mostKinks = 1,
+                             double kink = 4e-3)
+{
+    const Reference reference(shape);
+    const CellReader cells(model);
+    const double tolerance = 1e-4 * model.field->box.radius();
+    int checked = 0;
+    int kinks = 0;
+    std::array<std::optional<osg::Vec3d>, 2> ends;
+    for (int i = 0; i < 300 && !testing::Test::HasFailure(); ++i)
+    {
+        const osg::Vec3d point = random.pointIn(model.field->box);
+        const double value = reference.value(point);
+        EXPECT_TRUE(std::abs(value) < tolerance || (cells.at(point).value[0] < 0.0f) == (value < 0.0)) << value;
+        ends[value < 0.0 ? 0 : 1] = point;
+        if (!ends[0] || !ends[1] || i % 5 != 0)
+            continue;
+
+        osg::Vec3d inside = *ends[0];
+        osg::Vec3d outside = *ends[1];
+        for (int halving = 0; halving < 26; ++halving)
+        {
+            const osg::Vec3d middle = (inside + outside) / 2;
+            (reference.value(middle) < 0.0 ? inside : outside) = middle;
+        }
+        const LaneSamples pruned = cells.at(inside);
+        const osg::Vec3d gradient = reference.gradient(inside);
+        EXPECT_LE(std::abs(pruned.value[0]) * model.field->tape.space.scale, tolerance * gradient.length());
+        kinks +=
+            (osg::Vec3d(pruned.gradient.x[0], pruned.gradient.y[0], pruned.gradient.z[0]) - gradient).length() > kink
+                ? 1
+                : 0;
+        ++checked;
+    }
+    EXPECT_LE(kinks, mostKinks);
+    return checked;
+}
+
+}
