@@ -242,7 +242,7 @@ const std::vector<Declaration>& declarations()
          {{"Source", Kind::Text}, {"File", Kind::File}, {"Function", Kind::Text}, {"Distance", Kind::Text},
           {"Init", Kind::Text}, {"Paint", Kind::Text}, colors({}),
           list("Bounds", {"x0 y0 z0 x1 y1 z1", 0, 1, {}, problemWithBounds}), length("Lipschitz", 0),
-          {"Hash", Kind::Choice, Range::Any, {0}, {"Native", "Portable"}},
+          {"Hash", Kind::Choice, Range::Any, {1}, {"Native", "Portable"}},
           list("Uniform", {"number", 1, 1024}, Kind::Named),
           channel("Channel0"), channel("Channel1"), channel("Channel2"), channel("Channel3")},
          glslBody},

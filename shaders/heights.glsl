@@ -13,7 +13,7 @@ struct osgSDF_Relief
 };
 
 // Adds octaves until they are a few pixels long. For a march from above, it also stops once p is well above what the
-// rest are likely to add.
+// rest are likely to add, though never before the large ones, which can make a whole peak.
 //
 // Octaves seldom climb at their steepest all together, and a line that allows for that takes three times the work. So
 // this one allows each octave less than the last. It was fitted so that 1 ray in 500 clips a ridge, by a sliver.
@@ -36,7 +36,7 @@ osgSDF_Relief osgSDF_relief(vec3 p, vec2 travel, float sense, bool isMarching, o
     float curved = 2.0f * dot(way, way);
     float share = form.x;
     float rest = 1.0f;
-    for (; octaves > 0.0f && relief.sum + 0.3f * rest > highest; octaves -= 1.0f)
+    for (; octaves > 0.0f && (rest > 0.3f || relief.sum + 0.3f * rest > highest); octaves -= 1.0f)
     {
         vec3 here = osgSDF_flatNoise(q, size.w);
         // Folding the upper half down makes ridges.

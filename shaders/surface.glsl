@@ -19,7 +19,7 @@ vec3 osgSDF_depthPlane(osgSDF_Trace trace)
     vec4 point = vec4(trace.position, 1.0);
     vec4 plane = vec4(trace.normal, -dot(trace.normal, trace.position));
     float w = dot(osgSDF_clipW, point);
-    float depth = dot(osgSDF_clipDepth, point) / w;
+    float depth = dot(osgSDF_clipDepth, point) / w + osgSDF_depthAtInfinity;
     float across = dot(plane, osgSDF_pointPerDepth);
     vec2 slope = -vec2(dot(plane, osgSDF_pointPerX), dot(plane, osgSDF_pointPerY)) / (across == 0.0 ? 1e-30 : across);
 #if OSGSDF_LOG_DEPTH

@@ -15,10 +15,12 @@ uniform vec4 osgSDF_view[24];
 #define osgSDF_referencePixel vec2(osgSDF_view[4].w, osgSDF_view[5].w)
 // Times a point's clip w, the radius of a ball around it that fits in a pixel.
 #define osgSDF_footprint osgSDF_view[6].w
-// Rows of the matrix from scene space to clip space. The last is w; before it, the window depth times w.
+// Rows of the matrix from scene space to clip space. The last is w. The one before, over w, is the window depth less
+// that at infinity: taking that out keeps depth precise far from the origin.
 #define osgSDF_clipX osgSDF_view[7]
 #define osgSDF_clipY osgSDF_view[8]
 #define osgSDF_clipDepth osgSDF_view[9]
+#define osgSDF_depthAtInfinity osgSDF_view[16].w
 #define osgSDF_clipW osgSDF_view[10]
 // Planes that are positive on the side that is drawn.
 #define osgSDF_nearPlane osgSDF_view[11]

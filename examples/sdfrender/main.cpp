@@ -131,6 +131,12 @@ void render(const Options& options, const Log& log)
         viewer->getCamera()->setClearColor(osg::Vec4d(*options.background, 1.0));
     aim(*viewer->getCamera(), *scene, options);
     drawAt(*viewer, options.time);
+    // What has moved by then is framed where it is.
+    if (options.time != 0.0 && !(options.eye && options.center))
+    {
+        aim(*viewer->getCamera(), *scene, options);
+        viewer->frame(options.time);
+    }
     if (log.hasRefusal)
         throw std::runtime_error("Part of " + options.scene + " could not be drawn.");
 

@@ -2,7 +2,6 @@
 
 #include <osgSDF/field/BoxEstimate.h>
 #include <osgSDF/field/BoxSearch.h>
-#include <osgSDF/field/Evaluate.h>
 #include <osgSDF/shape/Details.h>
 
 #include <algorithm>
@@ -27,31 +26,6 @@ UnitSpace spaceAround(const osg::BoundingBoxd& box, const UnitSpace* previous)
     return {box.center(), 1.1 * halfExtent(box)};
 }
 
-/**
- * OSG's manipulators start level with the middle of the bound, about 3.5 radii towards -Y. This raises the top of the
- * box until that eye is clear of the ground.
- */
-osg::BoundingBoxd homeOf(const Tape& tape, const osg::BoundingBoxd& heart)
-{
-    std::array<osg::BoundingBoxd, laneCount> boxes;
-    LanePoints eyes;
-    for (int i = 0; i < laneCount; ++i)
-    {
-        boxes[i] = heart;
-        boxes[i].zMax() += 0.125 * (i + i * i) * heart.radius();
-        const osg::BoundingBoxd unit = tape.space.toUnit(boxes[i]);
-        eyes.x[i] = static_cast<float>(unit.center().x());
-        eyes.y[i] = static_cast<float>(unit.center().y() - 3.7 * unit.radius());
-        eyes.z[i] = static_cast<float>(unit.center().z());
-    }
-    const Lanes room = evaluate(tape, tape.steps, eyes).value;
-    int best = 0;
-    const auto share = [&](int i) { return std::min(room[i] * tape.space.scale / boxes[i].radius(), 0.35); };
-    for (int i = 1; i < laneCount; ++i)
-        best = share(i) > share(best) ? i : best;
-    return boxes[best];
-}
-
 Field endlessField(const Outline& outline, const osg::BoundingBoxd& box, const UnitSpace* previous)
 {
     osg::BoundingBoxd heart = heartOf(outline);
@@ -60,7 +34,7 @@ Field endlessField(const Outline& outline, const osg::BoundingBoxd& box, const U
     Field field{flatten(outline, spaceAround(heart, previous)), box, {}};
     if (!(heart.center().length() + heart.radius() < 1e18) || !field.tape.fitsFloats())
         throw ShapeProblem(tooLarge);
-    field.home = homeOf(field.tape, heart);
+    field.heart = heart;
     return field;
 }
 

@@ -21,8 +21,8 @@ struct Field
     std::shared_ptr<const Outline> outline = {};
     bool isEstimateTight = false;
     bool isAnimated = false;
-    /** For an endless shape, what stands in for the box when a viewer frames it. */
-    osg::BoundingBoxd home = {};
+    /** For an endless shape, its finite parts, or else a sample of it. */
+    osg::BoundingBoxd heart = {};
 };
 
 /** Keeps the `previous` unit space while it fits, so that an edit changes only the leaves that it touches. */

@@ -190,8 +190,8 @@ DistanceCall callOf(const Page& page, const Item& function)
         problem = "The page keeps the distance in " + part + " of what " + name + " returns, not in .x.";
     if (!problem.empty())
         page.originOf(function).fail(problem + " Add " +
-                                     (call.spares.empty() ? "" : "Init " + quoted(call.spares) + " and ") +
-                                     "Distance " + quoted(call.expression) + ".");
+                                     (call.spares.empty() ? "" : "Init " + quoted(call.spares) + " ") + "Distance " +
+                                     quoted(call.expression) + ".");
     return call;
 }
 

@@ -64,6 +64,33 @@ std::optional<double> stepOf(const Page& page, Range clause, const std::string& 
     return step && second.is("-=") ? -*step : step;
 }
 
+/** The turns of a counter that `clause` multiplies or divides, as in a sum of octaves. */
+std::optional<double> octavesOf(const Page& page, Range clause, const Variable& counter, double ratio, bool rises)
+{
+    const Token& sign = page[clause.begin + 1];
+    if (counter.type != "float" || clause.size() < 3 || !page[clause.begin].is(counter.name) || !sign.isOneOf("*= /="))
+        return std::nullopt;
+    const double factor = page.constant({clause.begin + 2, clause.end}).value_or(0.0);
+    const double growth = std::log(factor) * (sign.is("*=") ? 1.0 : -1.0);
+    if (!std::isfinite(growth * std::log(ratio)) || std::abs(growth) < 0.01 || (growth > 0.0) != rises)
+        return std::nullopt;
+    return std::max(0.0, std::floor(std::log(ratio) / growth)) + 1.0;
+}
+
+/** The first operand of a chain of &&, if that is what `test` is. The others can only end the loop sooner. */
+Range firstCondition(const Page& page, Range test)
+{
+    Range first = test;
+    for (std::size_t at = test.begin; at < test.end; at = std::max(at, page[at].partner) + 1)
+    {
+        if (page[at].isOneOf("|| ^^ ? ,"))
+            return test;
+        if (page[at].is("&&"))
+            first.end = std::min(first.end, at);
+    }
+    return first;
+}
+
 /** The most turns of `for (int i = a; i < b; i += c)`, and its like, if the body leaves i alone. */
 std::optional<double> turnsOf(const Page& page, const Statement& loop)
 {
@@ -71,19 +98,26 @@ std::optional<double> turnsOf(const Page& page, const Statement& loop)
         return std::nullopt;
     const Variable& counter = loop.parts[0].declared[0];
     const Range body = loop.parts[1].range;
-    const Range test{loop.parts[0].range.end, page.find(loop.parts[0].range.end, ";")};
+    const Range whole{loop.parts[0].range.end, page.find(loop.parts[0].range.end, ";")};
+    const Range test = firstCondition(page, whole);
     const Token& comparison = page[test.begin + 1];
-    if (!isListed(counter.type, "int float") || test.size() < 3 || test.end + 1 >= body.begin ||
+    if (!isListed(counter.type, "int float") || test.size() < 3 || whole.end + 1 >= body.begin ||
         !page[test.begin].is(counter.name) || !comparison.isOneOf("< <= > >="))
         return std::nullopt;
-    for (std::size_t at = body.begin; at < body.end; ++at)
-        if (page[at].is(counter.name) && !page[at].isMember && page.mayWrite(at))
-            return std::nullopt;
+    for (const Range& range : {Range{test.end, whole.end}, body})
+        for (std::size_t at = range.begin; at < range.end; ++at)
+            if (page[at].is(counter.name) && !page[at].isMember && page.mayWrite(at))
+                return std::nullopt;
 
     const std::optional<double> first = page.constant(counter.value);
     const std::optional<double> last = page.constant({test.begin + 2, test.end});
-    const std::optional<double> step = stepOf(page, {test.end + 1, body.begin - 1}, counter.name);
-    if (!first || !last || !step || (*step > 0.0) != comparison.isOneOf("< <="))
+    const Range clause{whole.end + 1, body.begin - 1};
+    const std::optional<double> step = stepOf(page, clause, counter.name);
+    if (!first || !last)
+        return std::nullopt;
+    if (!step && std::min(*first, *last) > 1e-6 && std::max(*first, *last) < 1e6)
+        return octavesOf(page, clause, counter, *last / *first, comparison.isOneOf("< <="));
+    if (!step || (*step > 0.0) != comparison.isOneOf("< <="))
         return std::nullopt;
     // Within these, a float counter always moves and an int never wraps.
     if (std::max({std::abs(*first), std::abs(*last), std::abs(*step)}) > 1e4 || std::abs(*step) < 0.01)

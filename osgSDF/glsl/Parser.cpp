@@ -112,11 +112,16 @@ private:
     /** Moves over expressions, and marks the names in them that are local. */
     void passTo(std::size_t end)
     {
-        for (; _at < end; ++_at)
+        for (const std::size_t start = _at; _at < end; ++_at)
         {
             Token& token = _page.tokens[_at];
             if (token.is("{"))
                 expected(";", token);
+            // No expression has a word straight after a value.
+            const Token& before = _page[_at - 1];
+            if (token.kind == Token::word && token.origin.line > before.origin.line && _at > start &&
+                (before.kind == Token::number || before.isOneOf(") ]") || before.isMember || before.isLocal))
+                expected(";", before);
             token.isLocal = !token.isMember && _locals.count(token.text) != 0 && !_page[_at + 1].is("(");
         }
     }

@@ -21,7 +21,7 @@ struct PasteText
     std::string init;
     /** An expression in `p` and `normal` that gives a vec3 or vec4, or the name of a function of one or both. */
     std::string paint;
-    bool hasPortableHash = false;
+    bool hasPortableHash = true;
 };
 
 struct PasteMessage
@@ -46,6 +46,7 @@ struct PasteUniform
     std::string name;
     /** One for each component. A matrix goes column by column. */
     std::vector<double> defaults;
+    std::string type = {};
 };
 
 /** Rows of RGBA from t = 0, not owned. Without pixels, a channel is one texel of 0. */

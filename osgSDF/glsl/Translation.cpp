@@ -74,18 +74,6 @@ public:
 
     Translation result;
 
-    void warnOfHashes()
-    {
-        const std::vector<SineHash> hashes = findSineHashes(_page, _reached);
-        if (hashes.empty())
-            return;
-        const Origin& origin = _page[hashes[0].waves[0]].origin;
-        result.warnings.push_back(
-            {origin.place, origin.line,
-             "A hash made from a sine differs between the CPU and each GPU, so the box and "
-             "the box may not match the picture. To swap in one that agrees: Add Hash Portable."});
-    }
-
     void warnOfUnsetGlobals()
     {
         const std::vector<const Item*> globals = findUnsetGlobals(_page, _reached);
@@ -95,8 +83,9 @@ public:
         for (const Item* global : globals)
             text += (global == globals[0] ? " " : ", ") + global->head.name;
         const std::string init = statementsThatSet(_page, globals, _fields);
-        if (init.empty() || init.size() > longestRemedy || !compilesWith(init))
-            text += ". If the shape needs another value than the first, set it in an Init.";
+        if (init.empty() || init.size() > longestRemedy || !isCuredBy(init, globals.size()))
+            text +=
+                ". If the shape needs another value than the first, set it in an Init, and do not declare it again.";
         else
             text += (_text.init.empty() ? ". Add Init " : ". Add to the end of Init ") + quoted(init) + ".";
         const Origin& origin = _page.originOf(*globals[0]);
@@ -113,13 +102,14 @@ private:
         return reached;
     }
 
-    bool compilesWith(const std::string& init) const
+    bool isCuredBy(const std::string& init, std::size_t unsetCount) const
     {
         PasteText trial = _text;
         trial.init += "\n;" + init;
         try
         {
-            return !Translator(trial).result.listing.text.empty();
+            const Translator cured(trial);
+            return findUnsetGlobals(cured._page, cured._reached).size() < unsetCount;
         }
         catch (const PasteMessage&)
         {
@@ -197,7 +187,6 @@ Translation translate(const PasteText& text)
 {
     Translator translator(text);
     translator.warnOfUnsetGlobals();
-    translator.warnOfHashes();
     return std::move(translator.result);
 }
 

@@ -109,7 +109,7 @@ NumberLayout layOutNumbers(Page& page, const ItemSet& reached)
     auto next = defaults.begin();
     for (const Item* item : uniforms)
     {
-        PasteUniform& uniform = layout.uniforms.emplace_back(PasteUniform{item->head.name, {}});
+        PasteUniform& uniform = layout.uniforms.emplace_back(PasteUniform{item->head.name, {}, item->head.type});
         for (int i = 0; i < typeOf(*item).size(); ++i)
             uniform.defaults.push_back(shortestDouble(*next++));
     }

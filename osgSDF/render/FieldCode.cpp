@@ -126,12 +126,15 @@ std::string commonDeclarations(const Tape& tape, const Needs& needs)
            primitiveFunctions(needs);
 }
 
-/** See shaders/lone.glsl. */
-bool isLone(const Tape& tape)
+/** The file that has osgSDF_march. */
+std::string_view marcherOf(const Tape& tape)
 {
     const Leaf& leaf = tape.leaves.front();
-    return tape.leaves.size() == 1 && tape.frames.empty() && !tape.hasOffsets && leaf.use && !compoundOf(leaf) &&
-           tape.hasEstimates;
+    if (tape.leaves.size() > 1 || !tape.frames.empty() || tape.hasOffsets || !leaf.use || compoundOf(leaf))
+        return "march.glsl";
+    if (tape.hasEstimates)
+        return "lonePaste.glsl";
+    return leaf.isEndless && !leaf.use->body->code.line.empty() ? "loneGround.glsl" : "march.glsl";
 }
 
 /** The dispatch over the kinds of body in the top tape. */
@@ -193,8 +196,7 @@ CodedTape straightCode(const Tape& tape)
     return {shared({define("CELLS", "0") + define("STEP_COUNT", to_string(tape.steps.size())) +
                         "uniform vec4 osgSDF_numbers[" + to_string(straightNumbers(tape).size()) +
                         "];\n#define osgSDF_number(i) osgSDF_numbers[i]\n" + commonDeclarations(tape, needs),
-                    bodies.text() + functions + std::string(shaderFile(isLone(tape) ? "lone.glsl" : "march.glsl")),
-                    false, needs}),
+                    bodies.text() + functions + std::string(shaderFile(marcherOf(tape))), false, needs}),
             bodies.images(),
             {}};
 }

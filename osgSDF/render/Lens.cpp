@@ -56,6 +56,8 @@ RayMaker::RayMaker(const Lens& lens)
     const double lowestZ = lens.isDepthZeroToOne ? 0.0 : -1.0;
     _depthScale = (lens.depthRange[1] - lens.depthRange[0]) / (1.0 - lowestZ);
     _clipDepth = _clipZ * _depthScale + _clipW * (lens.depthRange[0] - lowestZ * _depthScale);
+    _depthAtInfinity = _clipW.z() == 0.0 ? 0.0 : _clipDepth.z() / _clipW.z();
+    _clipDepth -= _clipW * _depthAtInfinity;
 
     const bool isReversed = looksTowardsLesserZ(lens, _pointPerZ);
     _eyeSign = isReversed ? 1.0 : -1.0;
@@ -131,6 +133,7 @@ std::optional<ViewRecord> RayMaker::view(const osg::Matrixd& modelView, const Un
         view.eyeNormalFromScene[i] =
             osg::Vec4d(inverse.rows[0][i], inverse.rows[1][i], inverse.rows[2][i], 0.0) * normalScale;
     }
+    view.eyeNormalFromScene[0].w() = static_cast<float>(_depthAtInfinity);
     return view;
 }
 

@@ -59,6 +59,7 @@ private:
     /** Window coordinates from normalised ones. */
     osg::Vec2d _windowCenter, _windowScale;
     double _depthScale;
+    double _depthAtInfinity;
     double _nearZ;
     /** -1 if rays run towards greater z. */
     double _eyeSign;

@@ -1,5 +1,6 @@
 #include <osgSDF/render/ShapeBox.h>
 
+#include <osgSDF/field/Home.h>
 #include <osgSDF/render/Batch.h>
 #include <osgSDF/render/Contexts.h>
 
@@ -210,13 +211,8 @@ osg::BoundingBox ShapeBox::computeBoundingBox() const
         if (_isEndless && _instances)
             throw std::runtime_error(
                 "an endless shape cannot have instances. Use a Repeat, or intersect it with a Box");
-        // From the home position, the shape must lie beyond OSG's near plane, which is at 1/2000 of the far one.
         if (_isEndless)
-        {
-            const double growth = std::max(_maxDistance / 4000 - field->home.radius(), 0.0);
-            const osg::BoundingBoxd home = grown(field->home, growth);
-            return roundedOutwards({home._min + osg::Vec3d(0, 0, growth), home._max + osg::Vec3d(0, 0, growth)});
-        }
+            return roundedOutwards(homeOf(*field, _maxDistance));
         return roundedOutwards(_instances ? _instances->packed(*field)->box : field->box);
     }
     catch (const std::exception& error)

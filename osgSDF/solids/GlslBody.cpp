@@ -24,6 +24,22 @@ ShapeProblem problemOf(const PasteMessage& message, const std::string& file)
                         "File");
 }
 
+std::string problemWithValues(const PasteUniform& uniform, const std::vector<double>& values)
+{
+    if (uniform.defaults.size() != values.size())
+        return "The uniform " + uniform.name + " has a size of " + std::to_string(uniform.defaults.size()) + ", not " +
+               std::to_string(values.size()) + ".";
+    // Every uniform travels as a float.
+    constexpr int largestWhole = 1 << 24;
+    const int least = uniform.type[0] == 'i' ? -largestWhole : 0;
+    const int most = uniform.type[0] == 'b' ? 1 : largestWhole;
+    const auto fits = [&](double value) { return value == std::floor(value) && value >= least && value <= most; };
+    if (uniform.type.find_first_of("iub") != 0 || std::all_of(values.begin(), values.end(), fits))
+        return {};
+    return "The uniform " + uniform.name + " has the type " + uniform.type + ", and takes whole numbers from " +
+           std::to_string(least) + " to " + std::to_string(most) + ".";
+}
+
 }
 
 std::shared_ptr<const Paste> pasteOf(const Shape& shape)
@@ -32,6 +48,8 @@ std::shared_ptr<const Paste> pasteOf(const Shape& shape)
     const Entries& file = ShapeAccess::entries(glsl, "File");
     if (!file.empty() && !ShapeAccess::entries(glsl, "Source").empty())
         throw ShapeProblem("Glsl takes a Source or a File, but not both.");
+    if (!glsl.getFunction().empty() && !glsl.getDistance().empty())
+        throw ShapeProblem("Glsl takes a Function or a Distance, but not both.");
     if (file.empty() && glsl.getSource().empty() && glsl.getDistance().empty())
         throw ShapeProblem("Glsl needs a Source, a File or a Distance.");
     try
@@ -60,10 +78,7 @@ std::string problemWithUniform(const Paste& paste, const std::string& name, cons
     for (const PasteUniform& uniform : paste.uniforms())
     {
         if (uniform.name == name)
-            return uniform.defaults.size() == values.size()
-                       ? ""
-                       : "The uniform " + name + " has a size of " + std::to_string(uniform.defaults.size()) +
-                             ", not " + std::to_string(values.size()) + ".";
+            return problemWithValues(uniform, values);
         names += (names.empty() ? " It has " : ", ") + uniform.name;
     }
     return "The source has no uniform \"" + name + "\"." + names + (names.empty() ? "" : ".");

@@ -2,7 +2,7 @@
 
 #include <osgSDF/solids/PasteBody.h>
 
-#include <osgSDF/Shape>
+#include <osgSDF/Glsl>
 #include <osgSDF/glsl/Survey.h>
 #include <osgSDF/solids/Solids.h>
 
@@ -161,8 +161,12 @@ BodyCode codeOf(const PasteRecipe& recipe, const PasteBody* previous)
 
 std::string titleOf(const Shape& shape)
 {
-    return shape.getName().empty() ? std::string("a ") + shape.className()
-                                   : shape.className() + (" \"" + shape.getName()) + "\"";
+    if (!shape.getName().empty())
+        return shape.className() + (" \"" + shape.getName()) + "\"";
+    const auto* glsl = dynamic_cast<const Glsl*>(&shape);
+    if (glsl && !glsl->getFile().empty())
+        return "the Glsl of " + glsl->getFile();
+    return std::string("a ") + shape.className();
 }
 
 std::shared_ptr<Body> pasteBody(const PasteRecipe& recipe, const BodyRequest& request)

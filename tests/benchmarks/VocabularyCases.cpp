@@ -50,6 +50,16 @@ float map(vec3 p)
     }
     return 0.8 * d;
 })"},
+                      {"rock", {1.1f, 1.1f, 1.1f}, R"(
+float hash(float n) { return fract(sin(n) * 43758.5); }
+float map(vec3 p)
+{
+    vec3 f = smoothstep(0.0, 1.0, fract(3.0 * p));
+    float n = dot(floor(3.0 * p), vec3(1, 57, 113));
+    vec4 x = mix(vec4(hash(n), hash(n + 57.0), hash(n + 113.0), hash(n + 170.0)),
+                 vec4(hash(n + 1.0), hash(n + 58.0), hash(n + 114.0), hash(n + 171.0)), f.x);
+    return length(p) - 1.0 - 0.1 * mix(mix(x.x, x.y, f.y), mix(x.z, x.w, f.y), f.z);
+})"},
                       {"bulb", {1.12f, 1.12f, 1.2f}, R"(
 float map(vec3 p)
 {
@@ -98,20 +108,19 @@ void main()
     gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
 })";
 
-/** The untouched function, marched from where a ray enters a tight box to where it leaves. */
-test::NodePtr byHand(const Page& page, int height)
+/** The untouched function, marched from where a ray enters a box to where it leaves. */
+test::NodePtr byHand(const Page& page, const osg::Vec3& half, int height)
 {
     const osg::ref_ptr<osg::Program> program = new osg::Program;
     program->addShader(new osg::Shader(osg::Shader::VERTEX, boxVertex));
     program->addShader(
         new osg::Shader(osg::Shader::FRAGMENT,
                         std::string("#version 330 compatibility\nuniform float iTime;") + page.source + boxMarcher));
-    test::NodePtr node =
-        new osg::ShapeDrawable(new osg::Box({}, 2 * page.half.x(), 2 * page.half.y(), 2 * page.half.z()));
+    test::NodePtr node = new osg::ShapeDrawable(new osg::Box({}, 2 * half.x(), 2 * half.y(), 2 * half.z()));
     osg::StateSet& state = *node->getOrCreateStateSet();
     state.setAttribute(program);
     state.setAttributeAndModes(new osg::CullFace(osg::CullFace::BACK));
-    state.addUniform(new osg::Uniform("halfSize", page.half));
+    state.addUniform(new osg::Uniform("halfSize", half));
     state.addUniform(new osg::Uniform("iTime", 0.0f));
     state.addUniform(
         new osg::Uniform("quarterPixel", 0.5f * std::tan(osg::DegreesToRadians(15.0f)) / static_cast<float>(height)));
@@ -137,14 +146,20 @@ void runPastes(const Options& options)
         Bench bench(options, {{2.2, -4.0, 2.4}, {}});
         bench.setRange(2.0, 9.0);
         bench.stopClock();
-        const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(new osgSDF::Glsl(page.source));
+        const osg::ref_ptr<osgSDF::Glsl> paste = new osgSDF::Glsl(page.source);
+        const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(paste);
         const double load = millisecondsOf([&] { node->getBound(); });
+        const double portable = bench.frameTime(node);
+        // Only with its own hash is it the same function as the baseline's.
+        paste->setHash(osgSDF::Hash::Native);
         const double ours = bench.frameTime(node);
         const test::Picture picture = bench.keep(page.name);
-        const double baseline = bench.frameTime(byHand(page, options.height));
-        std::printf(
-            "%s: %.0f ms to compile and find its box\n  frame %8.3f ms, by hand %.3f ms: %.2f times the time\n  ",
-            page.name, load, ours, baseline, ours / baseline);
+        const osg::BoundingBox& box = node->getBoundingBox();
+        const double padded = bench.frameTime(byHand(page, (box._max - box._min) / 2, options.height));
+        const double baseline = bench.frameTime(byHand(page, page.half, options.height));
+        std::printf("%s: %.0f ms to compile and find its box\n  frame %8.3f ms, by hand %.3f ms: %.2f times the time\n"
+                    "  by hand in a box as large as ours %.3f ms; ours with Hash Portable %.3f ms\n  ",
+                    page.name, load, ours, baseline, ours / baseline, padded, portable);
         std::cout << compare(picture, bench.keep(std::string(page.name) + "-by-hand"), {12.0f, 0.004f}) << std::endl;
     }
 }

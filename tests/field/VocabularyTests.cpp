@@ -151,7 +151,7 @@ TEST_P(Vocabulary, GpuDrawsTheReferencesSurface)
         const ShapePtr shape = isClear ? sample : finite(sample, field);
         const NodePtr node = new SDFNode(shape);
         LiveModel::of(*shape)->setSettings({drawn++ % 2 == 0 ? 100u : 0u, {}});
-        const Difference difference = compareWithReference(stage.draw(node), *shape, stage.camera(), 2, 5.0);
+        const Difference difference = compareWithReference(stage.draw(node), *shape, stage.camera(), 2, 5.0, 0.25);
         EXPECT_LE(difference.inAny, 4 + 0.03 * difference.covered) << difference;
         covered += difference.covered;
     });

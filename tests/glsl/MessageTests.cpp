@@ -78,6 +78,7 @@ TEST(PasteMessages, ErrorsHaveTheUsersLineAndNames)
     expectError(page(start + "return missing; }"), 5, "\"missing\" is not declared");
     expectError(page(start + "\nreturn BAD(p).x; }"), 6, "wrong operand types");
     expectError(page(start + "return p.x }"), 5, "Expected ;");
+    expectError(page(start + "float a = 1.\nreturn a; }"), 5, "Expected ;");
     expectError(page(start + "float a__b; float a__b; return 1.; }"), 5, "'a__b': redefinition");
     expectError(page(start + "return (p.x; }"), 5, "This ( is never closed");
     expectError(page(start + "return 1.;"), 4, "This { is never closed");
@@ -132,7 +133,7 @@ TEST(PasteMessages, AGuessIsOfferedAndNotTaken)
                  "void mainImage(out vec4 c, vec2 at) { float t; vec4 h = map(c.xyz); t += h.w; }",
                  "Add Distance \"map(p).w\".", 7.0f);
     expectRemedy("float map(vec3 p, float time, out int id) { return p.x + time; }",
-                 "Add Init \"int id;\" and Distance \"map(p, iTime, id)\".", 11.0f);
+                 "Add Init \"int id;\" Distance \"map(p, iTime, id)\".", 11.0f);
     expectRemedy("float map(vec3 p, float k) { return p.x + k; } float march(float s) { return map(vec3(0), s * 2.); }"
                  "void mainImage(out vec4 c, vec2 at) { float t = iTime + 1.; c.x = march(t); }",
                  "Add Distance \"map(p, (iTime + 1.) * 2.)\".", 23.0f);
@@ -157,22 +158,6 @@ TEST(PasteMessages, GlobalsThatOnlyMainImageSetsAreNamed)
     followRemedy(warnings[0].text, text);
     EXPECT_EQ(valueOf(text), 20.0f);
     EXPECT_TRUE(Paste::compile(text)->warnings().empty());
-}
-
-TEST(PasteMessages, SineHashesAreWarnedOf)
-{
-    const auto warningsOf = [](const std::string& body) {
-        return Paste::compile(page("float map(vec3 p) {\n" + body + "}"))->warnings();
-    };
-    for (const char* hash :
-         {"return fract(1e4 * sin(p.x));", "float n = sin(p.x); return fract(vec2(32768, 262144) * n).x;"})
-    {
-        const std::vector<PasteMessage> warnings = warningsOf(hash);
-        ASSERT_EQ(warnings.size(), 1u) << hash;
-        EXPECT_EQ(warnings[0].line, 2u);
-        EXPECT_THAT(warnings[0].text, HasSubstr("Add Hash Portable"));
-    }
-    EXPECT_TRUE(warningsOf("return fract(3. * sin(p.x * 500.) + p.y / 1000.);").empty());
 }
 
 TEST(PasteMessages, WhatWouldBlowUpIsRefused)

@@ -309,6 +309,8 @@ TEST(Paste, EveryLoopEndsAtTheSameTurnOnBothMachines)
           "for (int i = 0; i < 4; i++) { n++; i = 0; }", "for (int i = 0; i < 4; i++) { n++; (i)--; }",
           "for (int i = 0; i < 4; i++) { n++; clear(i); }", "for (int i = 0; i < 4; i--) n++;",
           "for (float x = 1e9; x <= 1e9; x++) n++;", "for (int i = 0; i < 4 || true; i++) n++;",
+          "for (float x = 0.; x < 9.; x *= 2.) n++;", "for (float x = 1.; x < 9.; x /= 2.) n++;",
+          "for (int i = 0; i < 4 && --i < 9; i++) n++;", "for (int i = 0; i < 4 && p.x < 9. || true; i++) n++;",
           "int four = 99999; for (int i = 0; i < four; i++) n++;"})
     {
         const auto paste = compile("const int four = 4; void clear(out int i) { i = 0; }"
@@ -331,11 +333,27 @@ TEST(Paste, ShortLoopsAreCountedButNotGuarded)
     EXPECT_THAT(paste->glsl("a"), testing::Not(testing::HasSubstr("break")));
     EXPECT_EQ(runOnGpu(probeGlsl(*paste, paste->inputs(0.0, {}, {})), {{}})[0], osg::Vec4f(12, 0, 15, 0));
 
+    const auto octaves =
+        compile("float map(vec3 p) { float n; for (float x = 1.; x < 9. && n < 7.; x *= 2.) n++; return n; }");
+    EXPECT_THAT(octaves->glsl("a"), testing::Not(testing::HasSubstr("break")));
+
     const auto nested = compile("float map(vec3 p) { float n; for (int i = 0; i < 200; i++)"
                                 "for (int j = 0; j < 200; j++) for (int k = 0; k < 200; k++) n++; return n; }");
     const Paste::Result result = nested->run(nested->inputs(0.0, {}, {}), {});
     EXPECT_TRUE(result.ranOut);
     EXPECT_LT(result.value[0], 2 * Paste::loopBudget);
+}
+
+TEST(Paste, OnlySineHashesAreSwappedAndOnlyIfAsked)
+{
+    const auto isSwapped = [](const std::string& body, bool isPortable) {
+        const auto paste = Paste::compile({"float map(vec3 p) {" + body + "}", "", "", "", "", isPortable});
+        return paste->glsl("a").find("HashWave") != std::string::npos;
+    };
+    for (const char* hash :
+         {"return fract(1e4 * sin(p.x));", "float n = sin(p.x); return fract(vec2(32768, 262144) * n).x;"})
+        EXPECT_TRUE(isSwapped(hash, true) && !isSwapped(hash, false)) << hash;
+    EXPECT_FALSE(isSwapped("return fract(3. * sin(p.x * 500.) + p.y / 1000.);", true));
 }
 
 TEST(Paste, ThePortableHashAgreesAndIsSpreadOut)

@@ -54,6 +54,7 @@ TEST_F(Endless, HomePositionShowsGroundAndSky)
 {
     fitRange();
     for (const char* text : {"Plane {}", "Terrain {}", "Union { Plane {} Sphere { Radius 0.01 } }",
+                             "Terrain { Height 2000 Wavelength 8000 }", "Union { Plane {} Box { Size 900 9 9 } }",
                              "Glsl { Source \"float map(vec3 p) { return p.z - 1. + .2 * sin(p.x); }\" }"})
     {
         const NodePtr scene = nodeOf(text);
@@ -141,7 +142,7 @@ TEST_F(Endless, FewRaysPassThroughARidge)
     stage.lookAt({0, 0, 70}, {0, 100, 60});
     stage.setRange(20.0, 500.0, 10.0);
     const Picture picture = stage.draw(NodePtr(new SDFNode(terrain)));
-    EXPECT_TRUE(agrees(compareWithReference(picture, *terrain, stage.camera(), 4, 3.0), 0.03));
+    EXPECT_TRUE(agrees(compareWithReference(picture, *terrain, stage.camera(), 4, 3.0, 0.25), 0.03));
 }
 
 TEST_F(Endless, InstancesAreRefusedWithAMessage)

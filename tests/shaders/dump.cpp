@@ -1,6 +1,6 @@
 // Writes out a shader for each way in which they are put together, for glslang to check.
 
-#include <support/Shapes.h>
+#include <support/Vocabulary.h>
 
 #include <osgSDF/field/Field.h>
 #include <osgSDF/render/Variant.h>
@@ -20,9 +20,9 @@ std::vector<Variant> variants()
         Variant& variant = all.emplace_back();
         variant.rays = static_cast<Variant::Rays>(seed % 4);
         variant.hasFixedFunction = seed % 3 != 0;
-        for (bool* flag :
-             {&variant.hasStorageBuffers, &variant.isInstanced, &variant.mayStartInside, &variant.hasLighting,
-              &variant.isTwoSided, &variant.hasRadialFog, &variant.hasLogDepth, &variant.hasPolygonOffset})
+        for (bool* flag : {&variant.hasStorageBuffers, &variant.isInstanced, &variant.isEndless,
+                           &variant.mayStartInside, &variant.hasLighting, &variant.isTwoSided, &variant.hasRadialFog,
+                           &variant.hasLogDepth, &variant.hasPolygonOffset})
             *flag = random.chance(0.5);
         variant.lightCount = random.below(9);
         variant.clipPlanes = random.below(3);
@@ -43,12 +43,19 @@ int main(int argc, char** argv)
     test::Random random(1);
     const Tape small = makeField(*test::car()).tape;
     const Tape large = makeField(*(test::car() | test::randomTree(random, 60))).tape;
+    std::vector<std::shared_ptr<const FieldCode>> codes{straightCode(small).code, straightCode(large).code,
+                                                        cellCode(small, nullptr).code, cellCode(large, nullptr).code,
+                                                        nullptr};
+    const osg::ref_ptr<Union> everyKind = new Union;
+    for (const Declaration& declaration : declarations())
+        everyKind->addChild(test::randomShape(declaration, random));
+    const Tape vocabulary = makeField(*everyKind).tape;
+    codes.insert(codes.end(), {straightCode(vocabulary).code, cellCode(vocabulary, nullptr).code});
+    for (const char* lone : {"Terrain {}", "Glsl { Distance \"length(p) - 1.0\" }"})
+        codes.push_back(straightCode(makeField(*test::parse(lone)).tape).code);
+
     int count = 0;
-    for (const auto& code : {straightCode(small).code,
-                             straightCode(large).code,
-                             cellCode(small, nullptr).code,
-                             cellCode(large, nullptr).code,
-                             {}})
+    for (const auto& code : codes)
     {
         for (const Variant& variant : variants())
         {

@@ -71,11 +71,13 @@ struct Context
     {
         for (const osg::ref_ptr<osg::Texture>& texture : textures)
             texture->releaseGLObjects(window->getState());
-        window->releaseContext();
+        // Or OSG would hand the textures' names to the next context with this id.
+        window->close();
     }
 
     const std::vector<osg::ref_ptr<osg::Texture>>& textures;
-    osg::ref_ptr<headless::EglWindow> window = new headless::EglWindow({1, 1, 1, true});
+    /** Not a core one: OSG keeps the first list of extensions for each context id, and osgShadow needs old ones. */
+    osg::ref_ptr<headless::EglWindow> window = new headless::EglWindow({1, 1});
 };
 
 }

@@ -50,8 +50,7 @@ std::string probeGlsl(const osgSDF::Paste& paste, const osgSDF::PasteInputs& inp
 
 bool followRemedy(const std::string& message, osgSDF::PasteText& text)
 {
-    bool isFollowed = message.find("Add Hash Portable") != std::string::npos;
-    text.hasPortableHash = text.hasPortableHash || isFollowed;
+    bool isFollowed = false;
     for (const auto& [keyword, snippet] :
          {std::pair(" Function \"", &text.function), {" Distance \"", &text.distance}, {" Init \"", &text.init}})
     {

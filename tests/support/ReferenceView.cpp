@@ -9,7 +9,7 @@
 namespace test {
 
 Difference compareWithReference(const Picture& picture, const osgSDF::Shape& shape, const osg::Camera& camera,
-                                int stride, double steepness)
+                                int stride, double steepness, double slack)
 {
     const Reference reference(shape);
     const osg::Matrixd worldFromWindow = osg::Matrixd::inverse(camera.getViewMatrix() * camera.getProjectionMatrix() *
@@ -30,19 +30,26 @@ Difference compareWithReference(const Picture& picture, const osgSDF::Shape& sha
         if (!t && !picture.isCovered(x, y))
             return;
 
-        const bool inCoverage = t.has_value() != picture.isCovered(x, y);
+        const auto shadeAt = [&](const osg::Vec3d& point) {
+            osg::Vec3d normal = reference.gradient(point);
+            normal.normalize();
+            const osg::Vec4d own = reference.at(point).color;
+            const osg::Vec3d albedo = osg::Vec3d(own.r(), own.g(), own.b()) + osg::Vec3d(1, 1, 1) * (1.0 - own.a());
+            return osg::Vec3f(albedo * 255.0 * (0.1 + 0.8 * std::max(normal * toLight, 0.0)));
+        };
+        const osg::Vec3d drawn = pointAt(picture.depth(x, y));
+        const bool isGrazing = picture.isCovered(x, y) && std::abs(reference.value(drawn)) < slack * pixel &&
+                               (!t || (drawn - origin).length() < *t - 0.25 * pixel);
+        const bool inCoverage = !isGrazing && t.has_value() != picture.isCovered(x, y);
         bool inDepth = false;
         bool inColor = false;
-        if (!inCoverage)
+        if (!inCoverage && !isGrazing)
         {
             const osg::Vec3d hit = origin + direction * *t;
-            osg::Vec3d normal = reference.gradient(hit);
-            normal.normalize();
-            const osg::Vec4d own = reference.at(hit).color;
-            const osg::Vec3d albedo = osg::Vec3d(own.r(), own.g(), own.b()) + osg::Vec3d(1, 1, 1) * (1.0 - own.a());
-            inDepth = (pointAt(picture.depth(x, y)) - hit).length() > 0.25 * pixel;
-            inColor =
-                distance(picture.color(x, y), albedo * 255.0 * (0.1 + 0.8 * std::max(normal * toLight, 0.0))) > 3.0f;
+            const osg::Vec3f expected = shadeAt(hit);
+            inDepth = (drawn - hit).length() > 0.25 * pixel;
+            inColor = distance(picture.color(x, y), expected) >
+                      3.0f + (slack > 0.0 ? distance(shadeAt(hit - direction * slack * pixel), expected) : 0.0f);
         }
         const std::lock_guard lock(mutex);
         ++difference.covered;

@@ -96,7 +96,9 @@ TEST(Block, ErrorsNameLineAndCause)
         {"Union { Id a Use a }", "cycle"},
         {"Union { Use b }", "No earlier shape"},
         {"Union { Box { Id a } Box { Id a } }", "already taken"},
-        {"Plane {}", "not supported"},
+        {R"(Glsl { Function "f" Distance "p.z" })", "not both"},
+        {R"(Glsl { Source "uniform int n;" Distance "p.z" Uniform n 2.7 })", "whole numbers from -16777216"},
+        {"Mesh {}", "not supported"},
         {"Instances { Instance { Matrix 1 0 0 } }", "Matrix takes 16 numbers"},
         {"Instances { Instance { Postion 1 0 0 } }", "Did you mean Position?"}};
     for (const auto& [text, message] : cases)
@@ -117,7 +119,7 @@ TEST(Block, LimitsAreRefused)
         doubling.append("Union { Id s").append(std::to_string(i)).append(use).append(use).append(" }");
     }
     EXPECT_THAT(errorOf(deep), HasSubstr("limit of 10000 levels"));
-    EXPECT_THAT(errorOf(mirrors + std::string(39, '}')), HasSubstr("limit of 32"));
+    EXPECT_THAT(errorOf(mirrors + std::string(39, '}')), HasSubstr("at most 32 deep"));
     EXPECT_THAT(errorOf(doubling + "}"), HasSubstr("limit of 1000000 shapes"));
     EXPECT_THAT(errorOf(std::string(2 << 20, 'x')), HasSubstr("longer than the limit"));
 }

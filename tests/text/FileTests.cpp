@@ -48,24 +48,42 @@ NodePtr load(const std::string& bytes, const std::string& fileType = "Ascii")
     return plugin().readNode(stream, optionsFor(fileType)).getNode();
 }
 
-NodePtr sample(const std::string& extension)
-{
-    return osgDB::readRefNodeFile("tests/samples/version1/everything." + extension);
-}
-
 TEST(Files, SamplesOfVersionOneOpenWhole)
 {
-    std::ostringstream saved;
-    saved << std::ifstream("tests/samples/version1/everything.osgt").rdbuf();
-    for (const char* extension : {"osgt", "osgb", "osgx"})
+    std::string all;
+    for (const std::string name : {"everything", "vocabulary"})
     {
-        const NodePtr scene = sample(extension);
-        ASSERT_TRUE(scene) << extension;
-        EXPECT_EQ(save(*scene), saved.str()) << extension;
+        const std::string stem = "tests/samples/version1/" + name;
+        std::ostringstream saved;
+        saved << std::ifstream(stem + ".osgt").rdbuf();
+        for (const char* extension : {".osgt", ".osgb", ".osgx"})
+        {
+            const NodePtr scene = osgDB::readRefNodeFile(stem + extension);
+            ASSERT_TRUE(scene) << name << extension;
+            EXPECT_EQ(save(*scene), saved.str()) << name << extension;
+        }
+        all += saved.str();
     }
     for (const osgSDF::Declaration& declaration : osgSDF::declarations())
+    {
+        EXPECT_NE(all.find(std::string(declaration.keyword) + " {"), all.npos) << declaration.keyword;
         for (const osgSDF::Property& property : declaration.properties)
-            EXPECT_THAT(saved.str(), testing::AllOf(HasSubstr(declaration.keyword), HasSubstr(property.keyword)));
+            EXPECT_NE(all.find(" " + std::string(property.keyword) + " "), all.npos) << property.keyword;
+    }
+}
+
+TEST(Files, GlslIsKeptByteForByte)
+{
+    const std::string source = "// \"\xc3\xa9\xe6\x97\xa5\" \\n \\\" <&> } # \xe9\r\n#define R \\\n  1.0\n\n"
+                               "\tfloat map(vec3 p) { return length(p) - R; }  \n";
+    const osg::ref_ptr<SDFNode> node = new SDFNode(new osgSDF::Glsl(source));
+    for (const char* fileType : {"Ascii", "Binary", "XML"})
+    {
+        const NodePtr loaded = load(save(*node, fileType), fileType);
+        ASSERT_TRUE(loaded) << fileType;
+        EXPECT_EQ(static_cast<osgSDF::Glsl*>(static_cast<SDFNode&>(*loaded).getShape())->getSource(), source)
+            << fileType;
+    }
 }
 
 TEST(Files, EveryFormatKeepsAllThatTheUserSet)

@@ -22,32 +22,25 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
     float start = t;
     float radius = 0.0;
     float step = 0.0;
-    float slope = -1.0;
-    bool isHit = false;
-    for (osgSDF_work = 0; !isHit && t + radius < end && osgSDF_work <= osgSDF_workLimit; osgSDF_work += stepWork)
+    float found = 0.0;
+    float near = 0.0;
+    for (osgSDF_work = 0; osgSDF_work <= osgSDF_workLimit; osgSDF_work += stepWork)
     {
-        float next = t + step;
-        float found = toRadius * osgSDF_body0_value(inner.origin + next * inner.direction, table);
-        float near = tolerance.x + next * tolerance.y;
-        if (step <= radius + found + near || step <= near)
-        {
-            osgSDF_hasGrazed = osgSDF_hasGrazed || (found > radius && radius > 0.0 && radius < 2.0 * near);
-            slope = clamp((found - radius) / (step + 1e-30), -1.0, step > 0.0 ? 0.5 : -1.0);
-            t = next;
-            radius = found;
-            step = radius * max(1.8 / (1.0 - slope), 1.0);
-            isHit = found < near;
-        }
-        else
-        {
-            // If a plain step fails, the constant is too low here.
-            radius *= step > radius ? 1.0 : 0.5;
-            step = radius;
-        }
+        found = toRadius * osgSDF_body0_value(inner.origin + t * inner.direction, table);
+        near = tolerance.x + t * tolerance.y;
+        bool isSafe = step <= radius + found + near || step <= near;
+        if (isSafe && (found < near || t + found > end))
+            break;
+        osgSDF_hasGrazed = osgSDF_hasGrazed || (found > radius && radius > 0.0 && radius < 2.0 * near);
+        // If even a plain step fails, the constant is too low here.
+        float next =
+            isSafe ? found * clamp(1.8 * step / max(step + radius - found, 1e-30), 1.0, 3.6) : min(radius, 0.5 * step);
+        t += isSafe ? next : next - step;
+        radius = isSafe ? found : radius;
+        step = next;
     }
     // The secant takes the hit the rest of the way, so that the normal is that of the surface.
-    float near = tolerance.x + t * tolerance.y;
-    t += isHit && t > start && slope < 0.0 ? clamp(-radius / slope, -8.0 * near, 8.0 * near) : 0.0;
+    t += t > start && found < radius ? clamp(found * step / (radius - found), -8.0 * near, 8.0 * near) : 0.0;
     // A ray that runs out of work close to a surface is creeping along it.
-    return isHit ? t < end : osgSDF_work > osgSDF_workLimit && radius < 32.0 * near;
+    return t < end && found < (osgSDF_work > osgSDF_workLimit ? 32.0 : 1.0) * near;
 }

@@ -1,0 +1,1 @@
+float map(vec3 p) { return length(p) - 0.5; }
