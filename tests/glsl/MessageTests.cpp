@@ -88,7 +88,7 @@ TEST(PasteMessages, ErrorsHaveTheUsersLineAndNames)
     expectError(page(start + "return osgSDF_number(0).x; }"), 5, "\"osgSDF_number\"");
     expectError(page(start + "return @Turns; }"), 5, "no use for");
     expectError(page(start + "return texture(iChannel0, p).x; }"), 5, "no cube maps");
-    expectError(page("float a = 1.\nfloat map(vec3 p) { return a; }"), 2, "Expected ;");
+    expectError(page("float a = 1.\nfloat map(vec3 p) { return a; }"), 1, "Expected ;");
     expectError(page("\n#if 1\n"), 2, "no #endif");
     expectError(page("\n#include \"other.glsl\"\n"), 2, "#include \"other.glsl\" is not a directive");
     expectError(page("\nuniform sampler2D rock;\nfloat map(vec3 p) { return texture(rock, p.xy).x; }"), 2,

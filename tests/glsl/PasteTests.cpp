@@ -147,9 +147,10 @@ TEST(Paste, ArraysAndStructsMeanWhatTheyDoToADriver)
                 + float(copy == pair) + (p * 2.)[i] + p.z + local.s * local.size + fixedTable[i].y + both(p.z)[i]; })");
 }
 
-TEST(Paste, MacrosMeanWhatTheyDoToADriver)
+// A driver is no oracle here: NVIDIA's departs from the C preprocessor on this text.
+TEST(Paste, MacrosExpandAsInC)
 {
-    expectSameAsUntouched(R"(const float bias = 1.;
+    expectFormula(R"(const float bias = 1.;
         #define bias (bias + 2.)
         #define TWICE(x) ((x) + (x))
         #define APPLY(f, x) f(x)
@@ -165,7 +166,8 @@ TEST(Paste, MacrosMeanWhatTheyDoToADriver)
         float JOIN(ma, p)(vec3 p) { return APPLY(TWICE, TWICE(bias * p.x)) -MINUS p.y + \
             float(LEVEL); }
         #  endif
-        #endif)");
+        #endif)",
+                  [](osg::Vec3f p) { return 12.0 * p.x() + p.y() + 3.0; });
 }
 
 TEST(Paste, TakesTextAsEditorsAndBrowsersLeaveIt)
