@@ -1,5 +1,6 @@
 #include <osgSDF/Custom>
 
+#include <osgSDF/shape/NodeSettings.h>
 #include <osgSDF/shape/ShapeAccess.h>
 #include <osgSDF/solids/PasteBody.h>
 
@@ -23,10 +24,11 @@ void checkKeyword(const std::string& keyword, const std::vector<Property>& sibli
     if (lower.empty() || lower[0] < 'a' ||
         lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != lower.npos)
         throw ShapeProblem("\"" + keyword + "\" is no keyword. Use a letter, and then letters, digits or _.");
-    std::vector<std::string_view> taken{"Name", "Id",       "Use", "Version", "Instances", "MaxDistance", "SDF", "nan",
-                                        "inf",  "infinity", "X",   "Y",       "Z"};
+    std::vector<std::string_view> taken{"Name", "Id",  "Use",      "Version", "Instances", "SDF",
+                                        "nan",  "inf", "infinity", "X",       "Y",         "Z"};
     taken.insert(taken.end(), reservedWords.begin(), reservedWords.end());
-    for (const std::vector<Property>* properties : {&commonProperties(), &siblings})
+    for (const std::vector<Property>* properties :
+         {&commonProperties(), &materialProperties(), &NodeSettings::properties(), &siblings})
         for (const Property& property : *properties)
             taken.push_back(property.keyword);
     if (std::any_of(taken.begin(), taken.end(), [&](std::string_view word) { return isSameWord(word, keyword); }))

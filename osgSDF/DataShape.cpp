@@ -143,14 +143,7 @@ bool DataShape::setPixels(unsigned property, const osg::Image* image)
 osg::ref_ptr<osg::Image> DataShape::getPixels(unsigned property) const
 {
     const Entries& entries = _details->entries[Declaration::commonCount + property];
-    if (entries.empty())
-        return nullptr;
-    const Raster& raster = *entries.front().raster;
-    osg::ref_ptr<osg::Image> image = new osg::Image;
-    image->allocateImage(raster.width, raster.height, 1, raster.channels == 1 ? GL_LUMINANCE : GL_RGBA, GL_FLOAT);
-    std::copy(raster.values.begin(), raster.values.end(), reinterpret_cast<float*>(image->data()));
-    image->setFileName(entries.front().text);
-    return image;
+    return entries.empty() ? nullptr : imageOf(entries.front());
 }
 
 void Extrusion::setHoles(const std::vector<std::vector<osg::Vec2d>>& holes)

@@ -32,11 +32,6 @@ void keepDroppedTransform(SDFNode& node, const Flattener& flattener)
     parent->replaceChild(&node, transform);
 }
 
-ShapeBox& boxOf(const SDFNode& node)
-{
-    return static_cast<ShapeBox&>(*const_cast<SDFNode&>(node).getChild(0));
-}
-
 bool passes(const std::string& problem)
 {
     if (!problem.empty())
@@ -44,11 +39,26 @@ bool passes(const std::string& problem)
     return problem.empty();
 }
 
+void change(SDFNode& node, NodeSettings::Index index, double value)
+{
+    const Property& setting = NodeSettings::properties()[index];
+    const std::string problem = setting.problemWith(&value);
+    NodeSettings settings = ShapeBox::of(node).getSettings();
+    settings.values[index] = value;
+    if (passes(problem.empty() ? problem : std::string(setting.keyword) + " " + problem))
+        ShapeBox::of(node).setSettings(settings);
+}
+
+double settingOf(const SDFNode& node, NodeSettings::Index index)
+{
+    return ShapeBox::of(node).getSettings()[index];
+}
+
 bool append(SDFNode& node, const Instance& instance)
 {
     if (!passes(node.getNumInstances() < maxInstances ? problemWith(instance) : tooManyInstances()))
         return false;
-    boxOf(node).editInstances().append(instance);
+    ShapeBox::of(node).editInstances().append(instance);
     return true;
 }
 
@@ -60,7 +70,7 @@ bool hasInstance(const SDFNode& node, unsigned index)
 
 Instance instanceOf(const SDFNode& node, unsigned index)
 {
-    return hasInstance(node, index) ? boxOf(node).getInstances()->all()[index] : Instance();
+    return hasInstance(node, index) ? ShapeBox::of(node).getInstances()->all()[index] : Instance();
 }
 
 template <class Value>
@@ -71,7 +81,7 @@ void editInstance(SDFNode& node, unsigned index, Value Instance::*member, const 
     Instance instance = instanceOf(node, index);
     instance.*member = value;
     if (passes(problemWith(instance)))
-        boxOf(node).editInstances().set(index, instance);
+        ShapeBox::of(node).editInstances().set(index, instance);
 }
 
 bool refuseChildren(const SDFNode& node)
@@ -83,17 +93,16 @@ bool refuseChildren(const SDFNode& node)
 
 }
 
-SDFNode::SDFNode(Shape* shape) : _maxDistance(maxDistanceSetting().defaults[0])
+SDFNode::SDFNode(Shape* shape)
 {
     osg::Group::insertChild(0, new ShapeBox);
     setShape(shape);
 }
 
-SDFNode::SDFNode(const SDFNode& other, const osg::CopyOp& copyop)
-    : osg::Geode(other, copyop), _maxDistance(other._maxDistance)
+SDFNode::SDFNode(const SDFNode& other, const osg::CopyOp& copyop) : osg::Geode(other, copyop)
 {
     // Even a shallow copy needs a drawable of its own, or setShape on one node would change both.
-    osg::Group::setChild(0, new ShapeBox(boxOf(other), copyop));
+    osg::Group::setChild(0, new ShapeBox(ShapeBox::of(other), copyop));
     if (getShape() && (copyop.getCopyFlags() & osg::CopyOp::DEEP_COPY_SHAPES))
         setShape(osg::clone(getShape(), copyop));
 }
@@ -112,25 +121,31 @@ void SDFNode::accept(osg::NodeVisitor& visitor)
 
 void SDFNode::setShape(Shape* shape)
 {
-    boxOf(*this).setRootShape(shape);
+    ShapeBox::of(*this).setRootShape(shape);
 }
 
 Shape* SDFNode::getShape()
 {
-    return boxOf(*this).getRootShape();
+    return ShapeBox::of(*this).getRootShape();
 }
 
 const Shape* SDFNode::getShape() const
 {
-    return boxOf(*this).getRootShape();
+    return ShapeBox::of(*this).getRootShape();
 }
 
-void SDFNode::setMaxDistance(double distance)
-{
-    const std::string problem = maxDistanceSetting().problemWith(&distance);
-    if (passes(problem.empty() ? problem : "MaxDistance " + problem))
-        boxOf(*this).setMaxDistance(_maxDistance = distance);
-}
+// clang-format off
+void SDFNode::setMaxDistance(double distance) { change(*this, NodeSettings::maxDistance, distance); }
+double SDFNode::getMaxDistance() const { return settingOf(*this, NodeSettings::maxDistance); }
+void SDFNode::setShadows(Shadows shadows) { change(*this, NodeSettings::shadows, static_cast<int>(shadows)); }
+Shadows SDFNode::getShadows() const { return Shadows(static_cast<int>(settingOf(*this, NodeSettings::shadows))); }
+void SDFNode::setShadowSoftness(double degrees) { change(*this, NodeSettings::shadowSoftness, degrees); }
+double SDFNode::getShadowSoftness() const { return settingOf(*this, NodeSettings::shadowSoftness); }
+void SDFNode::setAmbientOcclusion(double distance) { change(*this, NodeSettings::ambientOcclusion, distance); }
+double SDFNode::getAmbientOcclusion() const { return settingOf(*this, NodeSettings::ambientOcclusion); }
+void SDFNode::setReflections(unsigned bounces) { change(*this, NodeSettings::reflections, bounces); }
+unsigned SDFNode::getReflections() const { return static_cast<unsigned>(settingOf(*this, NodeSettings::reflections)); }
+// clang-format on
 
 bool SDFNode::addInstance(const osg::Matrixd& matrix)
 {
@@ -146,26 +161,26 @@ bool SDFNode::removeInstances(unsigned index, unsigned count)
 {
     if (index >= getNumInstances() || count == 0)
         return false;
-    boxOf(*this).editInstances().remove(index, std::min(count, getNumInstances() - index));
+    ShapeBox::of(*this).editInstances().remove(index, std::min(count, getNumInstances() - index));
     return true;
 }
 
 unsigned SDFNode::getNumInstances() const
 {
-    return getInstanced() ? static_cast<unsigned>(boxOf(*this).getInstances()->all().size()) : 0;
+    return getInstanced() ? static_cast<unsigned>(ShapeBox::of(*this).getInstances()->all().size()) : 0;
 }
 
 void SDFNode::setInstanced(bool isInstanced)
 {
     if (isInstanced)
-        boxOf(*this).editInstances();
+        ShapeBox::of(*this).editInstances();
     else
-        boxOf(*this).dropInstances();
+        ShapeBox::of(*this).dropInstances();
 }
 
 bool SDFNode::getInstanced() const
 {
-    return boxOf(*this).getInstances() != nullptr;
+    return ShapeBox::of(*this).getInstances() != nullptr;
 }
 
 void SDFNode::setInstanceMatrix(unsigned index, const osg::Matrixd& matrix)
@@ -221,7 +236,7 @@ bool SDFNode::removeChildren(unsigned /*index*/, unsigned /*count*/)
 void SDFNode::setName(const std::string& name)
 {
     osg::Geode::setName(name);
-    boxOf(*this).setNodeName(name);
+    ShapeBox::of(*this).setNodeName(name);
 }
 
 }

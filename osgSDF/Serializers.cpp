@@ -3,6 +3,7 @@
 
 #include <osgSDF/SDFNode>
 #include <osgSDF/Shading>
+#include <osgSDF/render/ShapeBox.h>
 #include <osgSDF/shape/Declaration.h>
 #include <osgSDF/text/Block.h>
 #include <osgSDF/text/Tokenizer.h>
@@ -140,7 +141,7 @@ public:
             const Block block = in.isBinary() ? TextReader::readWrapped(in) : text.emplace(in).read();
             auto& node = static_cast<SDFNode&>(object);
             node.setShape(block.shape.get());
-            node.setMaxDistance(block.maxDistance);
+            ShapeBox::of(node).setSettings(block.settings);
             node.setInstanced(block.instances.has_value());
             for (const Instance& instance : block.instances.value_or(std::vector<Instance>()))
                 instance.color ? node.addInstance(instance.matrix, *instance.color) : node.addInstance(instance.matrix);
@@ -165,7 +166,7 @@ public:
     bool write(osgDB::OutputStream& out, const osg::Object& object) override
     {
         const auto& node = static_cast<const SDFNode&>(object);
-        Block block{const_cast<Shape*>(node.getShape()), node.getMaxDistance()};
+        Block block{const_cast<Shape*>(node.getShape()), ShapeBox::of(node).getSettings()};
         if (node.getInstanced())
             block.instances.emplace();
         for (unsigned i = 0; i < node.getNumInstances(); ++i)

@@ -62,7 +62,8 @@ void ShapeAccess::setValues(Shape& shape, unsigned property, const double* value
 Shape::Shape(const Declaration& declaration) : _declaration(&declaration), _values(declaration.defaults) {}
 
 Shape::Shape(const Shape& other, const osg::CopyOp& copyop)
-    : osg::Object(other, copyop), _declaration(other._declaration), _values(other._values), _levels(other._levels)
+    : osg::Object(other, copyop), _declaration(other._declaration), _values(other._values),
+      _material(other._material ? std::make_unique<OwnMaterial>(*other._material) : nullptr), _levels(other._levels)
 {
 }
 
@@ -118,7 +119,8 @@ void Shape::setColor(const osg::Vec4& color)
 
 osg::Vec4 Shape::getColor() const
 {
-    return {ShapeAccess::vector(*this, Declaration::color), 1.0f};
+    return {ShapeAccess::vector(*this, Declaration::color),
+            static_cast<float>(std::abs(ShapeAccess::values(*this, Declaration::color)[3]))};
 }
 
 bool Shape::hasColor() const

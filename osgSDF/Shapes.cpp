@@ -266,6 +266,8 @@ const std::vector<Declaration>& declarations()
          {{"Spacing", Kind::Vector, Range::NotNegative, {2, 2, 2}}, {"Count", Kind::Vector, Range::Whole, {3, 3, 1}, {}, 0, 1e7}},
          &repeatWarp},
         {"RepeatAround", create<RepeatAround>, {whole("Count", 6, 1, 100000)}, &repeatAroundWarp},
+
+        {"Assembly", create<Assembly>, {}, Role::Union},
     };
     return *all;
 }
@@ -291,6 +293,7 @@ Glsl::Glsl() : DataShape(declared("Glsl")) {}
 Union::Union() : Combination(declared("Union")) {}
 Intersect::Intersect() : Combination(declared("Intersect")) {}
 Subtract::Subtract() : Combination(declared("Subtract")) {}
+Assembly::Assembly() : Operator(declared("Assembly")) {}
 Mirror::Mirror() : Operator(declared("Mirror")) {}
 Morph::Morph() : Operator(declared("Morph")) {}
 Offset::Offset() : Operator(declared("Offset")) {}

@@ -26,8 +26,7 @@ osgSDF_Surface $self_surface(int leaf, float polarity, vec3 point)
 {
     mat3 rows = osgSDF_rows(leaf + 2);
     vec3 local = (point - osgSDF_number(leaf).xyz) * rows;
-    vec4 color = osgSDF_number(leaf + 5);
-    osgSDF_Surface surface = osgSDF_Surface(vec4(0.0, 0.0, 0.0, osgSDF_far), color, color);
+    osgSDF_Surface surface = osgSDF_ownSurface(leaf, vec4(0.0, 0.0, 0.0, osgSDF_far));
     if (osgSDF_isNearBody(leaf, local))
         surface = $self_innerSurface(leaf, local, surface);
     surface.field = vec4(rows * surface.field.xyz, surface.field.w - osgSDF_offsetOf(leaf)) * polarity;

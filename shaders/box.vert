@@ -7,13 +7,20 @@ uniform samplerBuffer osgSDF_instances;
 // Where scene space begins, as the sum of two floats.
 uniform vec3 osgSDF_sceneOrigin[2];
 flat out osgSDF_Instance osgSDF_instance;
+#if OSGSDF_DRAWS_LAYERS
+// The instances' indices, farthest first.
+uniform samplerBuffer osgSDF_order;
+#define osgSDF_instanceIndex int(texelFetch(osgSDF_order, gl_InstanceID / 4)[gl_InstanceID % 4])
+#else
+#define osgSDF_instanceIndex gl_InstanceID
+#endif
 #endif
 
 void main()
 {
     vec4 eye = osgSDF_eye;
 #if OSGSDF_INSTANCED
-    int record = 5 * gl_InstanceID;
+    int record = 5 * osgSDF_instanceIndex;
     vec4 x = texelFetch(osgSDF_instances, record);
     vec4 y = texelFetch(osgSDF_instances, record + 1);
     vec4 z = texelFetch(osgSDF_instances, record + 2);

@@ -1,7 +1,17 @@
 // A large tree's field: finds the ray's cell, and runs the steps that are listed there.
 // field/CellTree.h describes the words, and defines the OSGSDF_ constants that this file uses.
 
-uniform int osgSDF_root;
+uniform int osgSDF_directory;
+
+// The current solid's grid, and its steps for all that lies outside the cells.
+int osgSDF_root = 0;
+ivec2 osgSDF_outerSteps = ivec2(0);
+
+void osgSDF_aimField(osgSDF_Ray ray)
+{
+    osgSDF_root = int(osgSDF_word(osgSDF_directory + 2 * osgSDF_solid).x);
+    osgSDF_outerSteps = ivec2(osgSDF_word(osgSDF_directory + 2 * osgSDF_solid + 1));
+}
 
 // The current cell's steps.
 int osgSDF_firstStep = 0;
@@ -92,9 +102,10 @@ bool osgSDF_seekCell(osgSDF_Ray ray, float side, float end, inout float t, out f
         if (side < 0.0 && cell.x != OSGSDF_EMPTY)
             osgSDF_useSteps(cell);
     }
-    if (side > 0.0)
-        osgSDF_useSteps(cell);
     uint kind = cell.x & OSGSDF_KIND_MASK;
+    // A step across the surface can end in a solid cell, which does not know the surface.
+    if (side > 0.0 && !(osgSDF_mustCross && kind == OSGSDF_SOLID))
+        osgSDF_useSteps(cell);
     if (kind == passable)
         t = cellEnd;
     cellEnd = min(cellEnd, end);
@@ -102,9 +113,6 @@ bool osgSDF_seekCell(osgSDF_Ray ray, float side, float end, inout float t, out f
 }
 
 #if OSGSDF_ENDLESS
-// The steps for all that lies outside the cells.
-uniform ivec2 osgSDF_outerSteps;
-
 bool osgSDF_seek(osgSDF_Ray ray, float side, float end, inout float t, out float setEnd)
 {
     vec3 perLength = 1.0 / mix(ray.direction, vec3(1e-20), equal(ray.direction, vec3(0.0)));
@@ -221,7 +229,7 @@ vec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)
 osgSDF_Surface osgSDF_fieldSurface(vec3 point)
 {
     OSGSDF_STACK(osgSDF_Surface);
-    osgSDF_current = osgSDF_Surface(vec4(0.0), vec4(0.0), vec4(0.0));
+    osgSDF_current = osgSDF_noSurface;
     for (int index = osgSDF_firstStep; index < osgSDF_endStep; ++index)
     {
         uvec2 word = osgSDF_word(index);

@@ -11,6 +11,11 @@
 const int osgSDF_workLimit = 60000;
 int osgSDF_work = 0;
 
+// Which of a node's solids all of these functions stand for.
+int osgSDF_solid = 0;
+// A march must then end beyond the surface, and not merely near it, so that the next can go on from there.
+bool osgSDF_mustCross = false;
+
 // A ray, in the coordinates of some frame. Its t is the same in all of them.
 struct osgSDF_Ray
 {
@@ -160,7 +165,56 @@ struct osgSDF_Surface
     vec4 color;
     // The colour of the solid here, which cutters do not change.
     vec4 body;
+    // The two finishes that have most of the surface, the second one's share, and the finish of the solid.
+    vec4 finishes;
 };
+
+// A surface that is one leaf's alone.
+osgSDF_Surface osgSDF_ownSurface(int leaf, vec4 field)
+{
+    vec4 color = osgSDF_number(leaf + 5);
+    float finish = osgSDF_number(leaf + 3).w;
+    return osgSDF_Surface(field, color, color, vec4(finish, finish, 0.0, finish));
+}
+
+const osgSDF_Surface osgSDF_noSurface = osgSDF_Surface(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+
+// The greatest weight, and its finish. That finish's weights are then cleared.
+vec2 osgSDF_takeHeaviest(vec4 finishes, inout vec4 weights)
+{
+    float weight = max(max(weights.x, weights.y), max(weights.z, weights.w));
+    float finish = weights.x == weight   ? finishes.x
+                   : weights.y == weight ? finishes.y
+                   : weights.z == weight ? finishes.z
+                                         : finishes.w;
+    weights *= vec4(notEqual(finishes, vec4(finish)));
+    return vec2(weight, finish);
+}
+
+vec4 osgSDF_mixFinishes(vec4 a, vec4 b, float share)
+{
+    vec4 finishes = vec4(a.xy, b.xy);
+    vec4 own = vec4((1.0 - share) * vec2(1.0 - a.z, a.z), share * vec2(1.0 - b.z, b.z));
+    vec4 weights = own * mat4(equal(finishes, finishes.xxxx), equal(finishes, finishes.yyyy),
+                              equal(finishes, finishes.zzzz), equal(finishes, finishes.wwww));
+    vec2 first = osgSDF_takeHeaviest(finishes, weights);
+    vec2 second = osgSDF_takeHeaviest(finishes, weights);
+    // Without the third's weight, the second has no share where those two change places.
+    vec2 kept = vec2(first.x, second.x) - osgSDF_takeHeaviest(finishes, weights).x;
+    return vec4(first.y, second.y, kept.y / max(kept.x + kept.y, 1e-6), share > 0.5 ? b.w : a.w);
+}
+
+osgSDF_Surface osgSDF_mixSurfaces(osgSDF_Surface a, osgSDF_Surface b, float share)
+{
+    osgSDF_Surface mixed = osgSDF_Surface(mix(a.field, b.field, share), mix(a.color, b.color, share),
+                                          mix(a.body, b.body, share), vec4(0.0));
+#if OSGSDF_MATERIALS
+    mixed.finishes = share == 0.0   ? a.finishes
+                     : share == 1.0 ? b.finishes
+                                    : osgSDF_mixFinishes(a.finishes, b.finishes, share);
+#endif
+    return mixed;
+}
 
 osgSDF_Place osgSDF_mirrorPlace(int frame, osgSDF_Place outer)
 {
@@ -186,8 +240,7 @@ osgSDF_Surface osgSDF_leafSurface(int kind, int leaf, float polarity, bool isUpr
         field.xyz = rows * field.xyz;
     if (OSGSDF_ANY_OFFSET)
         field.w -= osgSDF_offsetOf(leaf);
-    vec4 color = osgSDF_number(leaf + 5);
-    return osgSDF_Surface(field * polarity, color, color);
+    return osgSDF_ownSurface(leaf, field * polarity);
 }
 
 osgSDF_Surface osgSDF_leaveFrame(osgSDF_Surface surface, osgSDF_Place place)
@@ -205,7 +258,10 @@ osgSDF_Surface osgSDF_foldSurfaces(osgSDF_Surface a, osgSDF_Surface b, float sen
     {
         b.color += (1.0 - b.color.a) * a.body;
         b.body = a.body;
+        b.finishes =
+            vec4(mix(b.finishes.xy, a.finishes.ww, lessThan(b.finishes.xy, vec2(0.0))), b.finishes.z, a.finishes.w);
     }
-    return osgSDF_Surface(vec4(mix(a.field.xyz, b.field.xyz, folded.y), sense * folded.x),
-                          mix(a.color, b.color, folded.y), mix(a.body, b.body, folded.y));
+    osgSDF_Surface surface = osgSDF_mixSurfaces(a, b, folded.y);
+    surface.field.w = sense * folded.x;
+    return surface;
 }

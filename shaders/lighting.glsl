@@ -40,29 +40,54 @@ float osgSDF_lightReaching(int i, vec3 toLight, float range)
     return aim < cos(radians(spot.x)) ? 0.0 : share * osgSDF_power(aim, spot.y);
 }
 
-vec3 osgSDF_light(int i, osgSDF_Hit hit, vec3 toEye)
+// A light, as one point sees it.
+struct osgSDF_Lamp
+{
+    vec3 toLight;
+    float range;
+    float share;
+};
+
+bool osgSDF_isOn(int i)
+{
+    return (osgSDF_lightMask & (1 << i)) != 0;
+}
+
+osgSDF_Lamp osgSDF_lampAt(int i, vec3 point)
 {
     vec4 position = OSGSDF_LIGHT(position, Position);
-    vec3 toLight;
-    float share = 1.0;
+    osgSDF_Lamp lamp = osgSDF_Lamp(vec3(0.0), 1e30, 1.0);
     if (position.w == 0.0)
     {
-        toLight = normalize(position.xyz);
+        lamp.toLight = normalize(position.xyz);
     }
     else
     {
-        toLight = position.xyz / position.w - hit.position;
-        float range = length(toLight);
-        toLight /= range;
-        share = osgSDF_lightReaching(i, toLight, range);
+        lamp.toLight = position.xyz / position.w - point;
+        lamp.range = length(lamp.toLight);
+        lamp.toLight /= lamp.range;
+        lamp.share = osgSDF_lightReaching(i, lamp.toLight, lamp.range);
     }
-    float facing = max(dot(hit.normal, toLight), 0.0);
-    vec3 color = OSGSDF_LIGHT(ambient, Ambient).rgb * hit.ambient.rgb +
-                 facing * OSGSDF_LIGHT(diffuse, Diffuse).rgb * hit.diffuse.rgb;
+    return lamp;
+}
+
+#if OSGSDF_SHADOWS
+// How much of each light the node's own parts let through to the hit that is being lit.
+float osgSDF_passing[8];
+#define OSGSDF_PASSING (isShadowed ? osgSDF_passing[i] : 1.0)
+#else
+#define OSGSDF_PASSING 1.0
+#endif
+
+vec3 osgSDF_light(int i, osgSDF_Hit hit, vec3 toEye, float passing)
+{
+    osgSDF_Lamp lamp = osgSDF_lampAt(i, hit.position);
+    float facing = max(dot(hit.normal, lamp.toLight), 0.0);
+    vec3 color = facing * OSGSDF_LIGHT(diffuse, Diffuse).rgb * hit.diffuse.rgb;
     if (hit.specular.rgb != vec3(0.0) && facing > 0.0)
-        color += osgSDF_power(dot(hit.normal, normalize(toLight + toEye)), hit.shininess) *
+        color += osgSDF_power(dot(hit.normal, normalize(lamp.toLight + toEye)), hit.shininess) *
                  OSGSDF_LIGHT(specular, Specular).rgb * hit.specular.rgb;
-    return share * color;
+    return lamp.share * (OSGSDF_LIGHT(ambient, Ambient).rgb * hit.ambient.rgb + passing * color);
 }
 
 #ifdef OSGSDF_SHADOW_UNITS
@@ -81,15 +106,19 @@ float osgSDF_shadowTest(sampler2DShadow map, int unit, osgSDF_Hit hit)
 }
 #endif
 
-vec4 osgSDF_litColor(osgSDF_Hit hit)
+vec3 osgSDF_toViewer(vec3 point)
+{
+    return osgSDF_hasLocalViewer ? -normalize(point) : vec3(0.0, 0.0, 1.0);
+}
+
+vec3 osgSDF_surfaceColor(osgSDF_Hit hit, vec3 toEye, bool isShadowed)
 {
 #if OSGSDF_LIGHTING
     vec3 unlit = hit.emission.rgb + osgSDF_SceneAmbient.rgb * hit.ambient.rgb;
     vec3 color = unlit;
-    vec3 toEye = osgSDF_hasLocalViewer ? -normalize(hit.position) : vec3(0.0, 0.0, 1.0);
     for (int i = 0; i < OSGSDF_LIGHT_COUNT; ++i)
-        if ((osgSDF_lightMask & (1 << i)) != 0)
-            color += osgSDF_light(i, hit, toEye);
+        if (osgSDF_isOn(i))
+            color += osgSDF_light(i, hit, toEye, OSGSDF_PASSING);
 #else
     vec3 color = hit.diffuse.rgb;
     vec3 unlit = osgSDF_SceneAmbient.rgb * color;
@@ -101,13 +130,30 @@ vec4 osgSDF_litColor(osgSDF_Hit hit)
     float lit = OSGSDF_SHADOW_PRODUCT;
     color = color * (osgSDF_shadowBias.x + lit * osgSDF_shadowBias.y) + (1.0 - lit) * osgSDF_shadowBias.z * unlit;
 #endif
+    return color;
+}
 
+// How far fog counts a point of eye space to be.
+float osgSDF_fogRange(vec3 point)
+{
+    return OSGSDF_RADIAL_FOG == 1 ? length(point) : abs(point.z);
+}
+
+// The share of a colour that is left at that range.
+float osgSDF_clearness(float range)
+{
+    float clear = 1.0;
 #if OSGSDF_FOG
-    float range = OSGSDF_RADIAL_FOG == 1 ? length(hit.position) : abs(hit.position.z);
     float depth = gl_Fog.density * range;
-    float clear =
-        OSGSDF_FOG == 1 ? (gl_Fog.end - range) * gl_Fog.scale : exp(OSGSDF_FOG == 2 ? -depth : -depth * depth);
-    color = mix(gl_Fog.color.rgb, color, clamp(clear, 0.0, 1.0));
+    clear = OSGSDF_FOG == 1 ? (gl_Fog.end - range) * gl_Fog.scale : exp(OSGSDF_FOG == 2 ? -depth : -depth * depth);
 #endif
-    return vec4(color, hit.diffuse.a);
+    return clamp(clear, 0.0, 1.0);
+}
+
+vec3 osgSDF_fogged(vec3 color, float range)
+{
+#if OSGSDF_FOG
+    color = mix(gl_Fog.color.rgb, color, osgSDF_clearness(range));
+#endif
+    return color;
 }

@@ -47,8 +47,11 @@ bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, vec2 planes, float 
     bool isLimited = OSGSDF_ANY_BODY && advance > probe.limit;
     if (OSGSDF_ANY_BODY)
         advance = min(advance, probe.limit);
+    bool isCreeping = isNear && !isLimited;
     if (OSGSDF_ANY_LOOSE && isNear)
         isNear = !isLimited && osgSDF_closeIn(t, span.x, pixel, advance);
+    if (osgSDF_mustCross && isCreeping)
+        advance = min(max(advance, osgSDF_nearEnough * pixel), 0.999 * (setEnd - t));
     // A paste's Lipschitz constant and a terrain's lines are estimates, so the last step can have been too long.
     if (OSGSDF_ANY_BODY && isWithin && span.x < -0.5 * pixel && t - osgSDF_outside.x > pixel + 8.0 * osgSDF_noise)
     {
@@ -67,16 +70,14 @@ bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, vec2 planes, float 
     }
     // Every ray comes close just before its hit, which does not count.
     osgSDF_hasGrazed = osgSDF_hasGrazed || advance - clear.y > (t < end ? 8.0 * pixel : 0.0);
-    return isWithin || isNear;
+    return isWithin || (isNear && !osgSDF_mustCross);
 }
 
 // The ray's direction has length 1. A pixel at t is (footprint.x + t footprint.y) across. On a hit, t is left there: it
 // has not moved at all if the ray began beyond the surface.
 bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout float t)
 {
-#if !OSGSDF_CELLS
     osgSDF_aimField(ray);
-#endif
     float reach = end - t;
     // The stretch of the ray for which the field is set up: a cell, or up to a mirror plane.
     float setEnd = OSGSDF_CELLS == 1 || OSGSDF_ANY_FRAMED ? t : end;

@@ -15,5 +15,5 @@ osgSDF_Surface $self_innerSurface(int leaf, vec3 point, osgSDF_Surface surface)
     float share = osgSDF_number(at).x;
     osgSDF_Surface a = $self_surface0(point, at + $address0);
     osgSDF_Surface b = $self_surface1(point, at + $address1);
-    return osgSDF_Surface(mix(a.field, b.field, share), mix(a.color, b.color, share), mix(a.body, b.body, share));
+    return osgSDF_mixSurfaces(a, b, share);
 }

@@ -22,5 +22,5 @@ osgSDF_Surface $self_innerSurface(int leaf, vec3 point, osgSDF_Surface surface)
     vec3 p = point * osgSDF_number(leaf + 1).x;
     vec4 field = $field;
     vec4 color = $color;
-    return osgSDF_Surface(vec4(field.xyz, field.w * osgSDF_number(leaf).w), color, color);
+    return osgSDF_Surface(vec4(field.xyz, field.w * osgSDF_number(leaf).w), color, color, surface.finishes);
 }

@@ -41,11 +41,16 @@ bool osgSDF_isBack(osgSDF_Trace trace)
     return OSGSDF_TWO_SIDED == 1 && trace.isInnerWall;
 }
 
+#if OSGSDF_EFFECTS
+// That of the last hit.
+osgSDF_Trace osgSDF_shaded;
+#endif
+
 osgSDF_Hit osgSDF_hitOf(osgSDF_Trace trace)
 {
     bool isBack = osgSDF_isBack(trace);
     osgSDF_Hit hit;
-    hit.position = vec4(trace.position, 1.0) * osgSDF_eyeFromScene;
+    hit.position = osgSDF_eyePoint(trace.position);
     // A flattened shape's gradient can be too small to square.
     vec3 normal = (trace.normal * 1e9) * osgSDF_eyeNormalFromScene;
     hit.normal = normal * ((isBack ? -1.0 : 1.0) * inversesqrt(max(dot(normal, normal), 1e-36)));
@@ -56,5 +61,11 @@ osgSDF_Hit osgSDF_hitOf(osgSDF_Trace trace)
     hit.shininess = OSGSDF_MATERIAL(4).x;
     hit.ambient.rgb = trace.color.rgb + (1.0 - trace.color.a) * hit.ambient.rgb;
     hit.diffuse.rgb = trace.color.rgb + (1.0 - trace.color.a) * hit.diffuse.rgb;
+#if OSGSDF_EFFECTS
+    osgSDF_shaded = trace;
+#endif
+#if OSGSDF_MATERIALS
+    hit = osgSDF_finished(hit, trace);
+#endif
     return hit;
 }

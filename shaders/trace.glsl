@@ -1,145 +1,156 @@
-// From a place on the screen to the surface that shows there, in scene space.
+// From a path to the opaque surface that shows along it.
 
 struct osgSDF_Trace
 {
     bool isHit;
+    // In scene space. The normal points out of the solid, and is not of length 1.
     vec3 position;
-    // Points out of the solid. Not of length 1.
     vec3 normal;
     bool isInnerWall;
+    bool isCap;
     // Premultiplied by its share. The rest comes from the scene's material.
     vec4 color;
+    // Two, and the second one's share.
+    vec3 finishes;
+    // In unit space: the ray from here on, the field's gradient, and the size of a pixel and its growth.
+    osgSDF_Ray ray;
+    vec3 gradient;
+    vec2 footprint;
+    // A ray that starts this far above the surface does not meet it by an error.
+    float lift;
 };
 
-// The part of a ray that is drawn, and the outward normal of the clip plane at each end, if that is what ends it.
-struct osgSDF_Extent
+// Call it when a march has just ended at t.
+osgSDF_Trace osgSDF_traceAt(osgSDF_Path path, float t, bool isInnerWall, vec3 cap)
 {
-    float start;
-    float end;
-    vec3 startCap;
-    vec3 endCap;
-};
-
-void osgSDF_clipExtent(inout osgSDF_Extent extent, vec3 origin, vec3 direction, vec4 plane, vec3 cap)
-{
-    float slope = dot(plane.xyz, direction);
-    float t = -dot(plane, vec4(origin, 1.0)) / (slope == 0.0 ? 1e-30 : slope);
-    if (slope >= 0.0 && t > extent.start)
-    {
-        extent.start = t;
-        extent.startCap = cap;
-    }
-    if (slope < 0.0 && t < extent.end)
-    {
-        extent.end = t;
-        extent.endCap = cap;
-    }
-}
-
-#if OSGSDF_CLIP_PLANES != 0 && !OSGSDF_FIXED_FUNCTION
-uniform vec4 osgSDF_ClipPlane[8];
-#else
-#define osgSDF_ClipPlane gl_ClipPlane
-#endif
-
-#if OSGSDF_INSTANCED
-flat in osgSDF_Instance osgSDF_instance;
-#else
-const osgSDF_Instance osgSDF_instance = osgSDF_Instance(mat3(1.0), vec3(0.0), 1.0, vec4(0.0));
-#endif
-
-osgSDF_Trace osgSDF_trace(vec2 windowPosition)
-{
-    vec2 offset = windowPosition - osgSDF_referencePixel;
-    vec4 through = osgSDF_point + offset.x * osgSDF_pointPerX + offset.y * osgSDF_pointPerY;
-    vec3 direction = normalize(osgSDF_direction + offset.x * osgSDF_directionPerX + offset.y * osgSDF_directionPerY);
-    vec3 origin = through.xyz / through.w;
-
-    // The same ray in the shape's unit space, with the same t.
-    vec3 unitOrigin = origin;
-    vec3 unitDirection = direction;
-#if OSGSDF_INSTANCED
-    unitOrigin = (origin - osgSDF_instance.center) * osgSDF_instance.rows / osgSDF_instance.size;
-    unitDirection = direction * osgSDF_instance.rows;
-    float shrink = inversesqrt(dot(unitDirection, unitDirection));
-    unitDirection *= shrink;
-    direction *= shrink * osgSDF_instance.size;
-#endif
-    // Counting t from the middle, or from the eye in an endless shape, keeps it small, and so its steps fine.
-    float middle = dot((OSGSDF_ENDLESS == 1 ? osgSDF_horizon.xyz : vec3(0.0)) - unitOrigin, unitDirection);
-    origin += middle * direction;
-    unitOrigin += middle * unitDirection;
-
-    vec3 perLength = 1.0 / mix(unitDirection, vec3(1e-20), equal(unitDirection, vec3(0.0)));
-    // The box that is drawn can be padded to beyond where the cells end.
-    const bool staysInCells = OSGSDF_CELLS == 1 && OSGSDF_ENDLESS == 0;
-    vec3 toMin = ((staysInCells ? max(osgSDF_boxMin, -0.999) : osgSDF_boxMin) - unitOrigin) * perLength;
-    vec3 toMax = ((staysInCells ? min(osgSDF_boxMax, 0.999) : osgSDF_boxMax) - unitOrigin) * perLength;
-    vec3 entries = min(toMin, toMax);
-    vec3 exits = max(toMin, toMax);
-    float entry = max(entries.x, max(entries.y, entries.z));
-    osgSDF_Extent extent = osgSDF_Extent(entry, min(exits.x, min(exits.y, exits.z)), vec3(0.0), vec3(0.0));
-#if OSGSDF_ENDLESS
-    float aside = distance(origin, osgSDF_horizon.xyz) / osgSDF_horizon.w;
-    float chord = osgSDF_horizon.w * sqrt(max(1.0 - aside * aside, 0.0));
-    extent.start = entry = max(entry, -chord);
-    extent.end = min(extent.end, chord);
-#endif
-    osgSDF_clipExtent(extent, origin, direction, osgSDF_nearPlane, vec3(0.0));
-    osgSDF_clipExtent(extent, origin, direction, osgSDF_farPlane, vec3(0.0));
-#if OSGSDF_CLIP_PLANES != 0
-    for (int i = 0; i < 8; ++i)
-    {
-        if ((OSGSDF_CLIP_PLANES & (1 << i)) == 0)
-            continue;
-        vec4 plane = osgSDF_eyeFromScene * osgSDF_ClipPlane[i].xyz + vec4(0.0, 0.0, 0.0, osgSDF_ClipPlane[i].w);
-        osgSDF_clipExtent(extent, origin, direction, plane, -plane.xyz);
-    }
-#endif
-
-    osgSDF_Trace trace = osgSDF_Trace(false, origin, direction, false, vec4(0.0));
-    if (!(extent.start < extent.end))
-        return trace;
-
-    vec2 footprint = osgSDF_footprint / osgSDF_instance.size *
-                     vec2(dot(osgSDF_clipW, vec4(origin, 1.0)), dot(osgSDF_clipW.xyz, direction));
-    float t = extent.start;
-    if (!osgSDF_march(osgSDF_Ray(unitOrigin, unitDirection), footprint, 1.0, extent.end, t))
-        return trace;
-
-    vec3 cap = vec3(0.0);
-    if (t == extent.start && t > entry)
-    {
-        cap = extent.startCap;
-        // The near plane opens the solid, as it would a mesh.
-        trace.isInnerWall = OSGSDF_MAY_START_INSIDE == 1 && cap == vec3(0.0);
-        if (trace.isInnerWall && !osgSDF_march(osgSDF_Ray(unitOrigin, unitDirection), footprint, -1.0, extent.end, t))
-        {
-            cap = extent.endCap;
-            t = extent.end;
-            if (cap == vec3(0.0))
-                return trace;
-        }
-    }
-
-    trace.isHit = true;
-    float pixel = footprint.x + t * footprint.y;
+    float pixel = osgSDF_pixelAt(path, t);
 #if OSGSDF_BODIES
     osgSDF_hitPixel = pixel;
 #endif
-    osgSDF_Surface surface = osgSDF_fieldSurface(unitOrigin + t * unitDirection);
+    osgSDF_Surface surface = osgSDF_fieldSurface(osgSDF_advanced(path.unit, t).origin);
     bool isCap = OSGSDF_CLIP_PLANES != 0 && cap != vec3(0.0);
     // The gradient is at hand, so a last step of Newton's costs next to nothing.
-    float rest = -surface.field.w / dot(surface.field.xyz, unitDirection);
+    float rest = -surface.field.w / dot(surface.field.xyz, path.unit.direction);
     t += !isCap && abs(rest) < 2.0 * pixel + (OSGSDF_ENDLESS == 1 ? 64.0 * osgSDF_noise : 0.0) ? rest : 0.0;
-    trace.position = origin + t * direction;
-    trace.normal = surface.field.xyz;
-    trace.color = isCap ? surface.body : surface.color;
+
+    osgSDF_Trace trace = osgSDF_Trace(true, osgSDF_advanced(path.scene, t).origin, surface.field.xyz, isInnerWall,
+                                      isCap, isCap ? surface.body : surface.color,
+                                      isCap ? vec3(surface.finishes.ww, 0.0) : surface.finishes.xyz,
+                                      osgSDF_advanced(path.unit, t), surface.field.xyz, vec2(pixel, path.footprint.y),
+                                      (OSGSDF_ANY_LOOSE ? 2.0 : 0.5) * pixel + 8.0 * osgSDF_noise);
 #if OSGSDF_INSTANCED
     trace.normal = osgSDF_instance.rows * trace.normal;
-    trace.color += (1.0 - trace.color.a) * osgSDF_instance.color;
+    trace.color += (1.0 - trace.color.a) * osgSDF_instanceColor;
 #endif
     if (isCap)
         trace.normal = cap / max(abs(cap.x), max(abs(cap.y), abs(cap.z)));
     return trace;
+}
+
+#if OSGSDF_MIXED
+// Passes through the translucent walls of the current solid. One that the path starts in shows its inner wall.
+bool osgSDF_marchThrough(osgSDF_Path path, float end, inout float t)
+{
+    osgSDF_mustCross = true;
+    float start = t;
+    float side = 1.0;
+    bool isHit = false;
+    for (int work = 0; !isHit && t < end && work < osgSDF_workLimit; work += osgSDF_work + 200)
+    {
+        bool isWall = osgSDF_march(path.unit, path.footprint, side, end, t);
+        if (isWall && t > start)
+            isHit = osgSDF_opacityOf(osgSDF_traceAt(path, t, false, vec3(0.0)).finishes) > osgSDF_mostTranslucent;
+        t = isWall ? t : end;
+        side = -side;
+    }
+    osgSDF_mustCross = false;
+    return isHit;
+}
+
+// Leaves the solid that is hit, and its cell, as the current ones.
+bool osgSDF_marchOpaque(osgSDF_Path path, out float t)
+{
+    t = path.end;
+    ivec3 nearest = ivec3(-1);
+    for (int solid = 0; solid < osgSDF_opaqueEnd; ++solid)
+    {
+        osgSDF_solid = solid;
+        vec2 span = osgSDF_solidSpan(path, solid);
+        span.y = min(span.y, t);
+        if (span.x < span.y &&
+            (solid < OSGSDF_FIRST_LAYER ? osgSDF_march(path.unit, path.footprint, 1.0, span.y, span.x)
+                                        : osgSDF_marchThrough(path, span.y, span.x)))
+        {
+            t = span.x;
+            nearest.x = solid;
+#if OSGSDF_CELLS
+            nearest.yz = ivec2(osgSDF_firstStep, osgSDF_endStep);
+#endif
+        }
+    }
+    osgSDF_solid = max(nearest.x, 0);
+#if OSGSDF_CELLS
+    osgSDF_firstStep = nearest.y;
+    osgSDF_endStep = nearest.z;
+#endif
+    return nearest.x >= 0;
+}
+#else
+bool osgSDF_marchOpaque(osgSDF_Path path, out float t)
+{
+    osgSDF_solid = 0;
+    t = path.start;
+    return osgSDF_march(path.unit, path.footprint, 1.0, path.end, t);
+}
+#endif
+
+osgSDF_Trace osgSDF_trace(vec2 windowPosition)
+{
+    float entry;
+    osgSDF_Path path = osgSDF_viewPath(windowPosition, entry);
+    osgSDF_Trace miss = osgSDF_Trace(false, path.scene.origin, path.scene.direction, false, false, vec4(0.0), vec3(0.0),
+                                     path.unit, vec3(0.0), vec2(0.0), 0.0);
+    float t;
+    if (!(path.start < path.end) || !osgSDF_marchOpaque(path, t))
+        return miss;
+
+    vec3 cap = vec3(0.0);
+    bool isInnerWall = false;
+    if (t == path.start && t > entry)
+    {
+        cap = path.startCap;
+        // The near plane opens the solid, as it would a mesh.
+        isInnerWall = OSGSDF_MAY_START_INSIDE == 1 && cap == vec3(0.0);
+        if (isInnerWall && !osgSDF_march(path.unit, path.footprint, -1.0, path.end, t))
+        {
+            cap = path.endCap;
+            t = path.end;
+            if (cap == vec3(0.0))
+                return miss;
+        }
+    }
+    return osgSDF_traceAt(path, t, isInnerWall, cap);
+}
+
+// A path that leaves a surface. `heading` is in eye space.
+osgSDF_Path osgSDF_pathFrom(osgSDF_Trace trace, vec3 heading)
+{
+    osgSDF_Ray scene =
+        osgSDF_Ray(trace.position + osgSDF_normalized(trace.normal) * (trace.lift * osgSDF_instance.size),
+                   osgSDF_eyeNormalFromScene * heading);
+    osgSDF_Ray unit = osgSDF_Ray(trace.ray.origin + osgSDF_normalized(trace.gradient) * trace.lift, vec3(0.0));
+    unit.direction = osgSDF_unitDirection(scene.direction);
+    osgSDF_Path path = osgSDF_Path(scene, unit, vec2(trace.footprint.x, abs(trace.footprint.y)), 0.0,
+                                   OSGSDF_ENDLESS == 1 ? osgSDF_horizon.w : 4.0, vec3(0.0), vec3(0.0));
+    osgSDF_clipByHost(path);
+    return path;
+}
+
+// As osgSDF_marchOpaque, for a path that has not been cut to the box.
+bool osgSDF_meetsOpaque(osgSDF_Path path, out float t)
+{
+    vec2 span = osgSDF_boxSpan(path.unit, osgSDF_boxMin, osgSDF_boxMax);
+    t = path.start = max(path.start, span.x);
+    path.end = min(path.end, span.y);
+    return path.start < path.end && osgSDF_marchOpaque(path, t);
 }

@@ -51,6 +51,6 @@ struct osgSDF_Instance
     mat3 rows;
     vec3 center;
     float size;
-    // Premultiplied by its share.
+    // All 0 for none. Otherwise, its alpha is 2 less the opacity.
     vec4 color;
 };

@@ -74,26 +74,35 @@ struct CellTree
         Limits limits = {};
     };
 
+    /** Of one solid: the addresses of the top blocks' cells. */
+    struct Grids
+    {
+        std::uint32_t surface;
+        /** 0 if there is none. Its cells are crossed wherever the value is within `reach` of zero, and give that value.
+         */
+        std::uint32_t halo;
+        float reach;
+    };
+
     LeafStore leaves;
     std::shared_ptr<Pool<Word>> pool;
     std::uint32_t size = 0;
-    /** The address of the top block's cells. */
-    std::uint32_t root = 0;
+    std::vector<Grids> grids;
+    /** The address of two words for each solid: its grids, and the range of its steps for all outside unit space. */
+    std::uint32_t directory = 0;
     /** The size when the pool last held no garbage. */
     std::uint32_t compactSize = 0;
     std::uint32_t longestList = 0;
     Settings settings;
     /** Which limit the shape passes, if any. There is no pool then. */
     std::string refusal;
-    /** Where the steps for all that is outside unit space begin and end. Only an endless shape has any. */
-    std::array<std::uint32_t, 2> outerSteps = {};
 };
 
 /**
  * Works on all cores. Shares the blocks of `previous` that still hold; both must keep their leaves in one pool.
  * Once `isCancelled` is set it ends early, with a tree that is of no use.
  */
-CellTree buildCellTree(const Tape& tape, LeafStore leaves, CellTree::Settings settings,
+CellTree buildCellTree(const Field& field, LeafStore leaves, CellTree::Settings settings,
                        const CellTree* previous = nullptr, const std::atomic<bool>* isCancelled = nullptr);
 
 }

@@ -16,9 +16,24 @@ double halfExtent(const osg::BoundingBoxd& box)
     return 0.5 * std::max({box.xMax() - box.xMin(), box.yMax() - box.yMin(), box.zMax() - box.zMin()});
 }
 
-UnitSpace spaceAround(const osg::BoundingBoxd& box, const UnitSpace* previous)
+double lengthWithin(const Reach& reach, const osg::BoundingBoxd& box)
 {
-    if (previous && halfExtent(box) > 0.7 * previous->scale)
+    // A power of two stays the same through most edits, and so the cells do.
+    const double shared = reach.share > 0.0 ? std::exp2(std::ceil(std::log2(reach.share * halfExtent(box)))) : 0.0;
+    return std::max(std::min(reach.length, 2.0 * halfExtent(box)), shared);
+}
+
+/** What the unit space is chosen by, beside the shape's box. */
+struct Room
+{
+    const UnitSpace* previous;
+    Reach reach;
+};
+
+UnitSpace spaceAround(const osg::BoundingBoxd& inner, const Room& room)
+{
+    const osg::BoundingBoxd box = grown(inner, lengthWithin(room.reach, inner));
+    if (const UnitSpace* previous = room.previous; previous && halfExtent(box) > 0.7 * previous->scale)
     {
         if (contains(grown({{}, {}}, 0.99), previous->toUnit(box)))
             return *previous;
@@ -26,27 +41,27 @@ UnitSpace spaceAround(const osg::BoundingBoxd& box, const UnitSpace* previous)
     return {box.center(), 1.1 * halfExtent(box)};
 }
 
-Field endlessField(const Outline& outline, const osg::BoundingBoxd& box, const UnitSpace* previous)
+Field endlessField(const Outline& outline, const osg::BoundingBoxd& box, const Room& room)
 {
     osg::BoundingBoxd heart = heartOf(outline);
     if (!heart.valid() || halfExtent(heart) == 0.0)
         heart = grown({outline.parts[0].shape->getPosition(), outline.parts[0].shape->getPosition()}, 2.0);
-    Field field{flatten(outline, spaceAround(heart, previous)), box, {}};
+    Field field{flatten(outline, spaceAround(heart, room)), box, {}};
     if (!(heart.center().length() + heart.radius() < 1e18) || !field.tape.fitsFloats())
         throw ShapeProblem(tooLarge);
     field.heart = heart;
     return field;
 }
 
-Field boxedField(Outline outline, const UnitSpace* previous)
+Field boxedField(const Outline& outline, const Room& room)
 {
     const BoxEstimate estimate = estimateBox(outline);
     if (!estimate.outer.valid() || halfExtent(estimate.outer) == 0.0)
         return {{}, {}, outline.refusal};
     if (isEndless(estimate.outer))
-        return endlessField(outline, estimate.outer, previous);
+        return endlessField(outline, estimate.outer, room);
 
-    Field field{flatten(outline, spaceAround(estimate.outer, previous)), estimate.outer, {}};
+    Field field{flatten(outline, spaceAround(estimate.outer, room)), estimate.outer, {}};
     if (!(field.box.center().length() + field.box.radius() < 1e18) || !field.tape.fitsFloats())
         throw ShapeProblem(tooLarge);
     // A search would prove nothing of a paste, and could take a fractal for a skin.
@@ -54,8 +69,7 @@ Field boxedField(Outline outline, const UnitSpace* previous)
         return field;
     if (estimate.isTight() || isFilled(field.tape, field.tape.space.toUnit(field.box)))
     {
-        if (outline.isPlain)
-            field.outline = std::make_shared<const Outline>(std::move(outline));
+        field.isPatchable = outline.isPlain;
         field.isEstimateTight = estimate.isTight();
         return field;
     }
@@ -65,23 +79,34 @@ Field boxedField(Outline outline, const UnitSpace* previous)
         return {std::move(field.tape), {}, {}};
     field.box = field.tape.space.toLocal(shrunk);
     if (halfExtent(shrunk) < 0.5)
-        field.tape = flatten(outline, spaceAround(field.box, previous));
+        field.tape = flatten(outline, spaceAround(field.box, room));
     return field;
 }
 
 }
 
-Field makeField(const Shape& shape, const UnitSpace* previous, double time)
+double lengthOf(const Reach& reach, const Field& field)
+{
+    return lengthWithin(reach, isEndless(field.box) ? field.heart : field.box);
+}
+
+Field makeField(const Shape& shape, const UnitSpace* previous, double time, const Reach& reach)
 {
     Outline outline = outlineOf(shape, time);
     const bool isAnimated = outline.isAnimated;
     Field field;
     try
     {
-        field = boxedField(std::move(outline), previous);
+        field = boxedField(outline, {previous, reach});
         if (field.tape.noise > 3e-3f)
             throw ShapeProblem("one of its parts is over 10,000 times the size of the result, which floats cannot "
                                "draw. Only a Box or a Plane may be that large");
+        if (field.box.valid())
+            field.cast = castOf(outline, field.tape, field.box, lengthOf(reach, field), time);
+        if (field.cast.solids.empty())
+            field.box.init();
+        else if (field.isPatchable && !field.cast.tape)
+            field.outline = std::make_shared<const Outline>(std::move(outline));
     }
     catch (const ShapeProblem& problem)
     {

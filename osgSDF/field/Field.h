@@ -1,12 +1,20 @@
 #pragma once
 
-#include <osgSDF/field/Outline.h>
-#include <osgSDF/field/Tape.h>
+#include <osgSDF/field/Cast.h>
 
 #include <memory>
 #include <string>
 
 namespace osgSDF {
+
+/** How far from the surface a node's effects read the field: the greater of a length and a share of half its size. */
+struct Reach
+{
+    double length = 0.0;
+    double share = 0.0;
+
+    bool operator==(const Reach& other) const { return length == other.length && share == other.share; }
+};
 
 /** A shape as it was at one moment: its tape and its box. */
 struct Field
@@ -19,13 +27,21 @@ struct Field
 
     /** For patchField(). Null if the box had to be searched for. Its shapes are only there until the tree changes. */
     std::shared_ptr<const Outline> outline = {};
+    bool isPatchable = false;
     bool isEstimateTight = false;
     bool isAnimated = false;
     /** For an endless shape, its finite parts, or else a sample of it. */
     osg::BoundingBoxd heart = {};
+    Cast cast = {};
+
+    /** The tape that shaders run. In the other, the whole shape is one solid. */
+    const Tape& drawnTape() const { return cast.tape ? *cast.tape : tape; }
 };
 
+/** In the node's units. */
+double lengthOf(const Reach& reach, const Field& field);
+
 /** Keeps the `previous` unit space while it fits, so that an edit changes only the leaves that it touches. */
-Field makeField(const Shape& shape, const UnitSpace* previous = nullptr, double time = 0.0);
+Field makeField(const Shape& shape, const UnitSpace* previous = nullptr, double time = 0.0, const Reach& reach = {});
 
 }

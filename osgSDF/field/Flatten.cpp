@@ -46,8 +46,8 @@ class Flattener
 {
 public:
     /** Only the top tape lies in unit space, where it is known what is far away. */
-    Flattener(const Outline& outline, std::uint32_t root, const Context& context)
-        : _outline(outline), _parts(outline.parts), _isTop(root == 0)
+    Flattener(const Outline& outline, std::uint32_t root, const Context& context, Tape earlier = {})
+        : _outline(outline), _parts(outline.parts), _isTop(root == 0), _tape(std::move(earlier))
     {
         const std::size_t count = _parts[root].end - root;
         _tape.leaves.reserve(count);
@@ -67,7 +67,7 @@ public:
             else
                 appendFold(_tape.steps, task.flags, task.blend);
         }
-        _tape.noise = static_cast<float>(1e-6 * _largestArgument / 3.0);
+        _tape.noise = std::max(_tape.noise, static_cast<float>(1e-6 * _largestArgument / 3.0));
         return std::move(_tape);
     }
 
@@ -184,6 +184,7 @@ private:
         for (int i = 0; i < 3; ++i)
             leaf.rows[i] = placement.localFromOuter.rows[i] * placement.valueScale;
         leaf.part = index;
+        leaf.finish = _parts[index].finish;
         leaf.offset = static_cast<float>(context.offset);
         leaf.isUpright = leaf.rows == std::array{osg::X_AXIS, osg::Y_AXIS, osg::Z_AXIS};
 
@@ -195,7 +196,7 @@ private:
             _largestArgument = std::max(_largestArgument, std::min(size, center.length()));
         _tape.steps.push_back({static_cast<std::uint32_t>(_tape.leaves.size()), Step::starts, 0.0f});
         _tape.leaves.push_back(leaf);
-        _tape.hasSeveralColors |= leaf.color != _tape.leaves.front().color;
+        _tape.hasSeveralColors |= leaf.color != _tape.leaves.front().color || leaf.finish != 0;
         return _tape.leaves.back();
     }
 
@@ -247,11 +248,11 @@ private:
 
     void addOperands(std::uint32_t index, Role role, const Context& context)
     {
-        const auto& combination = static_cast<const Combination&>(*_parts[index].shape);
-        Task fold{nullptr, 0, 0, roundBlend(combination.getBlend() * context.placement.valueScale)};
+        const Blending blending = blendingOf(*_parts[index].shape);
+        Task fold{nullptr, 0, 0, roundBlend(blending.size * context.placement.valueScale)};
         fold.flags |= (role == Role::Union) == context.isNegated ? Step::intersects : 0u;
-        fold.flags |= combination.getBlendKind() == BlendKind::Exponential ? Step::isExponential : 0u;
-        fold.flags |= combination.getBlendKind() == BlendKind::Chamfer ? Step::isChamfer : 0u;
+        fold.flags |= blending.kind == BlendKind::Exponential ? Step::isExponential : 0u;
+        fold.flags |= blending.kind == BlendKind::Chamfer ? Step::isChamfer : 0u;
 
         const std::uint32_t first = index + 1;
         const Context* const firstContext = &_contexts.emplace_back(context);
@@ -264,7 +265,7 @@ private:
             cutter.offset = -context.offset;
             if (body.colorSource || body.hasSeveralColors)
                 cutter.color = body.colorSource ? body.colorSource->getColor() : osg::Vec4f();
-            fold.flags |= Step::cuts | (body.hasSeveralColors ? Step::borrowsColor : 0u);
+            fold.flags |= Step::cuts | (body.hasSeveralColors || body.hasSeveralFinishes ? Step::borrowsColor : 0u);
             laterContext = &cutter;
         }
 
@@ -298,12 +299,28 @@ private:
     double _largestArgument = 3.0;
 };
 
+Tape withSolid(Tape tape, const Outline& outline, const UnitSpace& space)
+{
+    if (!tape.steps.empty())
+        tape.laterSolids.push_back(static_cast<std::uint32_t>(tape.steps.size()));
+    tape.space = space;
+    return Flattener(outline, 0, {Placement::uniform(1.0 / space.scale, -space.center / space.scale), {}},
+                     std::move(tape))
+        .run();
+}
+
 }
 
 Tape flatten(const Outline& outline, const UnitSpace& space)
 {
-    Tape tape = Flattener(outline, 0, {Placement::uniform(1.0 / space.scale, -space.center / space.scale), {}}).run();
-    tape.space = space;
+    return withSolid({}, outline, space);
+}
+
+Tape flatten(const std::vector<Outline>& outlines, const UnitSpace& space)
+{
+    Tape tape;
+    for (const Outline& outline : outlines)
+        tape = withSolid(std::move(tape), outline, space);
     return tape;
 }
 

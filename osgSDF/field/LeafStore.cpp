@@ -42,8 +42,9 @@ LeafStore LeafStore::edited(const Tape& before, const Tape& after, const std::ve
     };
     inherit(before.leaves, leafSlots, after.leaves, store.leafSlots, [&](const Leaf& old, const Leaf& now) {
         return old.center == now.center && old.rows == now.rows && old.arguments == now.arguments &&
-               old.color == now.color && old.declaration == now.declaration && old.offset == now.offset &&
-               (!old.use || isSameBody(*old.use, *now.use)) && isSameFrame(old.frame, now.frame);
+               old.color == now.color && old.finish == now.finish && old.declaration == now.declaration &&
+               old.offset == now.offset && (!old.use || isSameBody(*old.use, *now.use)) &&
+               isSameFrame(old.frame, now.frame);
     });
 
     if (static_cast<std::size_t>(std::count(store.leafSlots.begin(), store.leafSlots.end(), none)) > count / 4)

@@ -24,11 +24,11 @@ Role roleOf(const Part& part)
 }
 
 /** The worst case of a blend: each operand lies as far below the sharp field as it can. */
-double foldBulges(double a, double b, const Combination& combination)
+double foldBulges(double a, double b, const Blending& blending)
 {
-    const glsl::vec2 blended = glsl::Formulas().osgSDF_union(static_cast<float>(-a), static_cast<float>(-b),
-                                                             static_cast<float>(combination.getBlend()),
-                                                             static_cast<int>(combination.getBlendKind()));
+    const glsl::vec2 blended =
+        glsl::Formulas().osgSDF_union(static_cast<float>(-a), static_cast<float>(-b), static_cast<float>(blending.size),
+                                      static_cast<int>(blending.kind));
     return -blended.x;
 }
 
@@ -52,10 +52,10 @@ void absorb(Part& parent, const Part& child, bool isFirst)
     parent.hasSeveralColors |= child.hasSeveralColors || !haveSameColor(parent.colorSource, child.colorSource);
     if (role == Role::Union)
     {
-        const auto& combination = static_cast<const Combination&>(*parent.shape);
+        const Blending blending = blendingOf(*parent.shape);
         const bool isAllOwn = parent.bulge == parent.ownBulge && child.bulge == 0.0;
-        parent.ownBulge = foldBulges(parent.ownBulge, 0.0, combination);
-        parent.bulge = isAllOwn ? parent.ownBulge : foldBulges(parent.bulge, child.bulge, combination);
+        parent.ownBulge = foldBulges(parent.ownBulge, 0.0, blending);
+        parent.bulge = isAllOwn ? parent.ownBulge : foldBulges(parent.bulge, child.bulge, blending);
     }
     else
     {
@@ -77,11 +77,10 @@ double reachOf(const Part& part)
 {
     if (roleOf(part) > Role::Subtract)
         return std::abs(growthOf(part));
-    const auto& combination = static_cast<const Combination&>(*part.shape);
-    const double steps = std::max(combination.getNumChildren(), 1u) - 1;
+    const Blending blending = blendingOf(*part.shape);
+    const double steps = std::max(part.shape->asOperator()->getNumChildren(), 1u) - 1;
     // An exponential blend, or a chain of others, passes on a little from far away.
-    return combination.getBlend() *
-           (combination.getBlendKind() == BlendKind::Exponential ? 14.0 : std::min(steps, 4.0));
+    return blending.size * (blending.kind == BlendKind::Exponential ? 14.0 : std::min(steps, 4.0));
 }
 
 void close(Part& part, std::size_t end)
@@ -100,7 +99,7 @@ void close(Part& part, std::size_t end)
 class Outliner
 {
 public:
-    explicit Outliner(double time) : _time(time) {}
+    Outliner(double time, double level) : _time(time), _level(level) {}
 
     Outline run(const Shape& root)
     {
@@ -114,6 +113,21 @@ public:
             else
                 leave();
         }
+        return std::move(_outline);
+    }
+
+    Outline run(const Outline& whole, const std::vector<std::uint32_t>& kept)
+    {
+        for (const std::uint32_t index : kept)
+        {
+            while (!_open.empty() && whole.parts[kept[_open.back().index]].end <= index)
+                leave();
+            enter(*whole.parts[index].shape);
+            _parts.back().finish = whole.parts[index].finish;
+            _parts.back().hasSeveralFinishes = whole.parts[index].hasSeveralFinishes;
+        }
+        while (!_open.empty())
+            leave();
         return std::move(_outline);
     }
 
@@ -134,10 +148,12 @@ private:
                 throw ShapeProblem(excess);
             const Part* parent = _open.empty() ? nullptr : &_parts[_open.back().index];
             part.isMorphed = parent && (parent->isMorphed || roleOf(*parent) == Role::Morph);
-            const double above = parent ? parent->level / smallestFactor(shape.getScale()) : 0.0;
+            const double above = (parent ? parent->level : _level) / smallestFactor(shape.getScale());
             part.level = static_cast<float>(std::min(above + (declaration.makeBody ? 0.0 : reachOf(part)), 1e18));
             _outline.isPlain &= declaration.role <= Role::Mirror;
         }
+        _outline.hasMaterials |=
+            ShapeAccess::material(shape) || std::abs(ShapeAccess::values(shape, Declaration::color)[3]) < 1.0;
         if (declaration.makeBody)
             addBody(part);
         else if (declaration.hasDetails())
@@ -193,6 +209,7 @@ private:
     }
 
     double _time;
+    double _level;
     Outline _outline;
     std::vector<Part>& _parts = _outline.parts;
     std::vector<OpenPart> _open;
@@ -210,11 +227,24 @@ std::string Nesting::enter(const Declaration& declaration)
     return {};
 }
 
+Blending blendingOf(const Shape& shape)
+{
+    if (ShapeAccess::declaration(shape).isAssembly())
+        return {0.0, BlendKind::Quadratic};
+    const auto& combination = static_cast<const Combination&>(shape);
+    return {combination.getBlend(), combination.getBlendKind()};
+}
+
+Outline excerptOf(const Outline& whole, const std::vector<std::uint32_t>& kept, double time, double level)
+{
+    return Outliner(time, level).run(whole, kept);
+}
+
 Outline outlineOf(const Shape& root, double time)
 {
     try
     {
-        return Outliner(time).run(root);
+        return Outliner(time, 0.0).run(root);
     }
     catch (const ShapeProblem& problem)
     {

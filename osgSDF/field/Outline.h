@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgSDF/Shape>
+#include <osgSDF/Operators>
 #include <osgSDF/shape/Declaration.h>
 
 #include <cstdint>
@@ -23,7 +23,20 @@ struct Nesting
     std::string enter(const Declaration& declaration);
 };
 
+/** How a Union, an Intersect, a Subtract or an Assembly folds its children. */
+struct Blending
+{
+    double size;
+    BlendKind kind;
+};
+
+Blending blendingOf(const Shape& shape);
+
+/** Among a Palette's finishes: that of a cutter which shows the finish of what it cuts. */
+constexpr std::int32_t borrowedFinish = -1;
+
 /** One use of a shape. */
+
 struct Part
 {
     const Shape* shape;
@@ -42,6 +55,9 @@ struct Part
     float level = 0.0f;
     /** Among the outline's bodies, if the shape has one. */
     std::uint32_t body = 0;
+    /** See Palette.h. The first stands for the scene's material. */
+    std::int32_t finish = 0;
+    bool hasSeveralFinishes = false;
 };
 
 /** A shape tree with its shared shapes written out and its empty ones left out, parents first. A Shell has its child
@@ -56,8 +72,16 @@ struct Outline
     bool isAnimated = false;
     /** Each use of a primitive is leaves of the top tape, and of no other. */
     bool isPlain = true;
+    /** Some shape is translucent, or has more of a material than a colour. */
+    bool hasMaterials = false;
 };
 
 Outline outlineOf(const Shape& root, double time = 0.0);
+
+/**
+ * Some of an outline's parts, in rising order, with their finishes. Each needs its parent, and each operator a child.
+ * The values of the result matter up to `level`. Throws ShapeProblem.
+ */
+Outline excerptOf(const Outline& whole, const std::vector<std::uint32_t>& kept, double time, double level);
 
 }

@@ -304,8 +304,8 @@ Cell Cell::octant(int index) const
 }
 
 // An exponential blend reaches everywhere. Past this many blends, all leaves together move it by under 2^-12 of one.
-Pruner::Pruner(const Tape& tape, Colors colors)
-    : _tape(tape), _colors(colors), _margin(8.0f * tape.noise),
+Pruner::Pruner(const Tape& tape, Colors colors, float reach)
+    : _tape(tape), _colors(colors), _margin(8.0f * tape.noise), _reach(max(reach, _margin)),
       _exponentialReach(12.0f + std::ceil(std::log2(static_cast<float>(tape.leaves.size()))))
 {
 }
@@ -330,10 +330,11 @@ LaneIntervals Pruner::split(const Steps& steps, const Cell& cell, Bound bound)
         _kept.resize(steps.size());
     }
     const LaneIntervals value = boundSteps(_tape, steps, octants, bound, _operands.data());
-    Demand demand{allLanes(_margin), allLanes(_margin)};
+    Demand demand{allLanes(_reach), allLanes(_reach)};
     if (_colors == Colors::Throughout)
         demandColor(demand, 0xff);
-    findSurvivors(steps, _operands.data(), demand, {_exponentialReach, _margin}, _survivors.data());
+    findSurvivors(steps, _operands.data(), demand, {_exponentialReach, max(_margin, 1e-3f * _reach)},
+                  _survivors.data());
     return value;
 }
 

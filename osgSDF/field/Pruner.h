@@ -38,10 +38,13 @@ public:
         Throughout
     };
 
-    explicit Pruner(const Tape& tape, Colors colors = Colors::AtSurface);
+    /** With a `reach`, they have the field's value up to that far from zero, and not only at the surface. */
+    explicit Pruner(const Tape& tape, Colors colors = Colors::AtSurface, float reach = 0.0f);
 
-    /** Pruned steps hold this far outside their octant, and keep every value this near to zero. */
+    /** Pruned steps hold this far outside their octant. */
     float margin() const { return _margin; }
+    /** They keep every value this near to zero. */
+    float reach() const { return _reach; }
 
     /** Returns bounds on the value in each octant. `steps` must outlive the calls to stepsOf(). */
     LaneIntervals split(const Steps& steps, const Cell& cell, Bound bound = Bound::ByRadius);
@@ -68,6 +71,7 @@ private:
     const Steps* _steps = nullptr;
     Colors _colors;
     float _margin;
+    float _reach;
     float _exponentialReach;
     std::vector<Operands> _operands;
     std::vector<Survivors> _survivors;

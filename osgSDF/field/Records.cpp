@@ -23,8 +23,9 @@ void appendLeaf(std::vector<Texel>& texels, const Leaf& leaf, std::uint32_t fram
     texels.push_back({leaf.center.x(), leaf.center.y(), leaf.center.z(), arguments[0]});
     texels.push_back(
         {arguments[1], arguments[2], arguments[3], framePath == none ? -1.0f : static_cast<float>(framePath)});
-    for (const osg::Vec3f& row : leaf.rows)
-        texels.push_back({row.x(), row.y(), row.z(), leaf.offset});
+    texels.push_back(texelOf(leaf.rows[0], leaf.offset));
+    texels.push_back(texelOf(leaf.rows[1], leaf.finish));
+    texels.push_back(texelOf(leaf.rows[2]));
     texels.push_back({leaf.color.r(), leaf.color.g(), leaf.color.b(), leaf.color.a()});
     if (!use)
         return;

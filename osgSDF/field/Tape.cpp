@@ -26,7 +26,12 @@ bool Tape::fitsFloats() const
            std::all_of(steps.begin(), steps.end(), [&](const Step& step) { return fits(step.blend); });
 }
 
-Steps Tape::endlessSteps() const
+Steps Tape::stepsOf(std::size_t solid) const
+{
+    return {steps.data() + startOf(solid), steps.data() + startOf(solid + 1)};
+}
+
+Steps Tape::endlessSteps(std::size_t solid) const
 {
     struct Operand
     {
@@ -36,7 +41,7 @@ Steps Tape::endlessSteps() const
     };
     Steps kept;
     std::vector<Operand> stack;
-    for (const Step& step : steps)
+    for (const Step& step : stepsOf(solid))
     {
         if (step.leaf != none)
         {

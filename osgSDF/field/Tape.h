@@ -77,6 +77,8 @@ struct Leaf
     /** Offsets and Shells have been pushed down to the leaves too. */
     float offset = 0.0f;
     const BodyUse* use = nullptr;
+    /** As a Part's. */
+    std::int32_t finish = 0;
 
     bool isConvex() const { return !use && declaration->primitive->isConvex(); }
 };
@@ -129,6 +131,8 @@ struct Tape
     std::vector<Leaf> leaves;
     std::vector<Frame> frames;
     Steps steps;
+    /** Where the steps of each solid after the first begin. Only a tape of several outlines has any. */
+    std::vector<std::uint32_t> laterSolids;
     std::vector<std::shared_ptr<const BodyUse>> bodies;
     /** More than rounding can move a value. The solid is where the field is below minus this, so a skin is not. */
     float noise = 0.0f;
@@ -147,11 +151,20 @@ struct Tape
     bool fitsFloats() const;
     /** The frames from unit space down to `frame`. */
     std::vector<const Frame*> pathTo(std::uint32_t frame) const;
-    /** The steps that are left far from every finite leaf. */
-    Steps endlessSteps() const;
+    std::size_t solidCount() const { return laterSolids.size() + 1; }
+    /** Past the last solid, where the steps end. */
+    std::size_t startOf(std::size_t solid) const
+    {
+        return solid == 0 ? 0 : solid < solidCount() ? laterSolids[solid - 1] : steps.size();
+    }
+    Steps stepsOf(std::size_t solid) const;
+    /** Those that are left far from every finite leaf. */
+    Steps endlessSteps(std::size_t solid) const;
 };
 
 /** `outline` must have parts. Throws ShapeProblem. */
 Tape flatten(const Outline& outline, const UnitSpace& space);
+/** Each is a solid with a fold of its own. They share the lists of leaves, frames and bodies. */
+Tape flatten(const std::vector<Outline>& outlines, const UnitSpace& space);
 
 }

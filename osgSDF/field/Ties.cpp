@@ -48,7 +48,8 @@ OSGSDF_VECTORISED void dropTies(const Tape& tape, const Cell& cell, float margin
             const Leaf& leaf = tape.leaves[run->leaf];
             const Lanes tangent = tangentAtCorners(leaf, padded.center, padded.halfSize.x());
             const float lead = highest(eachLane([&](int i) { return bestCorners[i] - tangent[i]; }));
-            if (run->leaf == best || lead > 0.5f * tape.noise || leaf.color != tape.leaves[best].color)
+            if (run->leaf == best || lead > 0.5f * tape.noise || leaf.color != tape.leaves[best].color ||
+                leaf.finish != tape.leaves[best].finish)
                 *kept++ = *run;
         }
     }

@@ -43,7 +43,7 @@ public:
         {
             const osg::Matrixd firstFromItem = *item.modelView * firstFromEye;
             for (unsigned corner = 0; corner < 8; ++corner)
-                box.expandBy(item.box.corner(corner) * firstFromItem);
+                box.expandBy(item.box().corner(corner) * firstFromItem);
         }
         return box;
     }
@@ -61,6 +61,40 @@ const osg::StateSet* leafStateSet()
     return stateSet->get();
 }
 
+/** Sends a leaf to OSG's bin for all that is transparent or, if `isNested`, to one like it within the current bin. */
+const osg::StateSet* sortedStateSet(bool isNested)
+{
+    const auto make = [](bool nests) {
+        auto* stateSet = new osg::ref_ptr<osg::StateSet>(new osg::StateSet);
+        (*stateSet)->setRenderingHint(osg::StateSet::TRANSPARENT_BIN);
+        (*stateSet)->setNestRenderBins(nests);
+        return stateSet;
+    };
+    static const std::array stateSets{make(false), make(true)};
+    return stateSets[isNested ? 1 : 0]->get();
+}
+
+/** Layers come after all that is opaque, and after the node's own opaque parts wherever the host has put those. */
+const osg::StateSet* layerStateSet(osgUtil::CullVisitor& cull)
+{
+    const osgUtil::RenderBin* bin = cull.getCurrentRenderBin();
+    if (bin->getSortMode() == osgUtil::RenderBin::SORT_BACK_TO_FRONT)
+        return leafStateSet();
+    while (bin->getParent() && bin->getParent()->getParent())
+        bin = bin->getParent();
+    return sortedStateSet(bin->getBinNum() >= sortedStateSet(false)->getBinNumber());
+}
+
+/** Both jobs of a node sort by the middle of all of it. Its layers come just after, should they share a bin. */
+float depthOf(const DrawItem& item)
+{
+    const Snapshot& snapshot = *item.snapshot;
+    const osg::BoundingBoxd& whole = snapshot.model->field->box;
+    const auto depth = static_cast<float>(
+        -((snapshot.instances || isEndless(whole) ? item.box() : whole).center() * *item.modelView).z());
+    return item.job == DrawItem::layers ? std::nextafter(depth, -FLT_MAX) : depth;
+}
+
 Batch* openBatch(osgUtil::CullVisitor& cull)
 {
     const osgUtil::StateGraph::LeafList& leaves = cull.getCurrentStateGraph()->_leaves;
@@ -76,15 +110,18 @@ void addToFrame(osgUtil::CullVisitor& cull, DrawItem item)
 {
     osg::RefMatrix* modelView = cull.getModelViewMatrix();
     item.modelView = modelView;
-    item.isHeavy = !item.snapshot->instances && item.snapshot->model->field->tape.work >= leastHeavyWork &&
-                   cull.clampedPixelSize(item.box.center(), static_cast<float>(item.box.radius())) > smallestHeavySize;
+    const bool isLayer = item.job == DrawItem::layers;
+    item.isHeavy =
+        !isLayer && !item.snapshot->instances && item.snapshot->model->field->tape.work >= leastHeavyWork &&
+        cull.clampedPixelSize(item.box().center(), static_cast<float>(item.box().radius())) > smallestHeavySize;
     const bool drawsLate = item.isHeavy && arrangeToDrawLate(cull);
-    cull.pushStateSet(drawsLate ? lateStateSet() : leafStateSet());
+    cull.pushStateSet(drawsLate ? lateStateSet() : isLayer ? layerStateSet(cull) : leafStateSet());
+    item.bin = cull.getCurrentRenderBin();
     Batch* batch = drawsLate ? nullptr : openBatch(cull);
     if (!batch)
     {
         batch = new Batch;
-        cull.addDrawableAndDepth(batch, modelView, -(item.box.center() * *modelView).z());
+        cull.addDrawableAndDepth(batch, modelView, depthOf(item));
     }
     batch->items.push_back(std::move(item));
     cull.popStateSet();

@@ -37,7 +37,10 @@ void Borrowed::takeUnit(BorrowedUnit unit, GLenum target)
     activate(unit);
     if (_textures.count(unit) != 0)
         return;
-    const GLenum binding = target == GL_TEXTURE_2D ? GL_TEXTURE_BINDING_2D : gl::textureBindingBuffer;
+    const GLenum binding = target == GL_TEXTURE_2D            ? GL_TEXTURE_BINDING_2D
+                           : target == gl::texture3D          ? gl::textureBinding3D
+                           : target == gl::textureMultisample ? gl::textureBindingMultisample
+                                                              : gl::textureBindingBuffer;
     _textures[unit] = {target, gl::name(binding), gl::name(gl::samplerBinding)};
     _gl.glBindSampler(unit, 0);
 }

@@ -14,7 +14,14 @@ enum BorrowedUnit : int
     centersUnit = 28,
     instancesUnit = 29,
     wordsUnit = 30,
-    numbersUnit = 31
+    numbersUnit = 31,
+    // Only effects borrow these.
+    firstTextureUnit = 32,
+    tableUnit = 40,
+    orderUnit = 41,
+    billowsUnit = 42,
+    depthUnit = 43,
+    sampledDepthUnit = 44
 };
 
 /** The last two of the eight storage buffer bindings that every driver has. shaders/buffers.glsl names them too. */
@@ -33,7 +40,7 @@ public:
     Borrowed& operator=(const Borrowed&) = delete;
     ~Borrowed();
 
-    /** Calls `bind` with the unit active. A unit serves one target: GL_TEXTURE_2D or a buffer texture. */
+    /** Calls `bind` with the unit active. A unit serves one target. */
     template <class Bind>
     void onUnit(BorrowedUnit unit, GLenum target, Bind bind)
     {

@@ -19,6 +19,7 @@ Capabilities Capabilities::of(osg::State& state)
     capabilities.hasSampleShading = osg::isGLExtensionSupported(id, "GL_ARB_sample_shading");
     capabilities.hasClipControl = extensions.isClipControlSupported;
     capabilities.largestBuffer = static_cast<std::uint32_t>(gl::integer(gl::maxTextureBufferSize));
+    osg::setGLExtensionFuncPtr(capabilities.getAttachment, "glGetFramebufferAttachmentParameteriv");
     if (extensions.glVersion > 4.29f && osg::setGLExtensionFuncPtr(capabilities.getIndexed, "glGetInteger64i_v"))
     {
         GLint64 bytes = 0;

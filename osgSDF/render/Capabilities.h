@@ -25,6 +25,8 @@ struct Capabilities
     std::size_t largestStorage = 0;
     /** glGetInteger64i_v, which OSG does not load. */
     void(GL_APIENTRY* getIndexed)(GLenum, GLuint, GLint64*) = nullptr;
+    /** Nor does it load glGetFramebufferAttachmentParameteriv. */
+    void(GL_APIENTRY* getAttachment)(GLenum, GLenum, GLenum, GLint*) = nullptr;
 };
 
 }

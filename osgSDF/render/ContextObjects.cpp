@@ -1,5 +1,7 @@
 #include <osgSDF/render/ContextObjects.h>
 
+#include <osgSDF/render/Billows.h>
+
 #include <osg/Notify>
 
 namespace osgSDF {
@@ -25,7 +27,7 @@ MarchProgram& ContextObjects::program(const std::shared_ptr<const FieldCode>& co
     return found->second.program;
 }
 
-const osg::Texture& ContextObjects::image(const std::shared_ptr<const Raster>& raster)
+const osg::Texture& ContextObjects::image(const std::shared_ptr<const Raster>& raster, Sampling sampling)
 {
     osg::ref_ptr<osg::Texture2D>& texture = _images[raster];
     if (texture)
@@ -37,10 +39,25 @@ const osg::Texture& ContextObjects::image(const std::shared_ptr<const Raster>& r
                      osg::Image::NO_DELETE);
     texture = new osg::Texture2D(pixels);
     texture->setResizeNonPowerOfTwoHint(false);
-    texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
+    if (sampling == Sampling::Exact)
+    {
+        texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
+    }
+    else
+    {
+        texture->setInternalFormat(GL_RGBA8);
+        texture->setMaxAnisotropy(8.0f);
+    }
     texture->setWrap(osg::Texture::WRAP_S, osg::Texture::REPEAT);
     texture->setWrap(osg::Texture::WRAP_T, osg::Texture::REPEAT);
     return *texture;
+}
+
+const osg::Texture& ContextObjects::billows()
+{
+    if (!_billows)
+        _billows = makeBillows();
+    return *_billows;
 }
 
 GLuint ContextObjects::vertexArray()
@@ -66,6 +83,7 @@ void ContextObjects::warnOnce(const std::string& message)
 void ContextObjects::tidy(const Owners& released)
 {
     ++_tidyCount;
+    _sceneDepth.forget();
     for (auto entry = _textures.begin(); entry != _textures.end();)
     {
         const bool isUnused = entry->first.expired() || released.count(entry->first) != 0;
@@ -104,6 +122,8 @@ void ContextObjects::freeUnshared()
     if (_occlusionQuery != 0)
         _gl->glDeleteQueries(1, &_occlusionQuery);
     _vertexArray = _occlusionQuery = 0;
+    _sceneDepth.freeFramebuffer(*_gl);
+    _sceneDepth.freeTexture();
     _scratch.freeFramebuffer(*_gl);
     _scratch.freeTexture();
 }
@@ -115,12 +135,14 @@ void ContextObjects::freeShared()
     _textures.clear();
     _images.clear();
     _programs.clear();
+    _billows = nullptr;
+    _sceneDepth.freeTexture();
     _scratch.freeTexture();
 }
 
 std::size_t ContextObjects::bufferBytes() const
 {
-    std::size_t bytes = _scratch.bytes();
+    std::size_t bytes = _scratch.bytes() + _sceneDepth.bytes();
     for (const auto& entry : _textures)
         bytes += entry.second.bytes();
     return bytes;

@@ -3,9 +3,11 @@
 #include <osgSDF/render/BufferTexture.h>
 #include <osgSDF/render/Capabilities.h>
 #include <osgSDF/render/MarchProgram.h>
+#include <osgSDF/render/SceneDepth.h>
 #include <osgSDF/render/Scratch.h>
 
 #include <osg/Texture2D>
+#include <osg/Texture3D>
 
 #include <map>
 #include <set>
@@ -22,6 +24,13 @@ public:
     using Owner = std::weak_ptr<const void>;
     using Owners = std::set<Owner, std::owner_less<Owner>>;
 
+    /** A field needs its image's very numbers. A Texture must not shimmer from afar. */
+    enum class Sampling
+    {
+        Exact,
+        Filtered
+    };
+
     /** The context must be current. */
     explicit ContextObjects(osg::State& state);
 
@@ -32,11 +41,13 @@ public:
     /** Lasts as long as `owner` does. */
     BufferTexture& texture(const Owner& owner) { return _textures[owner]; }
     /** Lasts as long as the raster does, which must be alive when it is applied. */
-    const osg::Texture& image(const std::shared_ptr<const Raster>& raster);
+    const osg::Texture& image(const std::shared_ptr<const Raster>& raster, Sampling sampling);
+    const osg::Texture& billows();
     /** Has no arrays: the vertex shader needs only the number of each vertex. */
     GLuint vertexArray();
     GLuint occlusionQuery();
     Scratch& scratch() { return _scratch; }
+    SceneDepth& sceneDepth() { return _sceneDepth; }
 
     /** Logs a message, unless it has been logged in this context before. */
     void warnOnce(const std::string& message);
@@ -66,6 +77,8 @@ private:
     std::set<std::string> _warnings;
     std::uint64_t _tidyCount = 0;
     Scratch _scratch;
+    SceneDepth _sceneDepth;
+    osg::ref_ptr<osg::Texture3D> _billows;
     GLuint _vertexArray = 0;
     GLuint _occlusionQuery = 0;
 };

@@ -42,12 +42,16 @@ void addLeafNeeds(const Tape& tape, Needs& needs)
 Needs needsOf(const Tape& tape, Needs needs = {})
 {
     addLeafNeeds(tape, needs);
-    unsigned depth = 0;
-    for (const Step& step : tape.steps)
+    for (std::size_t solid = 0; solid < tape.solidCount(); ++solid)
     {
-        needs.flags |= step.flags;
-        depth += step.has(Step::starts) ? 1 : step.leaf == none ? -1 : 0;
-        needs.stackDepth = std::max(needs.stackDepth, depth - 1);
+        unsigned depth = 0;
+        for (std::size_t index = tape.startOf(solid); index < tape.startOf(solid + 1); ++index)
+        {
+            const Step& step = tape.steps[index];
+            needs.flags |= step.flags;
+            depth += step.has(Step::starts) ? 1 : step.leaf == none ? -1 : 0;
+            needs.stackDepth = std::max(needs.stackDepth, depth - 1);
+        }
     }
     return needs;
 }
@@ -99,7 +103,8 @@ std::shared_ptr<const FieldCode> shared(FieldCode code)
     static auto* const registry = new Registry;
 
     const std::lock_guard lock(registry->mutex);
-    const auto entry = registry->codes.try_emplace(code.declarations + code.functions).first;
+    const auto entry =
+        registry->codes.try_emplace(code.declarations + code.functions + std::string(code.marcher)).first;
     if (auto known = entry->second.lock())
         return known;
     const auto forget = [key = entry->first](const FieldCode* unused) {
@@ -151,8 +156,7 @@ std::string bodyFunctions(const std::set<unsigned>& kinds)
     return "vec4 osgSDF_bodySpan(int leaf, float polarity, osgSDF_Ray ray, inout osgSDF_Probe probe)\n" +
            dispatch("vec4", "vec4(0.0)", "_span(leaf, polarity, ray, probe)") +
            "osgSDF_Surface osgSDF_bodySurface(int leaf, float polarity, vec3 point)\n" +
-           dispatch("osgSDF_Surface", "osgSDF_Surface(vec4(0.0), vec4(0.0), vec4(0.0))",
-                    "_surface(leaf, polarity, point)");
+           dispatch("osgSDF_Surface", "osgSDF_noSurface", "_surface(leaf, polarity, point)");
 }
 
 std::string cellConstants()
@@ -196,7 +200,7 @@ CodedTape straightCode(const Tape& tape)
     return {shared({define("CELLS", "0") + define("STEP_COUNT", to_string(tape.steps.size())) +
                         "uniform vec4 osgSDF_numbers[" + to_string(straightNumbers(tape).size()) +
                         "];\n#define osgSDF_number(i) osgSDF_numbers[i]\n" + commonDeclarations(tape, needs),
-                    bodies.text() + functions + std::string(shaderFile(marcherOf(tape))), false, needs}),
+                    bodies.text() + functions, marcherOf(tape), false, needs}),
             bodies.images(),
             {}};
 }
@@ -218,9 +222,8 @@ CodedTape cellCode(const Tape& tape, const FieldCode* previous)
                     define("ANY_EXPONENTIAL", any(Step::isExponential)) + define("ANY_CHAMFER", any(Step::isChamfer)) +
                     define("STACK_DEPTH", to_string(needs.stackDepth)) + cellConstants() +
                     std::string(shaderFile("buffers.glsl")) + commonDeclarations(tape, needs),
-                bodies.text() + bodyFunctions({kinds.begin(), kinds.end()}) + std::string(shaderFile("cells.glsl")) +
-                    std::string(shaderFile("march.glsl")),
-                true, needs}),
+                bodies.text() + bodyFunctions({kinds.begin(), kinds.end()}) + std::string(shaderFile("cells.glsl")),
+                "march.glsl", true, needs}),
         bodies.images(), kinds};
 }
 

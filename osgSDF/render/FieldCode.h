@@ -25,8 +25,10 @@ struct FieldCode
 {
     /** Comes before shaders/field.glsl. */
     std::string declarations;
-    /** Comes after it, and ends with osgSDF_march. */
+    /** Comes after it. */
     std::string functions;
+    /** The file that has the quickest osgSDF_march. Only march.glsl can go on through a surface. */
+    std::string_view marcher;
     bool usesCells;
     Needs needs;
 };

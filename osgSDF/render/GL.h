@@ -39,6 +39,26 @@ constexpr GLenum rgInteger = 0x8228;
 constexpr GLenum rg32ui = 0x823C;
 constexpr GLenum rgba32f = 0x8814;
 constexpr GLenum dynamicDraw = 0x88E8;
+constexpr GLenum texture3D = 0x806F;
+constexpr GLenum textureBinding3D = 0x806A;
+constexpr GLenum textureMultisample = 0x9100;
+constexpr GLenum textureBindingMultisample = 0x9104;
+constexpr GLenum readFramebuffer = 0x8CA8;
+constexpr GLenum readFramebufferBinding = 0x8CAA;
+constexpr GLenum depthAttachment = 0x8D00;
+constexpr GLenum depthStencilAttachment = 0x821A;
+constexpr GLenum attachmentObjectType = 0x8CD0;
+constexpr GLenum attachmentComponentType = 0x8211;
+constexpr GLenum attachmentDepthSize = 0x8216;
+constexpr GLenum attachmentStencilSize = 0x8217;
+constexpr GLenum depthStencil = 0x84F9;
+constexpr GLenum unsignedInt24And8 = 0x84FA;
+constexpr GLenum depth16 = 0x81A5;
+constexpr GLenum depth24 = 0x81A6;
+constexpr GLenum depth32 = 0x81A7;
+constexpr GLenum depth32f = 0x8CAC;
+constexpr GLenum depth24Stencil8 = 0x88F0;
+constexpr GLenum depth32fStencil8 = 0x8CAD;
 
 inline GLint integer(GLenum name)
 {
@@ -51,6 +71,19 @@ inline GLint integer(GLenum name)
 inline GLuint name(GLenum binding)
 {
     return static_cast<GLuint>(integer(binding));
+}
+
+/** Gives the bound 2D texture room, and no pixels. */
+inline void allocateTexture(const osg::GLExtensions& gl, GLenum internalFormat, int width, int height, GLenum format,
+                            GLenum type)
+{
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    // With a pixel buffer bound, a null pointer would mean its start.
+    const GLuint hostBuffer = name(pixelUnpackBufferBinding);
+    gl.glBindBuffer(pixelUnpackBuffer, 0);
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(internalFormat), width, height, 0, format, type, nullptr);
+    gl.glBindBuffer(pixelUnpackBuffer, hostBuffer);
 }
 
 }

@@ -8,7 +8,8 @@
 #include <osg/LightModel>
 #include <osg/Material>
 #include <osg/PolygonOffset>
-#include <osg/Texture>
+#include <osg/TexMat>
+#include <osg/TextureCubeMap>
 
 #include <algorithm>
 
@@ -137,6 +138,25 @@ void readShadows(const osg::State& state, HostState& host)
         host.record.shadowBias.set(0.0f, 1.0f, state.getLastAppliedProgramObject() ? 1.0f : 0.0f);
 }
 
+void readSurroundings(const osg::State& state, HostState& host)
+{
+    osg::Vec4f clearColor;
+    glGetFloatv(GL_COLOR_CLEAR_VALUE, clearColor.ptr());
+    host.background.set(clearColor.r(), clearColor.g(), clearColor.b());
+    for (unsigned unit = 0; unit < state.getTextureAttributeMapList().size() && !host.environment; ++unit)
+    {
+        // Where a unit has no texture, OSG applies an empty one of the kind that it last had.
+        const auto* cube = dynamic_cast<const osg::TextureCubeMap*>(
+            state.getLastAppliedTextureAttribute(unit, osg::StateAttribute::TEXTURE));
+        if (!cube || !cube->getTextureObject(state.getContextID()))
+            continue;
+        const auto* turn =
+            dynamic_cast<const osg::TexMat*>(state.getLastAppliedTextureAttribute(unit, osg::StateAttribute::TEXMAT));
+        host.environment = {static_cast<int>(unit),
+                            state.getInitialInverseViewMatrix() * (turn ? turn->getMatrix() : osg::Matrix())};
+    }
+}
+
 void readPolygonOffset(const osg::State& state, HostState& host)
 {
     const auto* offset = applied<osg::PolygonOffset>(state, osg::StateAttribute::POLYGONOFFSET);
@@ -219,6 +239,7 @@ HostState HostState::read(osg::State& state, const Capabilities& capabilities)
     {
         readCoreLighting(state, host);
     }
+    readSurroundings(state, host);
     readPolygonOffset(state, host);
     readLogDepth(state, host);
     return host;

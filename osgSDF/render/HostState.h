@@ -38,6 +38,16 @@ struct HostState
     int samples = 1;
     /** The host has asked for that with GL_SAMPLE_SHADING. */
     bool shadesEverySample = false;
+
+    /** The cube map on the lowest texture unit that has one. */
+    struct Environment
+    {
+        int unit;
+        osg::Matrixd cubeFromEye;
+    };
+    std::optional<Environment> environment;
+    /** The colour that the camera clears to. */
+    osg::Vec3f background;
 };
 
 /** Gives the current program a headlight for each light uniform that the host has not set. For core contexts. */

@@ -31,7 +31,8 @@ void pack(PackedInstances::Chunk& chunk, const Instance& instance, const Field& 
     }
     chunk.texels.push_back({small.x(), small.y(), small.z(), static_cast<float>(longest * field.tape.space.scale)});
     const osg::Vec4 color = instance.color.value_or(osg::Vec4());
-    chunk.texels.push_back({color.r(), color.g(), color.b(), color.a()});
+    chunk.texels.push_back({color.r(), color.g(), color.b(), instance.color ? 2.0f - color.a() : 0.0f});
+    chunk.isAnyTranslucent |= instance.color && color.a() < 1.0f;
 
     const osg::Vec3d middle = field.box.center() * m;
     const osg::Vec3d half = (field.box._max - field.box._min) * 0.5;
@@ -54,6 +55,25 @@ std::array<osg::Vec3f, 2> splitIntoFloats(const osg::Vec3d& value)
         parts[1][i] = static_cast<float>(value[i] - large);
     }
     return parts;
+}
+
+std::shared_ptr<Pool<Texel>> PackedInstances::backToFront(const osg::Matrixd& modelView) const
+{
+    std::vector<std::pair<double, std::size_t>> depths(count);
+    for (std::size_t i = 0; i < count; ++i)
+    {
+        const Texel* record = &chunks[i / perChunk]->texels[i % perChunk * texelsPerInstance];
+        depths[i].second = i;
+        for (int axis = 0; axis < 3; ++axis)
+            depths[i].first += (double(record[axis][3]) + record[3][axis]) * modelView(axis, 2);
+    }
+    std::sort(depths.begin(), depths.end());
+    std::vector<Texel> order((count + 3) / 4);
+    for (std::size_t i = 0; i < count; ++i)
+        order[i / 4][i % 4] = static_cast<float>(depths[i].second);
+    auto pool = std::make_shared<Pool<Texel>>();
+    pool->write(pool->reserve(order.size()), order);
+    return pool;
 }
 
 void InstanceSet::append(const Instance& instance)
@@ -93,6 +113,7 @@ std::shared_ptr<const PackedInstances> InstanceSet::packed(const Field& field)
 
     _chunks.resize((_instances.size() + perChunk - 1) / perChunk);
     osg::BoundingBoxd box;
+    bool isAnyTranslucent = false;
     for (std::size_t index = 0; index < _chunks.size(); ++index)
     {
         if (!_chunks[index])
@@ -103,8 +124,10 @@ std::shared_ptr<const PackedInstances> InstanceSet::packed(const Field& field)
             _chunks[index] = chunk;
         }
         box.expandBy(_chunks[index]->box);
+        isAnyTranslucent |= _chunks[index]->isAnyTranslucent;
     }
-    _packed = std::make_shared<const PackedInstances>(PackedInstances{_chunks, _instances.size(), box, _owner});
+    _packed = std::make_shared<const PackedInstances>(
+        PackedInstances{_chunks, _instances.size(), box, _owner, isAnyTranslucent});
     return _packed;
 }
 

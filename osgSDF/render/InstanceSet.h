@@ -18,6 +18,7 @@ struct PackedInstances
     {
         std::vector<Texel> texels;
         osg::BoundingBoxd box;
+        bool isAnyTranslucent = false;
     };
 
     std::vector<std::shared_ptr<const Chunk>> chunks;
@@ -26,6 +27,10 @@ struct PackedInstances
     osg::BoundingBoxd box;
     /** The same for all versions of one set, so that they share a buffer. */
     std::shared_ptr<const void> owner;
+    bool isAnyTranslucent = false;
+
+    /** The indices, four to a texel, from the instance that is farthest along -Z of eye space to the nearest. */
+    std::shared_ptr<Pool<Texel>> backToFront(const osg::Matrixd& modelView) const;
 };
 
 /** The instances of one node. */

@@ -44,10 +44,23 @@ std::shared_ptr<LiveModel> LiveModel::of(Shape& shape)
     return live;
 }
 
-void LiveModel::addUser(osg::Node& user)
+void LiveModel::addUser(osg::Node& user, const Reach& reach)
 {
     const std::lock_guard lock(ShapeAccess::linkMutex());
-    _users.insert(&user);
+    const Reach before = std::exchange(_users[&user], reach);
+    Reach widest = _reach;
+    const auto widen = [&](const Reach& other) {
+        widest = {std::max(widest.length, other.length), std::max(widest.share, other.share)};
+    };
+    if (before.length > reach.length || before.share > reach.share)
+    {
+        widest = {};
+        for (const auto& other : _users)
+            widen(other.second);
+    }
+    widen(reach);
+    if (!(std::exchange(_reach, widest) == widest))
+        shapeChanged(nullptr);
 }
 
 void LiveModel::removeUser(osg::Node& user)
@@ -65,8 +78,8 @@ void LiveModel::shapeChanged(const Shape* moved)
 
     // No user can have computed its bound since the last edit without making the field fresh.
     if (!_isFieldStale.exchange(true))
-        for (osg::Node* user : _users)
-            user->dirtyBound();
+        for (const auto& user : _users)
+            user.first->dirtyBound();
 }
 
 std::shared_ptr<const Field> LiveModel::field()
@@ -77,7 +90,8 @@ std::shared_ptr<const Field> LiveModel::field()
         const bool hadSpace = _field && _field->box.valid();
         std::optional<Field> patched = _moved ? patchField(*_field, *_moved) : std::nullopt;
         _field = std::make_shared<const Field>(
-            patched ? std::move(*patched) : makeField(*_shape, hadSpace ? &_field->tape.space : nullptr, _time));
+            patched ? std::move(*patched)
+                    : makeField(*_shape, hadSpace ? &_field->tape.space : nullptr, _time, _reach));
         _moved.emplace();
         _isFieldStale = false;
         _isModelStale = true;
@@ -106,7 +120,7 @@ std::shared_ptr<const Model> LiveModel::model()
 ModelSettings LiveModel::settingsFor(const Field& field) const
 {
     ModelSettings settings = _settings;
-    if (_keepsInnerColors && field.tape.hasSeveralColors)
+    if (_keepsInnerColors && field.drawnTape().hasSeveralColors)
         settings.cells.colors = Pruner::Colors::Throughout;
     return settings;
 }

@@ -8,7 +8,7 @@
 #include <atomic>
 #include <chrono>
 #include <future>
-#include <unordered_set>
+#include <unordered_map>
 
 namespace osgSDF {
 
@@ -22,8 +22,8 @@ public:
 
     Shape* shape() const { return _shape.get(); }
 
-    /** Each edit dirties the bound of each node that is added here. */
-    void addUser(osg::Node& user);
+    /** Each edit dirties the bound of each node that is added here. A node is added again when its reach changes. */
+    void addUser(osg::Node& user, const Reach& reach);
     void removeUser(osg::Node& user);
 
     /** These are safe from several cull threads, but not during an edit. */
@@ -50,7 +50,9 @@ private:
 
     const osg::ref_ptr<Shape> _shape;
     const bool _mayNeedTime;
-    std::unordered_set<osg::Node*> _users;
+    std::unordered_map<osg::Node*, Reach> _users;
+    /** At least that of each user. It shrinks only when a user's does. */
+    Reach _reach;
     /** The primitives that have moved since the field was made, if that is all that has happened and they are few. */
     std::optional<std::vector<const Shape*>> _moved;
 

@@ -3,13 +3,16 @@
 #include <osgSDF/render/Borrowed.h>
 #include <osgSDF/render/GL.h>
 
+#include <osg/BlendEquation>
+#include <osg/BlendFunc>
 #include <osg/ColorMask>
 #include <osg/Notify>
 #include <osg/PolygonMode>
 
 namespace osgSDF {
 
-MarchProgram::MarchProgram(const FieldCode* code, const Variant& variant) : _shadowUnits(variant.shadowUnits)
+MarchProgram::MarchProgram(const FieldCode* code, const Variant& variant)
+    : _shadowUnits(variant.shadowUnits), _features(variant.features)
 {
     const ShaderSources sources = shaderSources(code, variant);
     const osg::ref_ptr<osg::Program> program = new osg::Program;
@@ -27,9 +30,19 @@ MarchProgram::MarchProgram(const FieldCode* code, const Variant& variant) : _sha
     _stateSet->setMode(gl::depthClamp, on);
     for (const int plane : bitsOf(variant.clipPlanes))
         _stateSet->setMode(GL_CLIP_PLANE0 + static_cast<GLenum>(plane), off);
-    if (code)
+    if (code && !_features.drawsLayers)
         return;
-    _stateSet->setAttribute(new osg::ColorMask(false, false, false, false), on);
+    if (code)
+    {
+        // The shader tests depth itself, for each wall.
+        _stateSet->setMode(GL_DEPTH_TEST, off);
+        _stateSet->setAttributeAndModes(new osg::BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA), on);
+        _stateSet->setAttribute(new osg::BlendEquation, on);
+    }
+    else
+    {
+        _stateSet->setAttribute(new osg::ColorMask(false, false, false, false), on);
+    }
     _stateSet->setMode(gl::alphaToCoverage, off);
     if (variant.hasFixedFunction)
         _stateSet->setMode(GL_ALPHA_TEST, off);
@@ -59,9 +72,16 @@ void MarchProgram::locateUniforms(osg::State& state)
     const osg::GLExtensions& gl = *state.get<osg::GLExtensions>();
     const auto locate = [&](const char* name) { return gl.glGetUniformLocation(_linked->getHandle(), name); };
     _locations = {locate("osgSDF_view"),        locate("osgSDF_host"),
-                  locate("osgSDF_numbers"),     locate("osgSDF_root"),
-                  locate("osgSDF_outerSteps"),  locate("osgSDF_sceneOrigin"),
-                  locate("osgSDF_centersArea"), locate("osgSDF_largestDepthStep")};
+                  locate("osgSDF_effects"),     locate("osgSDF_numbers"),
+                  locate("osgSDF_directory"),   locate("osgSDF_sceneOrigin"),
+                  locate("osgSDF_centersArea"), locate("osgSDF_largestDepthStep"),
+                  locate("osgSDF_environment")};
+    gl.glUniform1i(locate("osgSDF_table"), tableUnit);
+    gl.glUniform1i(locate("osgSDF_order"), orderUnit);
+    gl.glUniform1i(locate("osgSDF_billows"), billowsUnit);
+    gl.glUniform1i(locate("osgSDF_sceneDepth"), _features.sceneDepth == 2 ? sampledDepthUnit : depthUnit);
+    for (int image = 0; image < static_cast<int>(_features.textures); ++image)
+        gl.glUniform1i(locate(("osgSDF_textures[" + std::to_string(image) + "]").c_str()), firstTextureUnit + image);
     gl.glUniform1i(locate("osgSDF_centers"), centersUnit);
     gl.glUniform1i(locate("osgSDF_instances"), instancesUnit);
     if (const GLint words = locate("osgSDF_words"); words >= 0)

@@ -12,7 +12,7 @@ class MarchProgram
 public:
     struct Locations
     {
-        GLint view, host, numbers, root, outerSteps, sceneOrigin, centersArea, largestDepthStep;
+        GLint view, host, effects, numbers, directory, sceneOrigin, centersArea, largestDepthStep, environment;
     };
 
     /** With null `code`, it draws the box and writes nothing, for an occlusion query. */
@@ -26,6 +26,7 @@ private:
 
     osg::ref_ptr<osg::StateSet> _stateSet = new osg::StateSet;
     unsigned _shadowUnits;
+    Features _features;
     osg::ref_ptr<const osg::Program::PerContextProgram> _linked;
     Locations _locations = {};
     bool _hasFailed = false;

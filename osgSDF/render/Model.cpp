@@ -28,33 +28,34 @@ bool isSmall(const Tape& tape, const ModelSettings& settings)
 Model largeModel(const std::shared_ptr<const Field>& field, const ModelSettings& settings, const Model* previous,
                  const std::atomic<bool>* isCancelled)
 {
-    const Tape& tape = field->tape;
+    const Tape& tape = field->drawnTape();
     const CodedTape coded = cellCode(tape, previous ? previous->code.get() : nullptr);
     const std::vector<unsigned>& kinds = coded.bodyKinds;
     if (!previous || !previous->cells || previous->field == field ||
         previous->cells->settings.colors != settings.cells.colors)
         return withCells(field, coded,
-                         buildCellTree(tape, LeafStore::of(tape, kinds), settings.cells, nullptr, isCancelled), false);
+                         buildCellTree(*field, LeafStore::of(tape, kinds), settings.cells, nullptr, isCancelled),
+                         false);
 
-    const Tape& before = previous->field->tape;
+    const Tape& before = previous->field->drawnTape();
     const CellTree& cells = *previous->cells;
     LeafStore leaves = before.space == tape.space && before.noise == tape.noise
                            ? cells.leaves.edited(before, tape, kinds)
                            : LeafStore::of(tape, kinds);
     if (leaves.pool == cells.leaves.pool)
-        return withCells(field, coded, buildCellTree(tape, std::move(leaves), cells.settings, &cells),
+        return withCells(field, coded, buildCellTree(*field, std::move(leaves), cells.settings, &cells),
                          previous->isDraft);
 
     CellTree::Settings draft = settings.cells;
     draft.goodList *= draftFactor;
-    return withCells(field, coded, buildCellTree(tape, std::move(leaves), draft), true);
+    return withCells(field, coded, buildCellTree(*field, std::move(leaves), draft), true);
 }
 
 }
 
 double Model::work() const
 {
-    const Tape& tape = field->tape;
+    const Tape& tape = field->drawnTape();
     const double steps = cells                 ? cells->longestList
                          : tape.bodies.empty() ? 0.0
                                                : static_cast<double>(tape.steps.size());
@@ -72,10 +73,11 @@ Model makeModel(const std::shared_ptr<const Field>& field, const ModelSettings& 
         return {field, {}, {}, {}, field->refusal};
     try
     {
-        if (!isSmall(field->tape, settings))
+        if (!isSmall(field->drawnTape(), settings))
             return largeModel(field, settings, previous, isCancelled);
-        CodedTape coded = straightCode(field->tape);
-        return {field, std::move(coded.code), straightNumbers(field->tape), {}, {}, false, std::move(coded.images)};
+        CodedTape coded = straightCode(field->drawnTape());
+        return {field, std::move(coded.code),  straightNumbers(field->drawnTape()), {}, {},
+                false, std::move(coded.images)};
     }
     catch (const ShapeProblem& problem)
     {

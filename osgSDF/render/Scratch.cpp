@@ -45,13 +45,7 @@ void Scratch::bind(const osg::GLExtensions& gl, int width, int height)
         return;
     _width = std::max(_width, width);
     _height = std::max(_height, height);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    // With a pixel buffer bound, a null pointer would mean its start.
-    const GLuint hostBuffer = gl::name(gl::pixelUnpackBufferBinding);
-    gl.glBindBuffer(gl::pixelUnpackBuffer, 0);
-    glTexImage2D(GL_TEXTURE_2D, 0, gl::rg32ui, _width, _height, 0, gl::rgInteger, GL_UNSIGNED_INT, nullptr);
-    gl.glBindBuffer(gl::pixelUnpackBuffer, hostBuffer);
+    gl::allocateTexture(gl, gl::rg32ui, _width, _height, gl::rgInteger, GL_UNSIGNED_INT);
 }
 
 void Scratch::freeFramebuffer(const osg::GLExtensions& gl)

@@ -3,6 +3,7 @@
 #include <osgSDF/field/Home.h>
 #include <osgSDF/render/Batch.h>
 #include <osgSDF/render/Contexts.h>
+#include <osgSDF/render/Effects.h>
 
 namespace osgSDF {
 namespace {
@@ -20,22 +21,27 @@ osg::BoundingBox roundedOutwards(const osg::BoundingBoxd& exact)
     return box;
 }
 
+bool fitsRange(const osgUtil::CullVisitor& visitor)
+{
+    return visitor.getComputeNearFarMode() != osg::CullSettings::DO_NOT_COMPUTE_NEAR_FAR;
+}
+
 /** Cuts an endless box down to MaxDistance around the viewpoint. Returns false if nothing is left in view. */
-bool cutToSight(osgUtil::CullVisitor& visitor, DrawItem& item, bool fitsRange)
+bool cutToSight(osgUtil::CullVisitor& visitor, DrawItem& item)
 {
     const osg::Matrixd modelView = *visitor.getModelViewMatrix();
-    const double reach = item.snapshot->maxDistance;
+    const double reach = item.snapshot->settings[NodeSettings::maxDistance];
     // A shadow camera inherits the viewer's viewpoint. OSG holds that in floats, which the eye's own need not be.
     const osg::Vec3d inEye = visitor.getReferenceViewPoint();
     item.viewpoint = inEye * osg::Matrixd::inverse(modelView);
-    item.box = item.box.intersect(grown({item.viewpoint, item.viewpoint}, reach));
-    if (!item.box.valid() || item.viewpoint.isNaN() || !fitsRange)
-        return item.box.valid() && !item.viewpoint.isNaN();
+    item.shapeBox = item.shapeBox.intersect(grown({item.viewpoint, item.viewpoint}, reach));
+    if (!item.shapeBox.valid() || item.viewpoint.isNaN() || !fitsRange(visitor))
+        return item.shapeBox.valid() && !item.viewpoint.isNaN();
 
     const double depth = reach * osg::Vec3d(modelView(0, 2), modelView(1, 2), modelView(2, 2)).length();
     osg::BoundingBoxd seen;
     for (unsigned corner = 0; corner < 8; ++corner)
-        seen.expandBy(item.box.corner(corner) * modelView);
+        seen.expandBy(item.shapeBox.corner(corner) * modelView);
     const double nearest = std::max(-seen.zMax(), -inEye.z() - depth);
     const double farthest = std::min(-seen.zMin(), -inEye.z() + depth);
     if (farthest < 0.0)
@@ -43,6 +49,15 @@ bool cutToSight(osgUtil::CullVisitor& visitor, DrawItem& item, bool fitsRange)
     visitor.setCalculatedNearPlane(std::min<double>(visitor.getCalculatedNearPlane(), nearest));
     visitor.setCalculatedFarPlane(std::max<double>(visitor.getCalculatedFarPlane(), farthest));
     return true;
+}
+
+/** Such is a shadow map's camera. */
+bool keepsOnlyDepth(const osg::Camera* camera)
+{
+    const auto isColor = [](const auto& attachment) { return attachment.first >= osg::Camera::COLOR_BUFFER; };
+    return camera && !camera->getBufferAttachmentMap().empty() &&
+           std::none_of(camera->getBufferAttachmentMap().begin(), camera->getBufferAttachmentMap().end(), isColor) &&
+           camera->getRenderTargetImplementation() == osg::Camera::FRAME_BUFFER_OBJECT;
 }
 
 bool hasClipPlanes(const osgUtil::StateGraph* graph)
@@ -68,8 +83,7 @@ ShapeBox::ShapeBox()
 }
 
 ShapeBox::ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop)
-    : osg::Drawable(other, copyop), _nodeName(other._nodeName), _maxDistance(other._maxDistance),
-      _isEndless(other._isEndless)
+    : osg::Drawable(other, copyop), _nodeName(other._nodeName), _settings(other._settings), _isEndless(other._isEndless)
 {
     setRootShape(other.getRootShape());
     if (other._instances)
@@ -89,15 +103,17 @@ void ShapeBox::setRootShape(Shape* shape)
         _live->removeUser(*this);
     _live = std::move(live);
     if (_live)
-        _live->addUser(*this);
+        _live->addUser(*this, reachOf(_settings));
     _snapshot.reset();
     requestTraversals(_live && _live->mayNeedTime(), false);
     dirtyBound();
 }
 
-void ShapeBox::setMaxDistance(double distance)
+void ShapeBox::setSettings(const NodeSettings& settings)
 {
-    _maxDistance = distance;
+    _settings = settings;
+    if (_live)
+        _live->addUser(*this, reachOf(_settings));
     dirtyBound();
 }
 
@@ -146,14 +162,13 @@ void ShapeBox::cull(osgUtil::CullVisitor& visitor)
     if (visitor.getFrameStamp() && getNumChildrenRequiringUpdateTraversal() == 0)
         _live->noteTime(visitor.getFrameStamp()->getSimulationTime());
     // The box stands in for the primitives that some near/far modes would ask for.
-    const bool fitsRange = visitor.getComputeNearFarMode() != osg::CullSettings::DO_NOT_COMPUTE_NEAR_FAR;
-    if (fitsRange && !_isEndless && !visitor.updateCalculatedNearFar(modelView, box))
+    if (fitsRange(visitor) && !_isEndless && !visitor.updateCalculatedNearFar(modelView, box))
         return;
 
     std::shared_ptr<const Snapshot> current = snapshot();
     const Model* model = current ? current->model.get() : nullptr;
     if (model && model->cells && model->cells->settings.colors == Pruner::Colors::AtSurface &&
-        model->field->tape.hasSeveralColors && hasClipPlanes(visitor.getCurrentStateGraph()))
+        model->field->drawnTape().hasSeveralColors && hasClipPlanes(visitor.getCurrentStateGraph()))
     {
         _live->keepInnerColors();
         current = snapshot();
@@ -161,14 +176,26 @@ void ShapeBox::cull(osgUtil::CullVisitor& visitor)
     if (!current || !current->model->code)
         return;
 
-    DrawItem item{current, {}, false, current->instances ? current->instances->box : current->model->field->box, {}};
-    if (_isEndless && !cutToSight(visitor, item, fitsRange))
-        return;
     if (getStateSet())
         visitor.pushStateSet(getStateSet());
-    addToFrame(visitor, std::move(item));
+    const bool hasColor = !keepsOnlyDepth(visitor.getCurrentCamera());
+    addJob(visitor, current, hasColor ? DrawItem::opaqueParts : DrawItem::opaqueDepth, 0, current->opaqueEnd());
+    if (hasColor)
+        addJob(visitor, current, DrawItem::layers, current->firstLayer(), current->solidCount());
     if (getStateSet())
         visitor.popStateSet();
+}
+
+void ShapeBox::addJob(osgUtil::CullVisitor& visitor, const std::shared_ptr<const Snapshot>& current, DrawItem::Job job,
+                      unsigned begin, unsigned end) const
+{
+    if (begin == end)
+        return;
+    DrawItem item{current, job, {}, {}};
+    for (unsigned solid = begin; solid < end; ++solid)
+        item.shapeBox.expandBy(current->cast().solids[solid].box);
+    if (!_isEndless || cutToSight(visitor, item))
+        addToFrame(visitor, std::move(item));
 }
 
 std::shared_ptr<const Snapshot> ShapeBox::snapshot()
@@ -181,11 +208,11 @@ std::shared_ptr<const Snapshot> ShapeBox::snapshot()
             return nullptr;
         std::shared_ptr<const PackedInstances> instances = _instances ? _instances->packed(*model->field) : nullptr;
         if (!_snapshot || _snapshot->model != model || _snapshot->instances != instances ||
-            _snapshot->nodeName != _nodeName || _snapshot->maxDistance != _maxDistance)
+            _snapshot->nodeName != _nodeName || _snapshot->settings.values != _settings.values)
         {
             report(model->refusal);
             _snapshot = std::make_shared<const Snapshot>(
-                Snapshot{std::move(model), std::move(instances), _nodeName, _maxDistance});
+                Snapshot{std::move(model), std::move(instances), _nodeName, _settings});
         }
         return _snapshot;
     }
@@ -212,7 +239,7 @@ osg::BoundingBox ShapeBox::computeBoundingBox() const
             throw std::runtime_error(
                 "an endless shape cannot have instances. Use a Repeat, or intersect it with a Box");
         if (_isEndless)
-            return roundedOutwards(homeOf(*field, _maxDistance));
+            return roundedOutwards(homeOf(*field, _settings[NodeSettings::maxDistance]));
         return roundedOutwards(_instances ? _instances->packed(*field)->box : field->box);
     }
     catch (const std::exception& error)
@@ -239,6 +266,10 @@ void ShapeBox::releaseGLObjects(osg::State* state) const
     if (model.cells)
         owners.insert({model.cells->pool, model.cells->leaves.pool});
     owners.insert(model.images.begin(), model.images.end());
+    const Cast& cast = model.field->cast;
+    owners.insert(cast.palette.textures.begin(), cast.palette.textures.end());
+    if (cast.table)
+        owners.insert(cast.table);
     if (_snapshot->instances)
         owners.insert(_snapshot->instances->owner);
     osgSDF::releaseGLObjects(owners, state);

@@ -2,9 +2,8 @@
 
 #include <osgSDF/render/LiveModel.h>
 #include <osgSDF/render/Technique.h>
-#include <osgSDF/shape/NodeSettings.h>
 
-#include <osg/Drawable>
+#include <osg/Geode>
 
 namespace osgSDF {
 
@@ -16,12 +15,19 @@ public:
     ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop = osg::CopyOp::SHALLOW_COPY);
     META_Object(osgSDF, ShapeBox);
 
+    /** The node must be an SDFNode. */
+    static ShapeBox& of(const osg::Geode& node)
+    {
+        return static_cast<ShapeBox&>(*const_cast<osg::Geode&>(node).getChild(0));
+    }
+
     void setRootShape(Shape* shape);
     Shape* getRootShape() const { return _live ? _live->shape() : nullptr; }
     /** For messages. */
     void setNodeName(const std::string& name);
 
-    void setMaxDistance(double distance);
+    void setSettings(const NodeSettings& settings);
+    const NodeSettings& getSettings() const { return _settings; }
 
     /** Null unless the node is instanced. */
     const InstanceSet* getInstances() const { return _instances.get(); }
@@ -39,6 +45,9 @@ protected:
 
 private:
     void cull(osgUtil::CullVisitor& visitor);
+    /** For the solids from `begin` to `end`. */
+    void addJob(osgUtil::CullVisitor& visitor, const std::shared_ptr<const Snapshot>& current, DrawItem::Job job,
+                unsigned begin, unsigned end) const;
     std::shared_ptr<const Snapshot> snapshot();
     /** Asks OSG for what the shape now needs: updates if it is animated, and no culling if it is endless. */
     void requestTraversals(bool isAnimated, bool isEndless);
@@ -47,7 +56,7 @@ private:
     std::shared_ptr<LiveModel> _live;
     std::unique_ptr<InstanceSet> _instances;
     std::string _nodeName;
-    double _maxDistance = maxDistanceSetting().defaults[0];
+    NodeSettings _settings;
     bool _isEndless = false;
     mutable std::mutex _mutex;
     std::shared_ptr<const Snapshot> _snapshot;

@@ -21,19 +21,22 @@ public:
         for (std::size_t index = 0; index < tape.steps.size(); ++index)
         {
             const Step& step = tape.steps[index];
+            if (std::count(tape.laterSolids.begin(), tape.laterSolids.end(), index) != 0)
+                endSolid();
             if (step.leaf != none)
                 writeLeaf(step.leaf);
             if (!step.has(Step::starts))
                 writeFold(step, index);
         }
+        endSolid();
     }
 
     std::string top() const
     {
         return _rays + "void osgSDF_aimField(osgSDF_Ray ray)\n{\n" + _aim + "}\n" +
                "vec2 osgSDF_mirrorField(osgSDF_Ray ray, float t, vec2 planes)\n{\n" + _mirror +
-               "    return planes;\n}\nvec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)\n{\n" + _span +
-               result() + "osgSDF_Surface osgSDF_fieldSurface(vec3 point)\n" + surfaceBody();
+               "    return planes;\n}\nvec4 osgSDF_fieldSpan(osgSDF_Ray ray, inout osgSDF_Probe probe)\n{\n" +
+               chosen("vec4", _spans) + "osgSDF_Surface osgSDF_fieldSurface(vec3 point)\n" + surfaceBody();
     }
 
     /** A child's ray starts where the stretch does. */
@@ -43,17 +46,44 @@ public:
             "    const float t = 0.0;\n    vec2 planes = probe.planes - probe.t;\n" + _mirror +
             "    probe.planes = planes + probe.t;\n    probe.limit = min(probe.limit, planes.y);\n";
         return "vec4 " + span + "(osgSDF_Ray ray, int at, inout osgSDF_Probe probe)\n{\n" +
-               (_mirror.empty() ? "" : mirrors) + _span + result() + "osgSDF_Surface " + surface +
+               (_mirror.empty() ? "" : mirrors) + chosen("vec4", _spans) + "osgSDF_Surface " + surface +
                "(vec3 point, int at)\n" + surfaceBody();
     }
 
 private:
     static std::string suffix(std::size_t frame) { return frame == none ? "" : to_string(frame); }
     std::string address(std::size_t texel) const { return (_isChild ? "at + " : "") + to_string(texel); }
-    std::string result() const { return "    return " + _stack.back() + ";\n}\n"; }
+
+    /** The statements of one solid, and the name of their result. */
+    struct Fold
+    {
+        std::string text;
+        std::string result;
+    };
+
+    void endSolid()
+    {
+        _spans.push_back({std::exchange(_span, {}), _stack.back()});
+        _surfaces.push_back({std::exchange(_surface, {}), _stack.back()});
+    }
+
+    /** The rest of a function that runs the current solid's fold. */
+    static std::string chosen(const std::string& type, const std::vector<Fold>& folds)
+    {
+        if (folds.size() == 1)
+            return folds[0].text + "    return " + folds[0].result + ";\n}\n";
+        std::string text = "    " + type + " result;\n    ";
+        for (std::size_t i = 0; i < folds.size(); ++i)
+            text += (i + 1 < folds.size() ? "if (osgSDF_solid == " + to_string(i) + ")" : "") + "\n    {\n" +
+                    folds[i].text + "    result = " + folds[i].result + ";\n    }\n    " +
+                    (i + 1 < folds.size() ? "else " : "");
+        return text + "return result;\n}\n";
+    }
+
     std::string surfaceBody() const
     {
-        return "{\n    osgSDF_Place place = osgSDF_Place(point, mat3(1.0));\n" + _surface + result();
+        return "{\n    osgSDF_Place place = osgSDF_Place(point, mat3(1.0));\n" + _places +
+               chosen("osgSDF_Surface", _surfaces);
     }
 
     void writeFrame(std::size_t frame)
@@ -62,7 +92,7 @@ private:
         const std::string parent = suffix(_tape.frames[frame].parent);
         _mirror +=
             "    osgSDF_Ray ray" + suffix(frame) + " = osgSDF_mirrorRay(" + at + ", ray" + parent + ", t, planes);\n";
-        _surface +=
+        _places +=
             "    osgSDF_Place place" + suffix(frame) + " = osgSDF_mirrorPlace(" + at + ", place" + parent + ");\n";
     }
 
@@ -119,7 +149,10 @@ private:
     std::string _aim;
     std::string _mirror;
     std::string _span;
+    std::string _places;
     std::string _surface;
+    std::vector<Fold> _spans;
+    std::vector<Fold> _surfaces;
 };
 
 }

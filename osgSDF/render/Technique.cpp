@@ -1,9 +1,9 @@
 #include <osgSDF/render/Technique.h>
 
-#include <osgSDF/render/Borrowed.h>
+#include <osgSDF/render/Binder.h>
 #include <osgSDF/render/Contexts.h>
+#include <osgSDF/render/Effects.h>
 #include <osgSDF/render/GL.h>
-#include <osgSDF/render/HostState.h>
 #include <osgSDF/render/Smoothing.h>
 
 namespace osgSDF {
@@ -13,20 +13,14 @@ constexpr GLsizei boxVertices = 8;
 /** Drivers give up on a draw that runs for seconds. This many pixels times steps in a cell stay well short of that. */
 constexpr double mostWorkInOneDraw = 1e8;
 
-template <class Record>
-void setUniforms(const osg::GLExtensions& gl, GLint location, const Record& record)
-{
-    static_assert(sizeof(Record) % sizeof(Texel) == 0);
-    gl.glUniform4fv(location, sizeof(Record) / sizeof(Texel), reinterpret_cast<const float*>(&record));
-}
-
 void setBox(ViewRecord& view, const DrawItem& item)
 {
     const Field& field = *item.snapshot->model->field;
     const UnitSpace& space = field.tape.space;
-    const osg::BoundingBoxd box = space.toUnit(item.snapshot->instances ? field.box : item.box);
-    view.horizon = osg::Vec4d((item.viewpoint - space.center) / space.scale, item.snapshot->maxDistance / space.scale);
-    const double noise = field.tape.noise;
+    const osg::BoundingBoxd box = space.toUnit(item.shapeBox);
+    view.horizon = osg::Vec4d((item.viewpoint - space.center) / space.scale,
+                              item.snapshot->settings[NodeSettings::maxDistance] / space.scale);
+    const double noise = field.drawnTape().noise;
     // Rays must start outside the solid, and the rasteriser moves corners by a fraction of a pixel.
     const osg::Vec3d padding = (box._max - box._min) * 1e-3 + osg::Vec3d(noise, noise, noise) * 8.0;
     view.boxMin = osg::Vec4d(box._min - padding, noise);
@@ -50,7 +44,7 @@ class Pass
 public:
     Pass(osg::State& state, ContextObjects& objects)
         : _state(state), _objects(objects), _gl(objects.gl()), _host(HostState::read(state, objects.capabilities())),
-          _rays(_host.lens), _borrowed(state, objects.capabilities()),
+          _rays(_host.lens), _borrowed(state, objects.capabilities()), _binder(state, objects, _host, _borrowed),
           _hostVertexArray(state.getCurrentVertexArrayObject())
     {
         _state.bindVertexArrayObject(objects.vertexArray());
@@ -75,21 +69,53 @@ public:
             return;
         setBox(*view, item);
 
+        _features = featuresOf(item, _host);
+        if (item.job == DrawItem::layers)
+            return drawLayers(item, *view, scene);
+        _objects.sceneDepth().forget();
         // The eye crosses the side of an endless box too often to wait for a compile there.
-        _mayStartInside = isEndless(field.box) || !isBeyondNearPlane(*view, scene.toUnit(item.box));
+        _mayStartInside = isEndless(field.box) || !isBeyondNearPlane(*view, scene.toUnit(item.box()));
         const bool isQueried = item.isHeavy && mayQuery() && queryVisibility(*view, snapshot.nodeName);
         if (isQueried)
             _gl.glBeginConditionalRender(_objects.occlusionQuery(), gl::queryWait);
         if (maySmoothInTwoPasses(snapshot))
-            drawSmoothly(snapshot, *view);
-        else if (use(snapshot, _host.samples > 1 ? Variant::eachSample : Variant::eachPixel) &&
-                 useInstances(snapshot, scene))
-            drawInStrips(snapshot, *view, _host.lens.viewport);
+            drawSmoothly(item, *view);
+        else
+            drawDirectly(item, _host.samples > 1 ? Variant::eachSample : Variant::eachPixel, *view, scene);
         if (isQueried)
             _gl.glEndConditionalRender();
     }
 
 private:
+    bool use(const DrawItem& item, Variant::Rays rays)
+    {
+        _locations = _binder.use(item, rays, _mayStartInside, _features);
+        return _locations != nullptr;
+    }
+
+    void drawDirectly(const DrawItem& item, Variant::Rays rays, const ViewRecord& view, const UnitSpace& scene)
+    {
+        if (use(item, rays) && _binder.useInstances(item, scene.center))
+            drawInStrips(*item.snapshot, view, _host.lens.viewport);
+    }
+
+    void drawLayers(const DrawItem& item, const ViewRecord& view, const UnitSpace& scene)
+    {
+        _mayStartInside = false;
+        if (_testsDepth)
+            _features.sceneDepth = std::min(2, _objects.sceneDepth().bind(_state, _objects.capabilities(), _borrowed,
+                                                                          _host.lens.viewport, item.bin));
+        // Soft media have no edges but those of what is in them. Two draws would mix up the order of instances.
+        const std::vector<Solid>& solids = item.snapshot->cast().solids;
+        _features.splitsSamples = _host.samples > 1 && !_host.shadesEverySample && !item.snapshot->instances &&
+                                  std::all_of(solids.begin() + _features.firstLayer, solids.end(),
+                                              [](const Solid& solid) { return solid.isSoft; });
+        if (_host.samples == 1 || _features.splitsSamples)
+            drawDirectly(item, Variant::eachPixel, view, scene);
+        if (_host.samples > 1)
+            drawDirectly(item, Variant::eachSample, view, scene);
+    }
+
     /** The scratch picture holds one colour and one plain depth for each pixel. */
     bool maySmoothInTwoPasses(const Snapshot& snapshot) const
     {
@@ -98,11 +124,12 @@ private:
     }
 
     /** Always has both programs linked, so that a node which grows or shrinks on screen compiles nothing. */
-    void drawSmoothly(const Snapshot& snapshot, const ViewRecord& view)
+    void drawSmoothly(const DrawItem& item, const ViewRecord& view)
     {
+        const Snapshot& snapshot = *item.snapshot;
         const std::array<int, 4>& viewport = _host.lens.viewport;
         const std::optional<SmoothingPlan> plan = planSmoothing(view, _host.lens, *snapshot.model);
-        if ((plan || snapshot.model->code.get() != _code) && !use(snapshot, Variant::centers))
+        if ((plan || !_binder.isUsing(snapshot.model->code.get())) && !use(item, Variant::centers))
             return;
         if (plan)
         {
@@ -111,7 +138,7 @@ private:
             const Scratch::Target target(_objects.scratch(), _gl, viewport);
             drawInStrips(snapshot, plan->centersView, {0, 0, viewport[2], viewport[3]});
         }
-        if (!use(snapshot, Variant::samplesBetweenCenters))
+        if (!use(item, Variant::samplesBetweenCenters))
             return;
         _gl.glUniform4i(_locations->centersArea, viewport[0], viewport[1], viewport[2] - 1, viewport[3] - 1);
         _gl.glUniform1f(_locations->largestDepthStep, plan ? plan->largestDepthStep : -1.0f);
@@ -127,7 +154,7 @@ private:
             return query != 0;
         };
         return _rays.doesNearerWin() && !_host.variant.hasLogDepth && !_host.variant.hasPolygonOffset &&
-               _host.variant.shading.empty() && !_mayStartInside && _state.getLastAppliedMode(GL_DEPTH_TEST) &&
+               _host.variant.shading.empty() && !_mayStartInside && _testsDepth &&
                !_state.getLastAppliedMode(GL_STENCIL_TEST) && !isRunning(gl::samplesPassed) &&
                !isRunning(gl::anySamplesPassed);
     }
@@ -138,7 +165,7 @@ private:
         Variant variant;
         variant.hasFixedFunction = _host.variant.hasFixedFunction;
         variant.clipPlanes = _host.variant.clipPlanes;
-        _code = nullptr;
+        _binder.forgetProgram();
         const MarchProgram::Locations* locations = _objects.program(nullptr, variant).apply(_state, nodeName);
         if (!locations)
             return false;
@@ -149,89 +176,6 @@ private:
         glDrawArrays(GL_TRIANGLE_FAN, 0, boxVertices);
         _gl.glEndQuery(gl::anySamplesPassed);
         glDepthMask(writesDepth);
-        return true;
-    }
-
-    bool use(const Snapshot& snapshot, Variant::Rays rays) { return useProgram(snapshot, rays) && useModel(snapshot); }
-
-    bool useProgram(const Snapshot& snapshot, Variant::Rays rays)
-    {
-        const std::optional<CellTree>& cells = snapshot.model->cells;
-        const bool isInstanced = snapshot.instances != nullptr;
-        const bool hasStorageBuffers =
-            cells && std::max(cells->size * sizeof(Word), cells->leaves.size * sizeof(Texel)) <=
-                         _objects.capabilities().largestStorage;
-        Variant& variant = _host.variant;
-        auto chosen = std::tie(_code, variant.rays, variant.isInstanced, variant.isEndless, variant.hasStorageBuffers,
-                               variant.mayStartInside);
-        const auto wanted = std::tuple(snapshot.model->code.get(), rays, isInstanced,
-                                       isEndless(snapshot.model->field->box), hasStorageBuffers, _mayStartInside);
-        if (chosen == wanted)
-            return _locations != nullptr;
-        chosen = wanted;
-        _model = nullptr;
-        _locations = _objects.program(snapshot.model->code, _host.variant).apply(_state, snapshot.nodeName);
-        if (!_locations)
-            return false;
-        setUniforms(_gl, _locations->host, _host.record);
-        if (!_host.variant.hasFixedFunction)
-            applyDefaultLights(_state);
-        return true;
-    }
-
-    bool useModel(const Snapshot& snapshot)
-    {
-        const Model& model = *snapshot.model;
-        if (&model == _model)
-            return true;
-        if (const std::optional<CellTree>& cells = model.cells)
-        {
-            _model = nullptr;
-            if (!bind(wordsUnit, cells->pool, *cells->pool, cells->size, snapshot) ||
-                !bind(numbersUnit, cells->leaves.pool, *cells->leaves.pool, cells->leaves.size, snapshot))
-                return false;
-            if (_host.variant.hasStorageBuffers)
-            {
-                _borrowed.bindStorage(wordsStorage, _objects.texture(cells->pool).buffer());
-                _borrowed.bindStorage(numbersStorage, _objects.texture(cells->leaves.pool).buffer());
-            }
-            _gl.glUniform1i(_locations->root, static_cast<GLint>(cells->root));
-            _gl.glUniform2i(_locations->outerSteps, static_cast<GLint>(cells->outerSteps[0]),
-                            static_cast<GLint>(cells->outerSteps[1]));
-        }
-        else
-        {
-            _gl.glUniform4fv(_locations->numbers, static_cast<GLsizei>(model.numbers.size()), model.numbers[0].data());
-        }
-        for (std::size_t i = 0; i < model.images.size(); ++i)
-            _borrowed.onUnit(static_cast<BorrowedUnit>(firstImageUnit + i), GL_TEXTURE_2D,
-                             [&] { _objects.image(model.images[i]).apply(_state); });
-        _model = &model;
-        return true;
-    }
-
-    bool useInstances(const Snapshot& snapshot, const UnitSpace& scene)
-    {
-        const PackedInstances* instances = snapshot.instances.get();
-        if (!instances)
-            return true;
-        _gl.glUniform3fv(_locations->sceneOrigin, 2, splitIntoFloats(scene.center)[0].ptr());
-        return bind(instancesUnit, instances->owner, *instances, instances->count * PackedInstances::texelsPerInstance,
-                    snapshot);
-    }
-
-    template <class Source>
-    bool bind(BorrowedUnit unit, const ContextObjects::Owner& owner, const Source& source, std::size_t size,
-              const Snapshot& snapshot)
-    {
-        const std::uint32_t largest = _objects.capabilities().largestBuffer;
-        if (size > largest)
-        {
-            _objects.warnOnce("node \"" + snapshot.nodeName + "\" is not drawn: it needs a buffer of more than " +
-                              std::to_string(largest) + " texels, which is this GPU's limit.");
-            return false;
-        }
-        _borrowed.onUnit(unit, gl::textureBuffer, [&] { _objects.texture(owner).bind(_gl, source, size, largest); });
         return true;
     }
 
@@ -248,7 +192,8 @@ private:
         setUniforms(_gl, _locations->view, view);
         const int width = viewport[2];
         const int height = viewport[3];
-        const double workPerRow = snapshot.model->work() * width * _host.samples;
+        const double workPerRow =
+            snapshot.model->work() * workFactor(_features, snapshot.settings, _host.variant) * width * _host.samples;
         if (workPerRow * height <= mostWorkInOneDraw)
             return drawBoxes(snapshot);
 
@@ -272,15 +217,16 @@ private:
     osg::State& _state;
     ContextObjects& _objects;
     const osg::GLExtensions& _gl;
-    HostState _host;
+    const HostState _host;
     const RayMaker _rays;
     Borrowed _borrowed;
+    Binder _binder;
     const GLuint _hostVertexArray;
+    const bool _testsDepth = _state.getLastAppliedMode(GL_DEPTH_TEST);
 
     /** Of the item in hand. */
     bool _mayStartInside = false;
-    const FieldCode* _code = nullptr;
-    const Model* _model = nullptr;
+    Features _features;
     const MarchProgram::Locations* _locations = nullptr;
 };
 

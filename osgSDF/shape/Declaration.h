@@ -117,6 +117,8 @@ struct Declaration
 
     unsigned mostChildren() const;
     bool isCompound() const { return role >= Role::Warp; }
+    /** As one solid, an Assembly is a union that cannot blend. */
+    bool isAssembly() const { return role == Role::Union && properties.size() == commonCount; }
     /** Its shapes are DataShapes. */
     bool hasDetails() const { return makeBody || (primitive && primitive->pieces); }
     /** The count of properties if there is no such one. */
@@ -137,7 +139,7 @@ struct Declaration
 const std::vector<Property>& commonProperties();
 
 /** The format keeps these for later versions. */
-constexpr std::array<std::string_view, 3> reservedWords{"Mesh", "Assembly", "Extinction"};
+constexpr std::array<std::string_view, 1> reservedWords{"Mesh"};
 
 /** Every built-in kind of shape. */
 const std::vector<Declaration>& declarations();

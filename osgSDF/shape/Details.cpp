@@ -115,4 +115,16 @@ Entry imageEntry(const Property& property, const std::vector<double>& numbers)
     return entryOf(property, std::move(raster));
 }
 
+osg::ref_ptr<osg::Image> imageOf(const Entry& entry)
+{
+    if (!entry.raster)
+        return nullptr;
+    const Raster& raster = *entry.raster;
+    osg::ref_ptr<osg::Image> image = new osg::Image;
+    image->allocateImage(raster.width, raster.height, 1, raster.channels == 1 ? GL_LUMINANCE : GL_RGBA, GL_FLOAT);
+    std::copy(raster.values.begin(), raster.values.end(), reinterpret_cast<float*>(image->data()));
+    image->setFileName(entry.text);
+    return image;
+}
+
 }

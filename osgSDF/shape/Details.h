@@ -3,6 +3,8 @@
 #include <osgSDF/shape/Body.h>
 #include <osgSDF/shape/Property.h>
 
+#include <osg/ref_ptr>
+
 #include <mutex>
 #include <stdexcept>
 
@@ -79,5 +81,8 @@ Entry imageEntry(const Property& property, const std::string& name, const osgDB:
 Entry imageEntry(const Property& property, const osg::Image& image);
 /** From the width, the height, and the pixels. */
 Entry imageEntry(const Property& property, const std::vector<double>& numbers);
+
+/** A copy of an entry's pixels, or null if it has none. */
+osg::ref_ptr<osg::Image> imageOf(const Entry& entry);
 
 }

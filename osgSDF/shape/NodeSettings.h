@@ -4,9 +4,26 @@
 
 namespace osgSDF {
 
-inline Property maxDistanceSetting()
+/** What a node says about how its shape is drawn. Each is one number. */
+struct NodeSettings
 {
-    return {"MaxDistance", Property::Kind::Number, Property::Range::Positive, {1000}};
-}
+    /** Indices into properties() and `values`. */
+    enum Index : unsigned
+    {
+        maxDistance,
+        shadows,
+        shadowSoftness,
+        ambientOcclusion,
+        reflections,
+        count
+    };
+
+    static const std::vector<Property>& properties();
+    NodeSettings();
+
+    double operator[](Index index) const { return values[index]; }
+
+    std::array<double, count> values = {};
+};
 
 }

@@ -85,8 +85,8 @@ std::string Property::problemWith(const double* values) const
             return problem;
     if (kind == Kind::Span && values[0] > values[1])
         return "must have the lower number first";
-    if (kind == Kind::Color && values[3] != 1.0)
-        return "must have an alpha of 1, as this version has no translucent shapes";
+    if (kind == Kind::Color && defaults[3] == 1.0 && values[3] != 1.0)
+        return "must have an alpha of 1. Only Color can be translucent";
     return {};
 }
 

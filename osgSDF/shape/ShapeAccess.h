@@ -2,7 +2,7 @@
 
 #include <osgSDF/Shape>
 #include <osgSDF/shape/Declaration.h>
-#include <osgSDF/shape/Details.h>
+#include <osgSDF/shape/Material.h>
 
 #include <mutex>
 #include <unordered_set>
@@ -43,6 +43,11 @@ struct ShapeAccess
     static void setValues(Shape& shape, unsigned property, const double* values);
     /** Warns and does nothing if they are out of range. */
     static void setChecked(Shape& shape, unsigned property, const double* values);
+
+    /** Null if the shape inherits all of it. */
+    static const OwnMaterial* material(const Shape& shape) { return shape._material.get(); }
+    /** Tells no observer. */
+    static OwnMaterial& editMaterial(Shape& shape);
 
     // These are for a DataShape.
     static Details& details(const Shape& shape);

@@ -20,7 +20,7 @@ constexpr int formatVersion = 1;
 struct Block
 {
     osg::ref_ptr<Shape> shape;
-    double maxDistance = maxDistanceSetting().defaults[0];
+    NodeSettings settings = {};
     std::optional<std::vector<Instance>> instances = {};
 };
 

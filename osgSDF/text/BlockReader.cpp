@@ -75,10 +75,15 @@ private:
 
     bool readSetting(const Token& token)
     {
+        for (unsigned i = 0; i < NodeSettings::count; ++i)
+        {
+            if (!gives(token, NodeSettings::properties()[i].keyword))
+                continue;
+            _block.settings.values[i] = readValues(_tokens, token, NodeSettings::properties()[i])[0];
+            return true;
+        }
         if (gives(token, "Version"))
             readVersion(token);
-        else if (gives(token, maxDistanceSetting().keyword))
-            _block.maxDistance = readValues(_tokens, token, maxDistanceSetting())[0];
         else if (gives(token, "Instances"))
             _block.instances = readInstances(_tokens);
         else
@@ -121,12 +126,41 @@ private:
             return true;
         }
         if (!gives(token, "Id"))
-            return false;
+            return readMaterial(token);
         const Token label = takeLabel(token);
         scope.label = lowerCase(label.text);
         if (!_labels.try_emplace(scope.label).second)
             label.fail("The Id " + label.quoted() + " is already taken in this block.");
         return true;
+    }
+
+    bool readMaterial(const Token& token)
+    {
+        for (unsigned i = 0; i < OwnMaterial::count; ++i)
+        {
+            const Property& property = materialProperties()[i];
+            if (!gives(token, property.keyword))
+                continue;
+            OwnMaterial& material = ShapeAccess::editMaterial(*_scopes.back().measured.shape);
+            material.values[i] = property.hasEntries() ? Property::Values() : readValues(_tokens, token, property);
+            if (property.hasEntries())
+                material.image = readTexture(token, property);
+            return true;
+        }
+        return false;
+    }
+
+    /** A file that many parts name is read once. */
+    Entry readTexture(const Token& keyword, const Property& property)
+    {
+        if (_tokens.peek().kind != Token::Kind::String)
+            return readEntry(_tokens, keyword, property, _options);
+        Entry& known = _textures[_tokens.peek().text];
+        if (known.raster)
+            _tokens.take();
+        else
+            known = readEntry(_tokens, keyword, property, _options);
+        return known;
     }
 
     void addEntry(const Token& keyword, unsigned index)
@@ -264,13 +298,22 @@ private:
                 token.fail(std::string(reserved) + " is not supported by this version of osgSDF.");
 
         const Scope& scope = _scopes.back();
-        std::vector<std::string_view> keywords{"Version", "Instances", maxDistanceSetting().keyword};
-        if (scope.declaration)
-        {
-            keywords = {"Name", "Id"};
-            for (const Property& property : scope.declaration->properties)
+        std::vector<std::string_view> keywords{scope.declaration ? "Name" : "Version",
+                                               scope.declaration ? "Id" : "Instances"};
+        const auto offer = [&](const std::vector<Property>& properties) {
+            for (const Property& property : properties)
                 keywords.push_back(property.keyword);
-        }
+        };
+        offer(scope.declaration ? scope.declaration->properties : NodeSettings::properties());
+        if (scope.declaration)
+            offer(materialProperties());
+        for (const Property& setting : NodeSettings::properties())
+            if (token.is(setting.keyword))
+                token.fail(std::string(setting.keyword) +
+                           " is a setting of the whole node. Put it in the SDF block, outside any shape.");
+        for (const Property& property : materialProperties())
+            if (token.is(property.keyword))
+                token.fail(std::string(property.keyword) + " belongs to a shape. Put it between the braces of one.");
         const bool takesShapes = !scope.declaration || scope.declaration->role != Role::Primitive;
         if (takesShapes)
         {
@@ -288,6 +331,7 @@ private:
     std::vector<Scope> _scopes;
     /** A label has no shape until its shape is closed. */
     std::unordered_map<std::string, Measured> _labels;
+    std::map<std::string, Entry> _textures;
     std::size_t _shapeCount = 0;
 };
 

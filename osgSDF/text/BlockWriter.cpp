@@ -49,6 +49,10 @@ std::string propertiesText(const Shape& shape)
         if (!std::equal(values, values + property.count(), property.defaults.begin()))
             text += " " + propertyText(property, values);
     }
+    const OwnMaterial* material = ShapeAccess::material(shape);
+    for (unsigned i = 0; material && i < OwnMaterial::count; ++i)
+        if (const auto& values = material->values[i]; values && i != OwnMaterial::texture)
+            text += " " + propertyText(materialProperties()[i], values->data());
     return text;
 }
 
@@ -70,6 +74,9 @@ bool isStray(const Shape& shape, const Entry& entry)
 std::vector<std::string> detailLines(const Shape& shape)
 {
     std::vector<std::string> lines;
+    if (const OwnMaterial* material = ShapeAccess::material(shape); material && material->image.raster)
+        for (const std::string& line : entryLines(materialProperties()[OwnMaterial::texture], material->image))
+            lines.push_back("  " + line);
     const Declaration& declaration = ShapeAccess::declaration(shape);
     for (std::size_t i = 0; declaration.hasDetails() && i < declaration.properties.size(); ++i)
     {
@@ -106,7 +113,7 @@ void writeShapes(const Shape& root, const std::function<void(const std::string&)
               (shared.label != 0 ? " Id shape" + std::to_string(shared.label) : "") + propertiesText(shape) +
               (group || !details.empty() ? "" : " }"));
         std::for_each(details.begin(), details.end(), write);
-        if (!details.empty())
+        if (!group && !details.empty())
             write("}");
         if (group)
             open.emplace_back(group, 0);
@@ -130,8 +137,9 @@ void writeShapes(const Shape& root, const std::function<void(const std::string&)
 void writeBlock(const Block& block, const std::function<void(const std::string&)>& writeLine)
 {
     writeLine("Version " + std::to_string(formatVersion));
-    if (block.maxDistance != Block().maxDistance)
-        writeLine(propertyText(maxDistanceSetting(), &block.maxDistance));
+    for (unsigned i = 0; i < NodeSettings::count; ++i)
+        if (const Property& setting = NodeSettings::properties()[i]; block.settings.values[i] != setting.defaults[0])
+            writeLine(propertyText(setting, &block.settings.values[i]));
     if (block.shape)
         writeShapes(*block.shape, writeLine);
     if (block.instances)

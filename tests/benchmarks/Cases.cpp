@@ -304,6 +304,7 @@ const std::vector<Case>& cases()
         {"pastes", "Pasted GLSL against a hand-written marcher", runPastes},
         {"terrain", "Endless terrain", runTerrain},
         {"repeats", "Repetition at several counts, and the costlier shapes", runRepeats},
+        {"effects", "Shadows, reflections, a cloud and an envelope, against the picture without", runEffects},
         {"hidden", "a molecule behind a wall", hiddenNode}};
     return all;
 }
@@ -322,6 +323,7 @@ void runFile(const Options& options, const std::string& path, const std::optiona
     Bench bench(options, view.value_or(View{bound.center() + wideView.eye * 0.65 * bound.radius(), bound.center()}));
     measure(bench, options, osgDB::getStrippedName(path), shape);
     std::printf("  loading           %8.1f ms\n", load);
+    measureShadows(bench, osgDB::getStrippedName(path), *shape);
     if (shape->asOperator() && shape->asOperator()->getNumChildren() > 1)
         measureEdits(bench, *shape->asOperator(), true);
 }

@@ -2,6 +2,8 @@
 
 #include "Bench.h"
 
+#include <osgSDF/Shape>
+
 #include <optional>
 
 namespace bench {
@@ -18,6 +20,10 @@ const std::vector<Case>& cases();
 void runPastes(const Options& options);
 void runTerrain(const Options& options);
 void runRepeats(const Options& options);
+void runEffects(const Options& options);
+
+/** With each kind of shadow and with occlusion, against the same sunlit picture without. */
+void measureShadows(Bench& bench, const std::string& name, osgSDF::Shape& shape);
 
 /** Measures the first SDFNode in a scene file. */
 void runFile(const Options& options, const std::string& path, const std::optional<View>& view);

@@ -28,7 +28,7 @@ public:
     LaneSamples at(const osg::Vec3d& local) const
     {
         const osg::Vec3f point = (local - _tape.space.center) / _tape.space.scale;
-        Word cell{_tree.root << CellTree::addressShift | CellTree::divided, 0};
+        Word cell{_tree.grids[0].surface << CellTree::addressShift | CellTree::divided, 0};
         double cells = 0.5;
         while ((cell.first & CellTree::kindMask) == CellTree::divided)
         {

@@ -229,8 +229,9 @@ TEST_F(Contexts, HostsGlStateIsLeftAsItWas)
         std::vector<GLint> values;
         for (const GLenum name : std::initializer_list<GLenum>{
                  GL_CURRENT_PROGRAM, GL_VERTEX_ARRAY_BINDING, GL_ACTIVE_TEXTURE, GL_DEPTH_WRITEMASK, GL_COLOR_WRITEMASK,
-                 GL_VIEWPORT, GL_SCISSOR_TEST, GL_SCISSOR_BOX, GL_CULL_FACE, GL_POLYGON_MODE, gl::depthClamp,
-                 gl::drawFramebufferBinding, gl::textureBuffer, gl::storageBufferBinding})
+                 GL_VIEWPORT, GL_SCISSOR_TEST, GL_SCISSOR_BOX, GL_CULL_FACE, GL_POLYGON_MODE, gl::depthClamp, GL_BLEND,
+                 GL_BLEND_SRC, GL_DEPTH_TEST, gl::readFramebufferBinding, gl::drawFramebufferBinding, gl::textureBuffer,
+                 gl::storageBufferBinding})
         {
             values.resize(values.size() + 4);
             glGetIntegerv(name, &values[values.size() - 4]);
@@ -238,10 +239,12 @@ TEST_F(Contexts, HostsGlStateIsLeftAsItWas)
         const osg::GLExtensions& extensions = *state.get<osg::GLExtensions>();
         void(GL_APIENTRY * getIndexed)(GLenum, GLuint, GLint*) = nullptr;
         osg::setGLExtensionFuncPtr(getIndexed, "glGetIntegeri_v");
-        for (unsigned i = 0; i < 32; ++i)
+        for (unsigned i = 0; i < 48; ++i)
         {
             extensions.glActiveTexture(GL_TEXTURE0 + i);
-            values.insert(values.end(), {gl::integer(GL_TEXTURE_BINDING_2D), gl::integer(gl::textureBindingBuffer), 0});
+            values.insert(values.end(),
+                          {gl::integer(GL_TEXTURE_BINDING_2D), gl::integer(gl::textureBindingBuffer),
+                           gl::integer(gl::textureBinding3D), gl::integer(gl::textureBindingMultisample), 0});
             getIndexed(gl::storageBufferBinding, i % 8, &values.back());
         }
         extensions.glActiveTexture(GL_TEXTURE0 + state.getActiveTextureUnit());
@@ -249,8 +252,10 @@ TEST_F(Contexts, HostsGlStateIsLeftAsItWas)
     };
     std::vector<GLint> before;
     std::vector<GLint> after;
-    smooth.draw(group({duringDraw(-1, [&](osg::State& state) { before = glState(state); }), oneOfEachKind(),
-                       duringDraw(1, [&](osg::State& state) { after = glState(state); })}));
+    smooth.draw(
+        group({duringDraw(-1, [&](osg::State& state) { before = glState(state); }), oneOfEachKind(),
+               nodeOf("Assembly { Box { Texture 1 1 1 0 0 1 } Sphere { Extinction 1 Softness 0.2 Patchiness 0.5 } }"),
+               duringDraw(11, [&](osg::State& state) { after = glState(state); })}));
     EXPECT_FALSE(before.empty());
     EXPECT_EQ(after, before);
 }

@@ -11,10 +11,33 @@ namespace {
 
 using namespace osgSDF;
 
+/** As render/Effects.cpp could choose them. */
+Features randomFeatures(test::Random& random, Variant::Rays rays)
+{
+    Features features;
+    features.drawsLayers = rays <= Variant::eachSample && random.chance(0.5);
+    features.hasMaterials = random.chance(0.8);
+    features.hasPatterns = features.hasMaterials && random.chance(0.5);
+    features.textures = features.hasMaterials ? random.below(3) : 0;
+    features.reflects = features.hasMaterials && random.chance(0.6);
+    features.hasEnvironment = features.reflects && random.chance(0.5);
+    features.firstLayer = random.below(2);
+    features.layers = features.drawsLayers || random.chance(0.6) ? 1u << random.below(3) : 0;
+    features.media = features.layers > 0 && features.hasMaterials ? random.below(3) : 0;
+    features.hasWalls = features.layers > 0 && (features.media == 0 || random.chance(0.5));
+    features.sceneDepth = features.drawsLayers ? random.below(3) : 0;
+    features.splitsSamples = features.drawsLayers && random.chance(0.5);
+    features.shadows = features.drawsLayers ? 0 : random.below(3);
+    features.hasOcclusion = !features.drawsLayers && random.chance(0.5);
+    features.bounces = !features.drawsLayers && features.reflects && random.chance(0.7);
+    features.isMixed = !features.drawsLayers && random.chance(0.3);
+    return features;
+}
+
 std::vector<Variant> variants()
 {
     std::vector<Variant> all;
-    for (unsigned seed = 0; seed < 24; ++seed)
+    for (unsigned seed = 0; seed < 32; ++seed)
     {
         test::Random random(seed);
         Variant& variant = all.emplace_back();
@@ -28,6 +51,7 @@ std::vector<Variant> variants()
         variant.clipPlanes = random.below(3);
         variant.fog = static_cast<Variant::Fog>(variant.hasFixedFunction ? random.below(4) : 0);
         variant.shadowUnits = variant.hasFixedFunction ? 2 * random.below(4) : 0;
+        variant.features = seed < 12 ? Features() : randomFeatures(random, variant.rays);
         if (variant.rays == Variant::eachPixel && random.chance(0.5))
             variant.shading = "out vec4 color; void osgSDF_shade(osgSDF_Hit hit) { color = hit.diffuse; }";
     }
@@ -51,8 +75,9 @@ int main(int argc, char** argv)
         everyKind->addChild(test::randomShape(declaration, random));
     const Tape vocabulary = makeField(*everyKind).tape;
     codes.insert(codes.end(), {straightCode(vocabulary).code, cellCode(vocabulary, nullptr).code});
-    for (const char* lone : {"Terrain {}", "Glsl { Distance \"length(p) - 1.0\" }"})
-        codes.push_back(straightCode(makeField(*test::parse(lone)).tape).code);
+    for (const char* lone :
+         {"Terrain {}", "Glsl { Distance \"length(p) - 1.0\" }", "Union { Box {} Mirror { Sphere { Extinction 1 } } }"})
+        codes.push_back(straightCode(makeField(*test::parse(lone)).drawnTape()).code);
 
     int count = 0;
     for (const auto& code : codes)

@@ -18,6 +18,15 @@ int Picture::coveredCount() const
     return count;
 }
 
+int changedPixels(const Picture& a, const Picture& b, float tolerance)
+{
+    int count = 0;
+    for (int y = 0; y < a.height(); ++y)
+        for (int x = 0; x < a.width(); ++x)
+            count += distance(a.color(x, y), b.color(x, y)) > tolerance ? 1 : 0;
+    return count;
+}
+
 float distance(const osg::Vec3f& a, const osg::Vec3f& b)
 {
     return std::max({std::abs(a.x() - b.x()), std::abs(a.y() - b.y()), std::abs(a.z() - b.z())});

@@ -50,6 +50,9 @@ struct Difference
 Difference compare(const Picture& actual, const Picture& expected, const Tolerance& tolerance = {});
 std::ostream& operator<<(std::ostream& out, const Difference& difference);
 
+/** How many differ in colour by over `tolerance`, whether anything has written their depth or not. */
+int changedPixels(const Picture& a, const Picture& b, float tolerance = 4.0f);
+
 /** The largest difference in any channel. */
 float distance(const osg::Vec3f& a, const osg::Vec3f& b);
 

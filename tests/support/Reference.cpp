@@ -10,17 +10,17 @@ namespace {
 using namespace osgSDF;
 
 /** The union, and b's share of it. */
-std::pair<double, double> unite(double a, double b, const Combination& group)
+std::pair<double, double> unite(double a, double b, const Combination* group)
 {
-    const double k = group.getBlend();
+    const double k = group ? group->getBlend() : 0.0;
     if (k == 0.0)
         return {std::min(a, b), b < a ? 1.0 : 0.0};
-    if (group.getBlendKind() == BlendKind::Quadratic)
+    if (group->getBlendKind() == BlendKind::Quadratic)
     {
         const double share = std::clamp(0.5 + 0.5 * (a - b) / k, 0.0, 1.0);
         return {a + (b - a) * share - k * share * (1 - share), share};
     }
-    if (group.getBlendKind() == BlendKind::Chamfer)
+    if (group->getBlendKind() == BlendKind::Chamfer)
         return std::min({std::pair(a, 0.0), {b, 1.0}, {(a + b - k) / 2, 0.5}});
     const double least = std::min(a, b);
     const double weightA = std::exp2((least - a) / k);
@@ -63,7 +63,7 @@ Reference::Sample Reference::at(const osg::Vec3d& point, const osg::Vec4d& inher
         sample = {a.value + (b.value - a.value) * amount, a.color + (b.color - a.color) * amount,
                   a.body + (b.body - a.body) * amount};
     }
-    else if (!_children.empty() && dynamic_cast<const Combination*>(&_shape))
+    else if (!_children.empty() && (dynamic_cast<const Combination*>(&_shape) || _kind == "Assembly"))
     {
         sample = fold(local, color);
     }
@@ -81,13 +81,13 @@ Reference::Sample Reference::at(const osg::Vec3d& point, const osg::Vec4d& inher
 Reference::Sample Reference::fold(const osg::Vec3d& point, const osg::Vec4d& color) const
 {
     const bool cuts = _kind == "Subtract";
-    const double sign = _kind == "Union" ? 1.0 : -1.0;
+    const double sign = _kind == "Union" || _kind == "Assembly" ? 1.0 : -1.0;
     Sample result = _children[0].at(point, color);
     for (std::size_t i = 1; i < _children.size(); ++i)
     {
         const Sample next = _children[i].at(point, cuts ? result.body : color);
-        const auto [value, share] =
-            unite(sign * result.value, cuts ? next.value : sign * next.value, static_cast<const Combination&>(_shape));
+        const auto [value, share] = unite(sign * result.value, cuts ? next.value : sign * next.value,
+                                          dynamic_cast<const Combination*>(&_shape));
         result.value = sign * value;
         result.color += (next.color - result.color) * share;
         if (!cuts)

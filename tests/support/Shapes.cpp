@@ -1,5 +1,6 @@
 #include "Shapes.h"
 
+#include <osgSDF/render/ShapeBox.h>
 #include <osgSDF/shape/ShapeAccess.h>
 #include <osgSDF/text/Block.h>
 
@@ -31,17 +32,26 @@ void placeAtRandom(Shape& shape, Random& random, double spread)
         shape.setColor(random.color());
 }
 
-ShapePtr parse(const std::string& text)
+namespace {
+
+Block blockOf(const std::string& text)
 {
     std::stringbuf buffer("{" + text + "\n}");
     try
     {
-        return readBlock(buffer).shape;
+        return readBlock(buffer);
     }
     catch (const BlockError& error)
     {
         throw std::runtime_error(error.message);
     }
+}
+
+}
+
+ShapePtr parse(const std::string& text)
+{
+    return blockOf(text).shape;
 }
 
 std::string textOf(const Shape* shape)
@@ -53,7 +63,10 @@ std::string textOf(const Shape* shape)
 
 osg::ref_ptr<SDFNode> nodeOf(const std::string& text)
 {
-    return new SDFNode(parse(text));
+    const Block block = blockOf(text);
+    osg::ref_ptr<SDFNode> node = new SDFNode(block.shape);
+    ShapeBox::of(*node).setSettings(block.settings);
+    return node;
 }
 
 ShapePtr car()

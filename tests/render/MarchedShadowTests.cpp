@@ -1,0 +1,169 @@
+#include <support/EffectTest.h>
+
+#include <osg/ClipNode>
+
+namespace test {
+namespace {
+
+/** A ball above a floor whose top is at z = 0. */
+class MarchedShadows : public EffectInEveryWay
+{
+protected:
+    MarchedShadows() { stage.lookAt({1, -5, 6}); }
+
+    static std::string scene(const std::string& ball = "")
+    {
+        return " Assembly { Box { Size 12 12 0.2 Position 0 0 -0.1 } Sphere { Radius 0.5 Position -0.6 0 1 " + ball +
+               " } }";
+    }
+
+    /** `passing(miss)` is the share of light on a ray that passes this near to the ball's centre. */
+    template <class Passing>
+    testing::AssertionResult floorShows(const Picture& picture, const osg::Vec4f& light, Passing passing)
+    {
+        int shaded = 0;
+        const testing::AssertionResult result = shows(picture, [&](const Ray& ray) -> MaybeColor {
+            const osg::Vec3d point = ray.atHeight(0.0);
+            const Ray toLight = rayTowards(point, osg::Vec3d(light.x(), light.y(), light.z()) - point * light.w());
+            const double miss = toLight.miss(center);
+            if (ray.miss(center) < 0.55 || std::abs(miss - 0.5) < 0.04)
+                return {};
+            shaded += miss < 0.5 ? 1 : 0;
+            return grey(toLight.direction.z() * passing(miss));
+        });
+        return shaded > 200 ? result : testing::AssertionFailure() << "The shadow is out of sight";
+    }
+
+    static double hard(double miss) { return miss < 0.5 ? 0.0 : 1.0; }
+
+    const osg::Vec3d center{-0.6, 0, 1};
+    const osg::Vec4f slanted{-1, 0.2f, 1, 0};
+};
+INSTANTIATE_TEST_SUITE_P(, MarchedShadows, everyWay(), nameOf);
+
+TEST_P(MarchedShadows, LieWhereTheClosedFormPutsThem)
+{
+    const NodePtr node = sdf("Shadows Hard" + scene());
+    for (const osg::Vec4f& light : {slanted, osg::Vec4f(-2.5f, 0.3f, 3.5f, 1)})
+        EXPECT_TRUE(floorShows(lit(node, light), light, hard)) << light.w();
+
+    const osg::Vec4f below(-0.2f, 0, 0.3f, 1);
+    EXPECT_GT(colorAt(lit(node, below), {0.1, 0, 0}).x(), 0.6f) << "what lies beyond a lamp casts no shadow";
+
+    sun->getLight()->setDirection({2.5f, -0.3f, -3.5f});
+    sun->getLight()->setSpotCutoff(25.0f);
+    const Picture spot = lit(node, {-2.5f, 0.3f, 3.5f, 1});
+    EXPECT_EQ(colorAt(spot, {0.2, -0.1, 0}).x(), 0.0f);
+    EXPECT_GT(colorAt(spot, {0.2, -1.3, 0}).x(), 0.6f);
+}
+
+TEST_P(MarchedShadows, OfTranslucentWallsAndMediaPassTheirShare)
+{
+    EXPECT_TRUE(floorShows(lit(sdf("Shadows Hard" + scene("Color 1 1 1 0.4")), slanted), slanted,
+                           [](double miss) { return miss < 0.5 ? 0.36 : 1.0; }));
+    EXPECT_TRUE(floorShows(lit(sdf("Shadows Hard" + scene("Extinction 0.7")), slanted), slanted,
+                           [](double miss) { return std::exp(-1.4 * std::sqrt(std::max(0.25 - miss * miss, 0.0))); }));
+}
+
+TEST_P(MarchedShadows, SoftOnesFadeSteadilyOverTheirAngle)
+{
+    const Picture picture = lit(sdf("Shadows Soft ShadowSoftness 12" + scene()), slanted);
+    int partial = 0;
+    EXPECT_TRUE(shows(
+        picture,
+        [&](const Ray& ray) -> MaybeColor {
+            const Ray toLight = rayTowards(ray.atHeight(0.0), {-1, 0.2, 1});
+            const osg::Vec3d toBall = center - toLight.origin;
+            const double angle =
+                std::acos(toBall * toLight.direction / toBall.length()) - std::asin(0.5 / toBall.length());
+            const double share =
+                std::clamp(std::sin(std::min(angle, 1.5)) / std::tan(osg::DegreesToRadians(12.0)), 0.0, 1.0);
+            partial += share > 0.2 && share < 0.8 ? 1 : 0;
+            return ray.miss(center) < 0.55 ? MaybeColor()
+                                           : grey(toLight.direction.z() * share * share * (3 - 2 * share));
+        },
+        0.07f));
+    EXPECT_GT(partial, 200);
+}
+
+TEST_P(MarchedShadows, OcclusionDarkensACornerAndNothingBeyondItsReach)
+{
+    stage.lookAt({0, -0.01, 6});
+    const Picture picture = unlit(sdf(
+        "AmbientOcclusion 0.8 Union { Box { Size 9 9 1 Position 0 0 -0.5 } Box { Size 1 9 3 Position -0.5 0 0 } }"));
+    EXPECT_LT(colorAt(picture, {0.03, 0, 0}).x(), 0.5f);
+    EXPECT_EQ(colorAt(picture, {0.85, 0, 0}).x(), 1.0f);
+    EXPECT_EQ(colorAt(picture, {-0.5, 0, 1.5}).x(), 1.0f);
+    for (int x = 102; x < 198; ++x)
+        EXPECT_NEAR(picture.color(x + 1, 75).x() - picture.color(x, 75).x(), 7.0f, 7.0f) << x;
+}
+
+class ShadowsOfAnyNode : public EffectTest
+{
+};
+
+TEST_F(ShadowsOfAnyNode, CellsLeaveNoTraceInOcclusionOrPenumbra)
+{
+    Random random(4);
+    std::string beads =
+        "Shadows Soft ShadowSoftness 8 AmbientOcclusion 0.4 Union { Blend 0.05 Box { Size 3 3 0.2 Position 0 0 -0.7 }";
+    for (int i = 0; i < 24; ++i)
+    {
+        const osg::Vec3d at = random.vector(-1, 1);
+        beads += "Sphere { Radius 0.2 Position " + std::to_string(at.x()) + " " + std::to_string(at.y()) + " " +
+                 std::to_string(at.z() / 2) + " }";
+    }
+    const osg::ref_ptr<osgSDF::SDFNode> node = nodeOf(beads + "}");
+    const Picture pruned = lit(node, {-1, -0.5f, 1.5f, 0});
+    osgSDF::LiveModel::of(*node->getShape())->setSettings({100, {}});
+    EXPECT_TRUE(agrees(compare(pruned, lit(node, {-1, -0.5f, 1.5f, 0})), 0.005));
+    node->setAmbientOcclusion(0.0);
+    EXPECT_GT(compare(pruned, lit(node, {-1, -0.5f, 1.5f, 0})).share(), 0.1);
+}
+
+TEST_F(ShadowsOfAnyNode, InstancesPastesAndStretchedNodesHaveTheSameEffects)
+{
+    const auto table = [](const std::string& ball, const std::string& placement = "") {
+        return nodeOf("Shadows Hard Union { " + placement +
+                      " Box { Size 3 3 0.2 Position 0 0 -0.6 Reflectivity 0.4 } " + ball + " }");
+    };
+    const osg::Vec4f light(-1, 0, 1, 0);
+    const std::string ball = "Sphere { Radius 0.5 Color 1 0.5 0 }";
+    const Picture expected = lit(table(ball, "Scale 1.2 0.7 1 Rotation 0 0 90"), light);
+    const osg::Matrixd matrix = osg::Matrixd::scale(1.2, 0.7, 1) * osg::Matrixd::rotate(osg::PI_2, osg::Z_AXIS);
+    EXPECT_TRUE(agrees(compare(lit(placed(table(ball), matrix), light), expected)));
+    const auto instanced = table("Glsl { Distance \"length(p) - 0.5\" Color 1 0.5 0 }");
+    instanced->addInstance(matrix);
+    EXPECT_TRUE(agrees(compare(lit(instanced, light), expected), 0.03));
+}
+
+TEST_F(ShadowsOfAnyNode, LeaveNoAcneAtAnyZoomOrAngle)
+{
+    const auto node = nodeOf("Union { Sphere { } Terrain { Height 0.02 Wavelength 3 Octaves 3 Position 0 0 -50 } }");
+    node->setMaxDistance(40.0);
+    for (const double height : {5.0, 0.1, 0.001})
+    {
+        stage.lookAt(osg::Vec3d(0, -0.8, 0.6) * (1 + height));
+        stage.setRange(height / 2, 10.0);
+        node->setShadows(osgSDF::Shadows::Off);
+        const Picture plain = lit(node, {1, -0.1f, 0.1f, 0});
+        node->setShadows(osgSDF::Shadows::Hard);
+        EXPECT_TRUE(agrees(compare(lit(node, {1, -0.1f, 0.1f, 0}), plain), 0.0)) << height;
+    }
+}
+
+TEST_F(ShadowsOfAnyNode, WhatAClipPlaneCutsAwayCastsNone)
+{
+    const auto node =
+        nodeOf("Shadows Hard Union { Box { Size 4 4 1 Position 0 0 -0.5 } Cylinder { Radius 0.3 Height 4 } }");
+    const osg::ref_ptr<osg::ClipNode> clip = new osg::ClipNode;
+    clip->addClipPlane(new osg::ClipPlane(0, 0, 0, -1, 0.4));
+    clip->addChild(node);
+    const Picture picture = lit(clip, {-1, 0, 1, 0});
+    EXPECT_EQ(colorAt(picture, {0.5, 0, 0}).x(), 0.0f);
+    EXPECT_NEAR(colorAt(picture, {1.2, 0, 0}).x(), 0.707f, 0.01f);
+    EXPECT_NEAR(colorAt(picture, {0, 0, 0.4}).x(), 0.707f, 0.01f) << "the cap";
+}
+
+}
+}

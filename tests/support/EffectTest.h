@@ -1,0 +1,141 @@
+#pragma once
+
+#include "TwinTest.h"
+
+#include <osgSDF/render/LiveModel.h>
+
+#include <osg/LightModel>
+#include <osg/LightSource>
+
+namespace test {
+
+/** One of the ways in which a node can come to be drawn. */
+struct Way
+{
+    int samples;
+    bool usesCells;
+};
+
+inline auto everyWay()
+{
+    return testing::Values(Way{1, false}, Way{4, false}, Way{1, true});
+}
+
+inline std::string nameOf(const testing::TestParamInfo<Way>& info)
+{
+    return info.param.usesCells ? "Cells" : info.param.samples > 1 ? "Multisampled" : "Plain";
+}
+
+/** A black stage with no ambient light, on which colours have closed forms. */
+class EffectTest : public TwinTest
+{
+protected:
+    explicit EffectTest(const Way& way = {1, false}) : TwinTest({200, 150, way.samples}), _usesCells(way.usesCells)
+    {
+        stage.camera().setClearColor({0, 0, 0, 1});
+        const osg::ref_ptr<osg::LightModel> model = new osg::LightModel;
+        model->setAmbientIntensity({0, 0, 0, 1});
+        state.setAttribute(model);
+        sun->getLight()->setAmbient({0, 0, 0, 1});
+        sun->getLight()->setDiffuse({1, 1, 1, 1});
+    }
+
+    osg::ref_ptr<osgSDF::SDFNode> sdf(const std::string& block) const
+    {
+        osg::ref_ptr<osgSDF::SDFNode> result = nodeOf(block);
+        if (_usesCells)
+            osgSDF::LiveModel::of(*result->getShape())->setSettings({0, {}});
+        return result;
+    }
+
+    Picture lit(const NodePtr& scene, const osg::Vec4f& light)
+    {
+        sun->getLight()->setPosition(light);
+        state.setMode(GL_LIGHTING, osg::StateAttribute::ON);
+        return stage.draw(group({sun, scene}));
+    }
+
+    Picture unlit(const NodePtr& scene)
+    {
+        state.setMode(GL_LIGHTING, osg::StateAttribute::OFF);
+        return stage.draw(scene);
+    }
+
+    osg::Matrixd windowFromWorld()
+    {
+        const osg::Camera& camera = stage.camera();
+        return camera.getViewMatrix() * camera.getProjectionMatrix() * camera.getViewport()->computeWindowMatrix();
+    }
+
+    /** From 0 to 1. */
+    osg::Vec3f colorAt(const Picture& picture, const osg::Vec3d& point)
+    {
+        const osg::Vec3d window = point * windowFromWorld();
+        return picture.color(static_cast<int>(window.x()), static_cast<int>(window.y())) / 255.0f;
+    }
+
+    struct Ray
+    {
+        osg::Vec3d origin;
+        osg::Vec3d direction;
+
+        osg::Vec3d atHeight(double z) const { return origin + direction * ((z - origin.z()) / direction.z()); }
+        /** How near it passes to a point. */
+        double miss(const osg::Vec3d& point) const { return ((point - origin) ^ direction).length(); }
+    };
+
+    static Ray rayTowards(const osg::Vec3d& origin, const osg::Vec3d& direction)
+    {
+        return {origin, direction / direction.length()};
+    }
+
+    /** Calls check(ray, colour from 0 to 1) for each pixel. */
+    template <class Check>
+    void forEachPixel(const Picture& picture, Check check)
+    {
+        const osg::Matrixd worldFromWindow = osg::Matrixd::inverse(windowFromWorld());
+        for (int i = 0; i < picture.width() * picture.height(); ++i)
+        {
+            const int x = i % picture.width();
+            const int y = i / picture.width();
+            const osg::Vec3d near = osg::Vec3d(x + 0.5, y + 0.5, 0.0) * worldFromWindow;
+            check(rayTowards(near, osg::Vec3d(x + 0.5, y + 0.5, 0.5) * worldFromWindow - near),
+                  picture.color(x, y) / 255.0f);
+        }
+    }
+
+    /** `expected(ray)` gives a pixel's colour, or nothing where it is in doubt. At least `least` must not be black. */
+    template <class Expected>
+    testing::AssertionResult shows(const Picture& picture, Expected expected, float tolerance = 0.012f, int least = 300)
+    {
+        int wrong = 0;
+        int bright = 0;
+        float worst = 0.0f;
+        forEachPixel(picture, [&](const Ray& ray, const osg::Vec3f& color) {
+            const std::optional<osg::Vec3f> wanted = expected(ray);
+            worst = std::max(worst, distance(wanted.value_or(color), color));
+            wrong += distance(wanted.value_or(color), color) > tolerance ? 1 : 0;
+            bright += wanted && wanted->length() > 0.0f ? 1 : 0;
+        });
+        return testing::AssertionResult(wrong == 0 && bright >= least)
+               << wrong << " pixels are wrong, by up to " << worst << "; " << bright << " are not black";
+    }
+
+    static osg::Vec3f grey(double level) { return osg::Vec3d(level, level, level); }
+
+    osg::StateSet& state = *stage.camera().getOrCreateStateSet();
+    const osg::ref_ptr<osg::LightSource> sun = new osg::LightSource;
+
+private:
+    bool _usesCells;
+};
+
+class EffectInEveryWay : public testing::WithParamInterface<Way>, public EffectTest
+{
+protected:
+    EffectInEveryWay() : EffectTest(GetParam()) {}
+};
+
+using MaybeColor = std::optional<osg::Vec3f>;
+
+}
