@@ -42,6 +42,12 @@ float roundBlend(double blend)
     return blend < 1e-20 ? 0.0f : static_cast<float>(std::ldexp(std::round(fraction * 65536.0) / 65536.0, exponent));
 }
 
+/** The opacity goes with the finish. */
+osg::Vec4f leafColorOf(const Shape& shape)
+{
+    return {ShapeAccess::vector(shape, Declaration::color), 1.0f};
+}
+
 class Flattener
 {
 public:
@@ -77,7 +83,7 @@ private:
         const Shape& shape = *_parts[index].shape;
         context.placement = context.placement.of(shape);
         if (shape.hasColor())
-            context.color = shape.getColor();
+            context.color = leafColorOf(shape);
 
         const Declaration& declaration = ShapeAccess::declaration(shape);
         const Role role = declaration.role;
@@ -264,7 +270,7 @@ private:
             cutter.isNegated = !context.isNegated;
             cutter.offset = -context.offset;
             if (body.colorSource || body.hasSeveralColors)
-                cutter.color = body.colorSource ? body.colorSource->getColor() : osg::Vec4f();
+                cutter.color = body.colorSource ? leafColorOf(*body.colorSource) : osg::Vec4f();
             fold.flags |= Step::cuts | (body.hasSeveralColors || body.hasSeveralFinishes ? Step::borrowsColor : 0u);
             laterContext = &cutter;
         }

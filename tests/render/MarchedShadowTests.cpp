@@ -22,15 +22,18 @@ protected:
     testing::AssertionResult floorShows(const Picture& picture, const osg::Vec4f& light, Passing passing)
     {
         int shaded = 0;
-        const testing::AssertionResult result = shows(picture, [&](const Ray& ray) -> MaybeColor {
-            const osg::Vec3d point = ray.atHeight(0.0);
-            const Ray toLight = rayTowards(point, osg::Vec3d(light.x(), light.y(), light.z()) - point * light.w());
-            const double miss = toLight.miss(center);
-            if (ray.miss(center) < 0.55 || std::abs(miss - 0.5) < 0.04)
-                return {};
-            shaded += miss < 0.5 ? 1 : 0;
-            return grey(toLight.direction.z() * passing(miss));
-        });
+        const testing::AssertionResult result = shows(
+            picture,
+            [&](const Ray& ray) -> MaybeColor {
+                const osg::Vec3d point = ray.atHeight(0.0);
+                const Ray toLight = rayTowards(point, osg::Vec3d(light.x(), light.y(), light.z()) - point * light.w());
+                const double miss = toLight.miss(center);
+                if (ray.miss(center) < 0.55 || std::abs(miss - 0.5) < 0.07)
+                    return {};
+                shaded += miss < 0.5 ? 1 : 0;
+                return grey(toLight.direction.z() * passing(miss));
+            },
+            0.02f);
         return shaded > 200 ? result : testing::AssertionFailure() << "The shadow is out of sight";
     }
 

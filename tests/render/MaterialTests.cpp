@@ -126,8 +126,13 @@ TEST_F(Finishes, PatternsMoveWithTheirShapeAndFadeToTheirMean)
 
 TEST_F(Finishes, TextureIsUprightOnEverySideAndFiltered)
 {
-    const std::string image = " Texture 2 2  1 0 0 1  0 1 0 1  0 0 1 1  1 1 1 1 }";
-    const NodePtr box = sdf("Box { Size 2 2 2 TextureSize 2" + image);
+    const osg::ref_ptr<osg::Image> image = new osg::Image;
+    image->allocateImage(16, 16, 1, GL_RGBA, GL_UNSIGNED_BYTE);
+    const osg::Vec3f quarters[] = {osg::X_AXIS, osg::Y_AXIS, osg::Z_AXIS, grey(1)};
+    for (unsigned i = 0; i < 256; ++i)
+        image->setColor({quarters[i % 16 / 8 + i / 128 * 2], 1.0f}, i % 16, i / 16);
+    const auto box = sdf("Box { Size 2 2 2 TextureSize 2 }");
+    box->getShape()->setTexture(image.get());
     for (const osg::Vec3d& out : {osg::Vec3d(0, -1, 0), {1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, 0, 1}})
     {
         stage.lookAt(out * 8);
@@ -138,7 +143,9 @@ TEST_F(Finishes, TextureIsUprightOnEverySideAndFiltered)
         EXPECT_LT(distance(colorAt(picture, out + (right - up) / 2), osg::Y_AXIS), 0.06f);
         EXPECT_LT(distance(colorAt(picture, out + (up - right) / 2), osg::Z_AXIS), 0.06f);
     }
-    EXPECT_TRUE(shows(unlit(sdf("Plane { TextureSize 0.003" + image)), [](const Ray&) { return grey(0.5); }));
+    box->getShape()->setScale(osg::Vec3d(9, 9, 1));
+    box->getShape()->setTextureSize(0.0003);
+    EXPECT_TRUE(shows(unlit(box), [](const Ray&) { return grey(0.5); }));
 }
 
 TEST_F(Finishes, EditsShowInTheNextFrameAndNumbersCompileNothing)
