@@ -62,31 +62,39 @@ vec4 osgSDF_wallAt(osgSDF_Path path, float t, int origin)
 #define osgSDF_firstMediumLayer (OSGSDF_WALLS == 1 ? osgSDF_firstMedium - OSGSDF_FIRST_LAYER : 0)
 #define osgSDF_mediumCount (OSGSDF_MEDIA == 1 ? 1 : osgSDF_solidCount - osgSDF_firstMedium)
 
-// Adds the media that the path is in, from t to the end. Steps start at a surface and change smoothly from ray to ray,
-// so they need no jitter, which would crawl.
+// For each medium, its density where the last step ended.
+float osgSDF_densities[OSGSDF_LAYERS];
+
+// Adds the media that the path is in, from t to the end. Density counts as linear over a step, and is cut off at 0.
+// That leaves no slices where steps enter a billow, so they need no jitter, which would crawl.
 vec4 osgSDF_throughMedia(vec4 sum, osgSDF_Path path, float t, float end, int origin)
 {
     float stride = 1e30;
     for (int i = osgSDF_firstMediumLayer; i < osgSDF_firstMediumLayer + osgSDF_mediumCount; ++i)
+    {
         stride = osgSDF_sides[i] < 0.0 ? min(stride, osgSDF_solidTexel(OSGSDF_FIRST_LAYER + i, 2).w) : stride;
+        osgSDF_densities[i] = 0.0;
+    }
     t = stride < 1e30 ? t : end;
 
     bool isShadow = origin == osgSDF_towardsLight;
-    // Strides grow, so that about a hundred reach any end.
-    float growth = isShadow ? 1.1 : 1.02;
-    stride = isShadow ? max(3.0 * stride, (end - t) / 200.0) : max(stride, (end - t) / 600.0);
+    // Steps end at the rungs of a ladder that is the same for neighbouring rays, or their errors would show as ripples.
+    // In an endless node, the rungs part with the distance from the eye.
+    const float spread = OSGSDF_ENDLESS == 1 ? 0.004 : 0.0;
+    stride = max(stride * (isShadow ? 3.0 : 0.7), path.footprint.x);
+    float rung = OSGSDF_ENDLESS == 1 ? log(1.0 + spread * max(t, 0.0) / stride) / log(1.004) : t / stride;
     osgSDF_Medium medium = osgSDF_mediumAt(osgSDF_firstMedium);
     vec3 heading = osgSDF_normalized(osgSDF_eyeTravel(path));
-    // Of the stride. It is more in a hollow, and less where much light is lost.
-    float pace = 1.0;
+    // In rungs. The first step has no length, and only takes a sample.
+    float pace = 0.0;
+    // The longer a path is, the more it skips, so that any ends within the steps that it has.
+    float haste = 1.0;
     for (int steps = 0; steps < 256 && t < end && sum.a > osgSDF_leastShown; ++steps)
     {
-        float blur = max(stride, osgSDF_pixelAt(path, t));
+        float blur = max(haste * (stride + spread * max(t, 0.0)), osgSDF_pixelAt(path, t));
         float step = steps == 255 ? end - t : min(pace * blur, end - t);
-        float middle = t + 0.5 * step;
-        vec3 point = osgSDF_advanced(path.unit, middle).origin;
+        // The colour times the optical depth, and that depth.
         vec4 found = vec4(0.0);
-        float densest = -1.0;
         for (int i = osgSDF_firstMediumLayer; i < osgSDF_firstMediumLayer + osgSDF_mediumCount; ++i)
         {
             if (osgSDF_sides[i] >= 0.0)
@@ -94,26 +102,34 @@ vec4 osgSDF_throughMedia(vec4 sum, osgSDF_Path path, float t, float end, int ori
             osgSDF_solid = OSGSDF_FIRST_LAYER + i;
             if (OSGSDF_MEDIA > 1)
                 medium = osgSDF_mediumAt(osgSDF_solid);
-            float density =
-                osgSDF_density(medium, point, isShadow && medium.softness == 0.0 ? 0.0 : 0.5 * blur, isShadow);
-            densest = max(densest, density);
-            if (density > 0.0)
-                found +=
-                    density * medium.extinction *
-                    vec4(isShadow ? vec3(0.0)
-                                  : osgSDF_glow(medium, point,
-                                                osgSDF_eyePoint(osgSDF_advanced(path.scene, middle).origin), heading),
-                         1.0);
+            vec2 ends = vec2(osgSDF_densities[i],
+                             osgSDF_density(medium, osgSDF_advanced(path.unit, t + step).origin,
+                                            isShadow && medium.softness == 0.0 ? 0.0 : (isShadow ? 0.5 : 1.2) * blur,
+                                            isShadow));
+            osgSDF_densities[i] = ends.y;
+            vec2 inside = max(ends, 0.0);
+            float filled = step * (inside.x + inside.y) / max(abs(ends.x) + abs(ends.y), 1e-9);
+            float depth = 0.5 * (inside.x + inside.y) * filled * medium.extinction;
+            found.a += depth;
+            if (!isShadow && depth > 0.0)
+            {
+                // The denser the step, the nearer to its front is what shows of it.
+                float seen =
+                    t + (ends.x < 0.0 ? step - filled : 0.0) +
+                    filled * mix(0.35, 0.65, inside.y / (inside.x + inside.y)) * inversesqrt(1.0 + 0.35 * depth);
+                found.rgb += depth * osgSDF_glow(medium, osgSDF_advanced(path.unit, seen).origin,
+                                                 osgSDF_eyePoint(osgSDF_advanced(path.scene, seen).origin), heading);
+            }
         }
         if (found.a > 0.0)
         {
-            float passed = exp(-found.a * step);
-            vec3 color = osgSDF_fogged(min(found.rgb / found.a, 1.0), osgSDF_rangeAlong(path, middle, origin));
+            float passed = exp(-found.a);
+            vec3 color = osgSDF_fogged(min(found.rgb / found.a, 1.0), osgSDF_rangeAlong(path, t + 0.5 * step, origin));
             sum = osgSDF_over(sum, vec4(color * (1.0 - passed), passed));
         }
-        pace = isShadow ? 1.0 : clamp(0.5 - 3.0 * densest, 0.5, 2.0) + 2.0 * (1.0 - sum.a) * (1.0 - sum.a);
         t += step;
-        stride *= growth;
+        pace = steps == 0 ? 1.0 - fract(rung) : isShadow ? 1.0 : 1.0 + 2.0 * (1.0 - sum.a) * (1.0 - sum.a);
+        haste *= steps > (isShadow ? 12 : 80) ? 1.05 : 1.0;
     }
     return sum;
 }

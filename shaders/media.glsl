@@ -59,12 +59,12 @@ float osgSDF_density(osgSDF_Medium medium, vec3 point, float blur, bool isCoarse
         // Turning the noise keeps its rows off the axes, and each scale from repeating with the others.
         const mat3 turn = mat3(0.6, 0.64, 0.48, -0.8, 0.48, 0.36, 0.0, -0.6, 0.8);
         vec3 patches = vec4(point, 1.0) * medium.toPatches * turn;
-        blur *= medium.patchesPerLength;
+        blur *= 0.4 * medium.patchesPerLength;
         float hollow = 0.5 - osgSDF_billow(patches, blur);
         if (OSGSDF_ENDLESS == 1)
             hollow -= 0.7 * osgSDF_billow(0.29 * (turn * patches).yzx, 0.29 * blur);
-        if (!isCoarse && edge > medium.patchiness * (hollow - 0.15))
-            hollow -= 0.3 * osgSDF_billow(4.3 * (patches * turn), 2.0 * blur);
+        if (!isCoarse)
+            hollow -= 0.3 * osgSDF_billow(4.3 * (patches * turn), 1.5 * blur);
         edge = (edge - medium.patchiness * 1.5 * max(hollow, 0.0)) / (1.0 - 0.7 * medium.patchiness);
     }
     return edge;
@@ -79,7 +79,7 @@ float osgSDF_lampWithin(osgSDF_Medium medium, vec3 point, osgSDF_Lamp lamp)
     float end = lamp.range / length(vec4(direction, 0.0) * osgSDF_eyeFromScene);
     float depth = 0.0;
     float t = 0.0;
-    for (float strides = 1.0; strides < 9.0; strides *= 2.0)
+    for (float strides = 1.0 + osgSDF_zero; strides < 9.0; strides *= 2.0)
     {
         float step = min(strides * medium.lightStride, end - t);
         depth += step * max(osgSDF_density(medium, point + (t + 0.5 * step) * unit, max(step, 1e-9), true), 0.0);
@@ -94,7 +94,7 @@ vec3 osgSDF_glow(osgSDF_Medium medium, vec3 point, vec3 inEye, vec3 heading)
 {
 #if OSGSDF_LIGHTING
     vec3 light = osgSDF_SceneAmbient.rgb;
-    for (int i = 0; i < OSGSDF_LIGHT_COUNT; ++i)
+    for (int i = OSGSDF_LIGHT_COUNT > 1 ? int(osgSDF_zero) : 0; i < OSGSDF_LIGHT_COUNT; ++i)
     {
         osgSDF_Lamp lamp = osgSDF_lampAt(i, inEye);
         if (!osgSDF_isOn(i) || lamp.share <= 0.0)

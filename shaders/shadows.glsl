@@ -9,7 +9,7 @@ float osgSDF_penumbraShare(osgSDF_Path path)
                     osgSDF_boxSpan(path.unit, osgSDF_boxMin - osgSDF_penumbra.y, osgSDF_boxMax + osgSDF_penumbra.y).y);
     float least = 1.0;
     float t = 2.0 * path.footprint.x;
-    for (int i = 0; i < 200 && t < end && least > 0.02; ++i)
+    for (int i = int(osgSDF_zero); i < 200 && t < end && least > 0.02; ++i)
     {
         float pixel = osgSDF_pixelAt(path, t);
         float value = osgSDF_valueAt(osgSDF_advanced(path.unit, t).origin, pixel, osgSDF_opaqueReach);
@@ -43,7 +43,7 @@ void osgSDF_castShadows(osgSDF_Trace trace, osgSDF_Hit hit)
 {
     // What a shadow's ray grazes is no reason to march more samples.
     bool hadGrazed = osgSDF_hasGrazed;
-    for (int i = 0; i < OSGSDF_LIGHT_COUNT; ++i)
+    for (int i = OSGSDF_LIGHT_COUNT > 1 ? int(osgSDF_zero) : 0; i < OSGSDF_LIGHT_COUNT; ++i)
     {
         osgSDF_Lamp lamp = osgSDF_lampAt(i, hit.position);
         osgSDF_passing[i] = 0.0;
@@ -65,7 +65,7 @@ float osgSDF_openness(osgSDF_Trace trace)
     float slope = clamp(length(trace.gradient), osgSDF_leastSlope, OSGSDF_ANY_LOOSE ? 100.0 : 1.0);
     float reach = min(osgSDF_occlusionReach, osgSDF_opaqueReach / slope);
     float hidden = 0.0;
-    for (int i = 1; i <= samples; ++i)
+    for (int i = 1 + int(osgSDF_zero); i <= samples; ++i)
     {
         float height = reach * float(i) / float(samples);
         float value = osgSDF_valueAt(trace.ray.origin + height * normal, trace.footprint.x, osgSDF_opaqueReach);

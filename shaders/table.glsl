@@ -18,6 +18,8 @@ uniform vec4 osgSDF_effects[7];
 #define osgSDF_depthSamples int(osgSDF_effects[6].x)
 // No leaf's value rises more slowly than this.
 #define osgSDF_leastSlope osgSDF_effects[6].y
+// A loop that starts here cannot be unrolled. Each copy of a field adds to the time that a shader takes to compile.
+#define osgSDF_zero osgSDF_effects[6].z
 
 #if OSGSDF_MATERIALS
 uniform samplerBuffer osgSDF_table;

@@ -51,14 +51,15 @@ osgSDF_Trace osgSDF_traceAt(osgSDF_Path path, float t, bool isInnerWall, vec3 ca
 // Passes through the translucent walls of the current solid. One that the path starts in shows its inner wall.
 bool osgSDF_marchThrough(osgSDF_Path path, float end, inout float t)
 {
-    osgSDF_mustCross = true;
+    osgSDF_mustCross = osgSDF_solid >= OSGSDF_FIRST_LAYER;
     float start = t;
     float side = 1.0;
     bool isHit = false;
     for (int work = 0; !isHit && t < end && work < osgSDF_workLimit; work += osgSDF_work + 200)
     {
         bool isWall = osgSDF_march(path.unit, path.footprint, side, end, t);
-        if (isWall && t > start)
+        isHit = isWall && !osgSDF_mustCross;
+        if (isWall && osgSDF_mustCross && t > start)
             isHit = osgSDF_opacityOf(osgSDF_traceAt(path, t, false, vec3(0.0)).finishes) > osgSDF_mostTranslucent;
         t = isWall ? t : end;
         side = -side;
@@ -77,9 +78,7 @@ bool osgSDF_marchOpaque(osgSDF_Path path, out float t)
         osgSDF_solid = solid;
         vec2 span = osgSDF_solidSpan(path, solid);
         span.y = min(span.y, t);
-        if (span.x < span.y &&
-            (solid < OSGSDF_FIRST_LAYER ? osgSDF_march(path.unit, path.footprint, 1.0, span.y, span.x)
-                                        : osgSDF_marchThrough(path, span.y, span.x)))
+        if (span.x < span.y && osgSDF_marchThrough(path, span.y, span.x))
         {
             t = span.x;
             nearest.x = solid;

@@ -24,8 +24,7 @@ struct EffectsRecord
     osg::Vec3f background;
     float time;
     std::array<osg::Vec4f, 3> cubeFromEye;
-    float depthSamples, leastSlope;
-    osg::Vec2f unused;
+    float depthSamples, leastSlope, zero, unused;
 };
 
 EffectsRecord effectsOf(const Snapshot& snapshot, const HostState& host, const osg::State& state);

@@ -11,11 +11,11 @@ namespace {
 
 using test::NodePtr;
 
-/** From above, to the right and to the front. */
+/** From above, to the left and to the front. */
 NodePtr sunlit(const NodePtr& node)
 {
     const osg::ref_ptr<osg::LightSource> sun = new osg::LightSource;
-    sun->getLight()->setPosition({1, -1, 1, 0});
+    sun->getLight()->setPosition({-1, -1, 1, 0});
     sun->getLight()->setAmbient({0.15f, 0.17f, 0.22f, 1});
     return test::group({sun, node});
 }

@@ -4,6 +4,8 @@
 #include <support/Shapes.h>
 
 #include <osgSDF/Shading>
+#include <osgSDF/shape/Material.h>
+#include <osgSDF/shape/NodeSettings.h>
 
 #include <osg/Material>
 #include <osgDB/ReadFile>
@@ -51,7 +53,7 @@ NodePtr load(const std::string& bytes, const std::string& fileType = "Ascii")
 TEST(Files, SamplesOfVersionOneOpenWhole)
 {
     std::string all;
-    for (const std::string name : {"everything", "vocabulary"})
+    for (const std::string name : {"everything", "vocabulary", "effects"})
     {
         const std::string stem = "tests/samples/version1/" + name;
         std::ostringstream saved;
@@ -64,12 +66,47 @@ TEST(Files, SamplesOfVersionOneOpenWhole)
         }
         all += saved.str();
     }
+    const auto expectSampled = [&](const std::vector<osgSDF::Property>& properties) {
+        for (const osgSDF::Property& property : properties)
+            EXPECT_NE(all.find(" " + std::string(property.keyword) + " "), all.npos) << property.keyword;
+    };
+    expectSampled(osgSDF::materialProperties());
+    expectSampled(osgSDF::NodeSettings::properties());
     for (const osgSDF::Declaration& declaration : osgSDF::declarations())
     {
         EXPECT_NE(all.find(std::string(declaration.keyword) + " {"), all.npos) << declaration.keyword;
-        for (const osgSDF::Property& property : declaration.properties)
-            EXPECT_NE(all.find(" " + std::string(property.keyword) + " "), all.npos) << property.keyword;
+        expectSampled(declaration.properties);
     }
+}
+
+TEST(Files, SampleOfEffectsGivesItsValuesToTheApi)
+{
+    const auto loaded = osgDB::readRefFile<SDFNode>("tests/samples/version1/effects.osgb");
+    ASSERT_TRUE(loaded);
+    const osg::ref_ptr<SDFNode> node = osg::clone(loaded.get(), osg::CopyOp::DEEP_COPY_ALL);
+    EXPECT_EQ(
+        std::tuple(node->getShadows(), node->getShadowSoftness(), node->getAmbientOcclusion(), node->getReflections()),
+        std::tuple(osgSDF::Shadows::Soft, 7.5, 0.25, 3u));
+    EXPECT_EQ(node->getInstanceColor(1), osg::Vec4(1, 0, 0, 0.5f));
+    osgSDF::Shape& root = *node->getShape();
+    const osgSDF::Shape& glass = *root.asOperator()->getChild(1);
+    const osgSDF::Shape& cloud = *root.asOperator()->getChild(2);
+    EXPECT_EQ(std::tuple(root.getSpecular(), root.getShininess(), root.getTexture()->s(), root.getTextureSize()),
+              std::tuple(osg::Vec3(0.1f, 0.2f, 0.3f), 64.0, 2, 0.5));
+    EXPECT_EQ(std::tuple(glass.getColor().a(), glass.getRim(), glass.getReflectivity(), glass.getEmission()),
+              std::tuple(0.25f, 0.5, 0.125, osg::Vec3(0, 0.1f, 0)));
+    EXPECT_EQ(std::tuple(glass.getPattern(), glass.getPatternColor(), glass.getPatternSize()),
+              std::tuple(osgSDF::Pattern::Stripes, osg::Vec3(1, 1, 0), 0.2));
+    EXPECT_EQ(std::tuple(cloud.getExtinction(), cloud.getSoftness(), cloud.getPatchiness(), cloud.getPatchSize(),
+                         cloud.getDrift()),
+              std::tuple(2.0, 0.3, 0.75, 0.4, osg::Vec3d(1, 0, -2)));
+
+    root.setRim(2.0);
+    node->setReflections(9);
+    EXPECT_THAT(takeWarnings(), testing::ElementsAre(HasSubstr("Rim"), HasSubstr("Reflections")));
+    EXPECT_EQ(save(*node), save(*loaded));
+    root.inheritMaterial();
+    EXPECT_THAT(save(*node), testing::Not(HasSubstr("Texture")));
 }
 
 TEST(Files, GlslIsKeptByteForByte)
