@@ -103,10 +103,23 @@ bool osgSDF_marchOpaque(osgSDF_Path path, out float t)
 }
 #endif
 
+#if OSGSDF_HEAD_START
+// The viewport's first pixel, the side of a tile, and the value that keeps a tile's rays clear, all in pixels.
+uniform vec4 osgSDF_tiles;
+// What tiles.frag has written.
+uniform usampler2D osgSDF_headStarts;
+#endif
+
 osgSDF_Trace osgSDF_trace(vec2 windowPosition)
 {
     float entry;
     osgSDF_Path path = osgSDF_viewPath(windowPosition, entry);
+#if OSGSDF_HEAD_START
+    float headStart =
+        uintBitsToFloat(texelFetch(osgSDF_headStarts, ivec2((windowPosition - osgSDF_tiles.xy) / osgSDF_tiles.z), 0).x);
+    if (headStart > path.start)
+        entry = path.start = headStart;
+#endif
     osgSDF_Trace miss = osgSDF_Trace(false, path.scene.origin, path.scene.direction, false, false, vec4(0.0), vec3(0.0),
                                      path.unit, vec3(0.0), vec2(0.0), 0.0);
     float t;

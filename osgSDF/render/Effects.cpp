@@ -23,10 +23,10 @@ void addLayers(Features& features, const Snapshot& snapshot)
 {
     const unsigned firstMedium = snapshot.cast().before(Substance::Medium);
     // Room is rounded up, so that few edits compile a shader.
-    for (unsigned count = snapshot.solidCount() - features.firstLayer; features.layers < count;)
+    for (unsigned count = snapshot.solidCount - features.firstLayer; features.layers < count;)
         features.layers = std::max(1u, 2 * features.layers);
     features.hasWalls = firstMedium > features.firstLayer;
-    features.media = std::min(snapshot.solidCount() - firstMedium, 2u);
+    features.media = std::min(snapshot.solidCount - firstMedium, 2u);
 }
 
 }
@@ -40,18 +40,21 @@ Reach reachOf(const NodeSettings& settings)
 Features featuresOf(const DrawItem& item, const HostState& host)
 {
     const Snapshot& snapshot = *item.snapshot;
-    const Cast& cast = snapshot.cast();
     Features features;
-    features.firstLayer = snapshot.firstLayer();
+    features.firstLayer = snapshot.firstLayer;
     features.drawsLayers = item.job == DrawItem::layers;
-    features.isMixed = !features.drawsLayers && snapshot.opaqueEnd() > features.firstLayer;
-    features.hasMaterials = cast.table && (item.job != DrawItem::opaqueDepth || features.isMixed);
+    features.isMixed = !features.drawsLayers && snapshot.opaqueEnd > features.firstLayer;
+    features.hasMaterials = snapshot.hasMaterials && (item.job != DrawItem::opaqueDepth || features.isMixed);
     if (item.job == DrawItem::opaqueDepth)
         return features;
 
-    features.hasPatterns = cast.palette.hasPatterns;
-    features.textures = static_cast<unsigned>(cast.palette.textures.size());
-    features.reflects = cast.palette.reflects;
+    if (snapshot.hasMaterials)
+    {
+        const Palette& palette = snapshot.cast().palette;
+        features.hasPatterns = palette.hasPatterns;
+        features.textures = static_cast<unsigned>(palette.textures.size());
+        features.reflects = palette.reflects;
+    }
     features.hasEnvironment = features.reflects && host.environment.has_value();
     if (!features.drawsLayers)
     {
@@ -88,9 +91,9 @@ EffectsRecord effectsOf(const Snapshot& snapshot, const HostState& host, const o
     record.penumbra = osg::Vec2d(softnessOf(settings), penumbra);
     record.occlusionReach = static_cast<float>(settings[NodeSettings::ambientOcclusion] / scale);
     record.bounces = static_cast<float>(settings[NodeSettings::reflections]);
-    record.opaqueEnd = static_cast<float>(snapshot.opaqueEnd());
+    record.opaqueEnd = static_cast<float>(snapshot.opaqueEnd);
     record.firstMedium = static_cast<float>(cast.before(Substance::Medium));
-    record.solidCount = static_cast<float>(snapshot.solidCount());
+    record.solidCount = static_cast<float>(snapshot.solidCount);
     record.opaqueReach = cast.solids.front().reach;
     record.background = host.background;
     record.time = state.getFrameStamp() ? static_cast<float>(state.getFrameStamp()->getSimulationTime()) : 0.0f;

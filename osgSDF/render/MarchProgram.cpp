@@ -75,7 +75,8 @@ void MarchProgram::locateUniforms(osg::State& state)
                   locate("osgSDF_effects"),     locate("osgSDF_numbers"),
                   locate("osgSDF_directory"),   locate("osgSDF_sceneOrigin"),
                   locate("osgSDF_centersArea"), locate("osgSDF_largestDepthStep"),
-                  locate("osgSDF_environment")};
+                  locate("osgSDF_environment"), locate("osgSDF_tiles")};
+    gl.glUniform1i(locate("osgSDF_headStarts"), centersUnit);
     gl.glUniform1i(locate("osgSDF_table"), tableUnit);
     gl.glUniform1i(locate("osgSDF_order"), orderUnit);
     gl.glUniform1i(locate("osgSDF_billows"), billowsUnit);

@@ -12,7 +12,7 @@ class MarchProgram
 public:
     struct Locations
     {
-        GLint view, host, effects, numbers, directory, sceneOrigin, centersArea, largestDepthStep, environment;
+        GLint view, host, effects, numbers, directory, sceneOrigin, centersArea, largestDepthStep, environment, tiles;
     };
 
     /** With null `code`, it draws the box and writes nothing, for an occlusion query. */

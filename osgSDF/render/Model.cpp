@@ -66,6 +66,23 @@ double Model::work() const
     return tape.bodies.empty() ? steps : 2.0 * std::min<double>(steps * heaviest, tape.work);
 }
 
+float Model::groundSlope() const
+{
+    const Tape& tape = field->drawnTape();
+    float slope = 0.0f;
+    for (std::size_t i = 0; !cells && tape.frames.empty() && i < tape.startOf(1); ++i)
+    {
+        const Leaf* leaf = tape.steps[i].leaf == none ? nullptr : &tape.leaves[tape.steps[i].leaf];
+        if (!leaf || !leaf->use)
+            continue;
+        if (!leaf->isEndless || leaf->use->body->code.line.empty())
+            return 0.0f;
+        // The Lipschitz constant is for all octaves at their steepest together.
+        slope = std::max({slope, 1.5f, 0.2f * leaf->use->body->slope});
+    }
+    return slope;
+}
+
 Model makeModel(const std::shared_ptr<const Field>& field, const ModelSettings& settings, const Model* previous,
                 const std::atomic<bool>* isCancelled)
 {

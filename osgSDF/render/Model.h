@@ -24,6 +24,8 @@ struct Model
 
     /** About what a pixel costs at worst, in steps of a plain tree. 0 for one that is too small to matter. */
     double work() const;
+    /** The usual slope of the first solid's field, if that is a small tree of terrain and primitives. Otherwise 0. */
+    float groundSlope() const;
 };
 
 struct ModelSettings

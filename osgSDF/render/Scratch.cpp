@@ -6,8 +6,9 @@
 
 namespace osgSDF {
 
-Scratch::Target::Target(Scratch& scratch, const osg::GLExtensions& gl, const std::array<int, 4>& viewport)
-    : _gl(gl), _viewport(viewport), _framebuffer(gl::name(gl::drawFramebufferBinding)),
+Scratch::Target::Target(Scratch& scratch, const osg::GLExtensions& gl, const std::array<int, 4>& hostViewport,
+                        int width, int height)
+    : _gl(gl), _viewport(hostViewport), _framebuffer(gl::name(gl::drawFramebufferBinding)),
       _isScissored(glIsEnabled(GL_SCISSOR_TEST)), _hasLogicOperation(glIsEnabled(GL_COLOR_LOGIC_OP))
 {
     const bool isNew = scratch._framebuffer == 0;
@@ -18,7 +19,7 @@ Scratch::Target::Target(Scratch& scratch, const osg::GLExtensions& gl, const std
         gl.glFramebufferTexture2D(gl::drawFramebuffer, gl::colorAttachment, GL_TEXTURE_2D, scratch._texture, 0);
 
     // Blending and the alpha test do not apply to integers, and there is no depth or stencil to test.
-    glViewport(0, 0, viewport[2], viewport[3]);
+    glViewport(0, 0, width, height);
     glGetBooleanv(GL_COLOR_WRITEMASK, _colorMask.data());
     gl.glColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glDisable(GL_SCISSOR_TEST);

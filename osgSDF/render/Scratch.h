@@ -6,7 +6,8 @@
 
 namespace osgSDF {
 
-/** The picture that shaders/centers.frag writes. One serves all of a context's draws, and grows to the largest. */
+/** The picture that shaders/centers.frag or tiles.frag writes. One serves all of a context's draws, and grows to the
+ * largest. */
 class Scratch
 {
 public:
@@ -14,7 +15,8 @@ public:
     class Target
     {
     public:
-        Target(Scratch& scratch, const osg::GLExtensions& gl, const std::array<int, 4>& viewport);
+        Target(Scratch& scratch, const osg::GLExtensions& gl, const std::array<int, 4>& hostViewport, int width,
+               int height);
         Target(const Target&) = delete;
         Target& operator=(const Target&) = delete;
         ~Target();

@@ -179,22 +179,16 @@ void ShapeBox::cull(osgUtil::CullVisitor& visitor)
     if (getStateSet())
         visitor.pushStateSet(getStateSet());
     const bool hasColor = !keepsOnlyDepth(visitor.getCurrentCamera());
-    addJob(visitor, current, hasColor ? DrawItem::opaqueParts : DrawItem::opaqueDepth, 0, current->opaqueEnd());
-    if (hasColor)
-        addJob(visitor, current, DrawItem::layers, current->firstLayer(), current->solidCount());
+    addJob(visitor, {current, hasColor ? DrawItem::opaqueParts : DrawItem::opaqueDepth, current->opaqueBox, {}});
+    if (hasColor && current->layerBox.valid())
+        addJob(visitor, {current, DrawItem::layers, current->layerBox, {}});
     if (getStateSet())
         visitor.popStateSet();
 }
 
-void ShapeBox::addJob(osgUtil::CullVisitor& visitor, const std::shared_ptr<const Snapshot>& current, DrawItem::Job job,
-                      unsigned begin, unsigned end) const
+void ShapeBox::addJob(osgUtil::CullVisitor& visitor, DrawItem item) const
 {
-    if (begin == end)
-        return;
-    DrawItem item{current, job, {}, {}};
-    for (unsigned solid = begin; solid < end; ++solid)
-        item.shapeBox.expandBy(current->cast().solids[solid].box);
-    if (!_isEndless || cutToSight(visitor, item))
+    if (item.shapeBox.valid() && (!_isEndless || cutToSight(visitor, item)))
         addToFrame(visitor, std::move(item));
 }
 
@@ -211,8 +205,7 @@ std::shared_ptr<const Snapshot> ShapeBox::snapshot()
             _snapshot->nodeName != _nodeName || _snapshot->settings.values != _settings.values)
         {
             report(model->refusal);
-            _snapshot = std::make_shared<const Snapshot>(
-                Snapshot{std::move(model), std::move(instances), _nodeName, _settings});
+            _snapshot = std::make_shared<const Snapshot>(std::move(model), std::move(instances), _nodeName, _settings);
         }
         return _snapshot;
     }

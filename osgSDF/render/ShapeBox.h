@@ -45,9 +45,7 @@ protected:
 
 private:
     void cull(osgUtil::CullVisitor& visitor);
-    /** For the solids from `begin` to `end`. */
-    void addJob(osgUtil::CullVisitor& visitor, const std::shared_ptr<const Snapshot>& current, DrawItem::Job job,
-                unsigned begin, unsigned end) const;
+    void addJob(osgUtil::CullVisitor& visitor, DrawItem item) const;
     std::shared_ptr<const Snapshot> snapshot();
     /** Asks OSG for what the shape now needs: updates if it is animated, and no culling if it is endless. */
     void requestTraversals(bool isAnimated, bool isEndless);

@@ -11,21 +11,27 @@ namespace osgSDF {
 /** A node as the cull traversal found it. */
 struct Snapshot
 {
+    Snapshot(std::shared_ptr<const Model> drawn, std::shared_ptr<const PackedInstances> places, std::string name,
+             const NodeSettings& chosen);
+
+    const Cast& cast() const { return model->field->cast; }
+
     std::shared_ptr<const Model> model;
     /** Null unless the node is instanced. */
     std::shared_ptr<const PackedInstances> instances;
     std::string nodeName;
     NodeSettings settings;
 
-    const Cast& cast() const { return model->field->cast; }
+    // A frame of many nodes is quicker if it finds these here, and need not visit each one's solids.
     /** Solids before this index have some opaque walls. */
-    unsigned opaqueEnd() const { return cast().before(Substance::Translucent); }
+    unsigned opaqueEnd;
     /** Solids from this index on are layers: they are not all opaque. */
-    unsigned firstLayer() const
-    {
-        return instances && instances->isAnyTranslucent ? 0 : cast().before(Substance::Mixed);
-    }
-    unsigned solidCount() const { return static_cast<unsigned>(cast().solids.size()); }
+    unsigned firstLayer;
+    unsigned solidCount;
+    bool hasMaterials;
+    /** In the shape's space. */
+    osg::BoundingBoxd opaqueBox;
+    osg::BoundingBoxd layerBox;
 };
 
 struct DrawItem

@@ -1,5 +1,6 @@
 #include <osgSDF/render/Technique.h>
 
+#include <osgSDF/field/Lanes.h>
 #include <osgSDF/render/Binder.h>
 #include <osgSDF/render/Contexts.h>
 #include <osgSDF/render/Effects.h>
@@ -10,6 +11,8 @@ namespace osgSDF {
 namespace {
 
 constexpr GLsizei boxVertices = 8;
+/** In pixels. */
+constexpr int tileSide = 6;
 /** Drivers give up on a draw that runs for seconds. This many pixels times steps in a cell stay well short of that. */
 constexpr double mostWorkInOneDraw = 1e8;
 
@@ -78,7 +81,10 @@ public:
         const bool isQueried = item.isHeavy && mayQuery() && queryVisibility(*view, snapshot.nodeName);
         if (isQueried)
             _gl.glBeginConditionalRender(_objects.occlusionQuery(), gl::queryWait);
-        if (maySmoothInTwoPasses(snapshot))
+        if (isEndless(field.box) && !_features.isMixed && _host.variant.clipPlanes == 0 &&
+            snapshot.model->groundSlope() > 0.0f)
+            drawWithHeadStart(item, *view);
+        else if (maySmoothInTwoPasses(snapshot))
             drawSmoothly(item, *view);
         else
             drawDirectly(item, _host.samples > 1 ? Variant::eachSample : Variant::eachPixel, *view, scene);
@@ -99,6 +105,38 @@ private:
             drawInStrips(*item.snapshot, view, _host.lens.viewport);
     }
 
+    /** A ray over terrain takes dozens of steps, and most are the same as its neighbours'. */
+    void drawWithHeadStart(const DrawItem& item, const ViewRecord& view)
+    {
+        const std::array<int, 4>& viewport = _host.lens.viewport;
+        const std::array<int, 4> area{0, 0, (viewport[2] + tileSide - 1) / tileSide,
+                                      (viewport[3] + tileSide - 1) / tileSide};
+        const osg::Vec4f tiles =
+            osg::Vec4d(viewport[0], viewport[1], tileSide, 0.71 * tileSide * item.snapshot->model->groundSlope());
+        // A tile's middle can miss the box that its corner meets.
+        ViewRecord everywhere = view;
+        const osg::Vec3f center = linearPart(view.horizon);
+        const osg::Vec3f half = osg::Vec3f(1.5f, 1.5f, 1.5f) * view.horizon.w();
+        everywhere.boxMin = {center - half, view.boxMin.w()};
+        everywhere.boxMax = {center + half, view.boxMax.w()};
+
+        Features own = std::exchange(_features, {});
+        own.hasHeadStart = _features.hasHeadStart = true;
+        if (!use(item, Variant::tiles))
+            return;
+        _borrowed.onUnit(centersUnit, GL_TEXTURE_2D, [&] { _objects.scratch().bind(_gl, area[2], area[3]); });
+        {
+            const Scratch::Target target(_objects.scratch(), _gl, viewport, area[2], area[3]);
+            setUniforms(_gl, _locations->tiles, tiles);
+            drawInStrips(*item.snapshot, everywhere, area);
+        }
+        _features = own;
+        if (!use(item, _host.samples > 1 ? Variant::eachSample : Variant::eachPixel))
+            return;
+        setUniforms(_gl, _locations->tiles, tiles);
+        drawInStrips(*item.snapshot, view, viewport);
+    }
+
     void drawLayers(const DrawItem& item, const ViewRecord& view, const UnitSpace& scene)
     {
         _mayStartInside = false;
@@ -108,7 +146,7 @@ private:
         // Soft media have no edges but those of what is in them. Two draws would mix up the order of instances.
         const std::vector<Solid>& solids = item.snapshot->cast().solids;
         _features.splitsSamples = _host.samples > 1 && !_host.shadesEverySample && !item.snapshot->instances &&
-                                  std::all_of(solids.begin() + _features.firstLayer, solids.end(),
+                                  std::all_of(solids.begin() + item.snapshot->firstLayer, solids.end(),
                                               [](const Solid& solid) { return solid.isSoft; });
         if (_host.samples == 1 || _features.splitsSamples)
             drawDirectly(item, Variant::eachPixel, view, scene);
@@ -135,7 +173,7 @@ private:
         {
             _borrowed.onUnit(centersUnit, GL_TEXTURE_2D,
                              [&] { _objects.scratch().bind(_gl, viewport[2], viewport[3]); });
-            const Scratch::Target target(_objects.scratch(), _gl, viewport);
+            const Scratch::Target target(_objects.scratch(), _gl, viewport, viewport[2], viewport[3]);
             drawInStrips(snapshot, plan->centersView, {0, 0, viewport[2], viewport[3]});
         }
         if (!use(item, Variant::samplesBetweenCenters))

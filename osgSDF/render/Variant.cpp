@@ -22,6 +22,8 @@ std::string mainFunction(const Variant& variant)
 {
     if (variant.features.drawsLayers)
         return files({"output.glsl", "layers.frag"});
+    if (variant.rays == Variant::tiles)
+        return files({"tiles.frag"});
     if (variant.rays == Variant::centers)
         return files({"centers.glsl", "centers.frag"});
     if (variant.rays == Variant::samplesBetweenCenters)
@@ -109,6 +111,7 @@ std::string defines(const Variant& variant)
                                                        {"LAYERS", features.layers},
                                                        {"WALLS", features.hasWalls},
                                                        {"MEDIA", features.media},
+                                                       {"HEAD_START", features.hasHeadStart},
                                                        {"DRAWS_LAYERS", features.drawsLayers},
                                                        {"SCENE_DEPTH", features.sceneDepth},
                                                        {"SPLITS_SAMPLES", features.splitsSamples}};

@@ -28,6 +28,8 @@ struct Features
     /** 0, 1, or 2 for more. */
     unsigned media = 0;
 
+    /** Rays start where a first pass, over tiles of pixels, has found that they can. */
+    bool hasHeadStart = false;
     /** The draw blends the layers over the scene, in place of drawing the opaque surface. */
     bool drawsLayers = false;
     /** 0 if its rays do not end at the scene's depth, 1 if they do, and 2 if that is multisampled. */
@@ -39,7 +41,8 @@ struct Features
     auto tied() const
     {
         return std::tie(shadows, hasOcclusion, hasMaterials, reflects, bounces, hasEnvironment, hasPatterns, textures,
-                        isMixed, firstLayer, layers, hasWalls, media, drawsLayers, sceneDepth, splitsSamples);
+                        isMixed, firstLayer, layers, hasWalls, media, hasHeadStart, drawsLayers, sceneDepth,
+                        splitsSamples);
     }
     bool operator<(const Features& other) const { return tied() < other.tied(); }
     bool operator==(const Features& other) const { return tied() == other.tied(); }
@@ -48,13 +51,14 @@ struct Features
 /** The part of the host's state that chooses the shader. */
 struct Variant
 {
-    /** What a fragment stands for. Smoothing.h says how the last two work together. */
+    /** What a fragment stands for. Smoothing.h says how centres and samples work together. */
     enum Rays
     {
         eachPixel,
         eachSample,
         centers,
-        samplesBetweenCenters
+        samplesBetweenCenters,
+        tiles
     };
     enum Fog
     {

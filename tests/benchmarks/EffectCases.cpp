@@ -3,6 +3,7 @@
 #include <support/Shapes.h>
 
 #include <osg/LightSource>
+#include <osgDB/ReadFile>
 
 #include <cstdio>
 
@@ -91,6 +92,14 @@ void runEffects(const Options& options)
                                              "Sphere { Radius 1 Position 1 0 0.6 } }")));
         comparison.print("envelope" + suffix,
                          sunlit(test::nodeOf("Sphere { Radius 1.3 Position 0 0 0.5 Color 0.2 0.6 1 0.3 Rim 0.7 }")));
+    }
+    if (const NodePtr scene = osgDB::readRefNodeFile("examples/scenes/highlands.osgt"))
+    {
+        Bench bench(options, {{0, 304, 85}, {0, 690, 85}});
+        bench.stopClock();
+        const double first = bench.firstFrame(scene);
+        std::printf("highlands.osgt %8.3f ms, with a first frame of %.0f ms\n", bench.frameTime(scene), first);
+        bench.keep("highlands");
     }
 }
 

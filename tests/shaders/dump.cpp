@@ -55,6 +55,12 @@ std::vector<Variant> variants()
         if (variant.rays == Variant::eachPixel && random.chance(0.5))
             variant.shading = "out vec4 color; void osgSDF_shade(osgSDF_Hit hit) { color = hit.diffuse; }";
     }
+    for (const Variant::Rays rays : {Variant::tiles, Variant::eachSample})
+    {
+        Variant& variant = all.emplace_back();
+        variant.rays = rays;
+        variant.isEndless = variant.features.hasHeadStart = true;
+    }
     return all;
 }
 
