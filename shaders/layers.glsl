@@ -70,19 +70,24 @@ float osgSDF_densities[OSGSDF_LAYERS];
 vec4 osgSDF_throughMedia(vec4 sum, osgSDF_Path path, float t, float end, int origin)
 {
     float stride = 1e30;
+    bool isPatchy = false;
     for (int i = osgSDF_firstMediumLayer; i < osgSDF_firstMediumLayer + osgSDF_mediumCount; ++i)
     {
-        stride = osgSDF_sides[i] < 0.0 ? min(stride, osgSDF_solidTexel(OSGSDF_FIRST_LAYER + i, 2).w) : stride;
+        vec4 numbers = osgSDF_sides[i] < 0.0 ? osgSDF_solidTexel(OSGSDF_FIRST_LAYER + i, 2) : vec4(0.0, 0.0, 0.0, 1e30);
+        stride = min(stride, numbers.w);
+        isPatchy = isPatchy || numbers.z > 0.0;
         osgSDF_densities[i] = 0.0;
     }
     t = stride < 1e30 ? t : end;
 
     bool isShadow = origin == osgSDF_towardsLight;
-    // Steps end at the rungs of a ladder that is the same for neighbouring rays, or their errors would show as ripples.
-    // In an endless node, the rungs part with the distance from the eye.
-    const float spread = OSGSDF_ENDLESS == 1 ? 0.004 : 0.0;
     stride = max(stride * (isShadow ? 3.0 : 0.7), path.footprint.x);
-    float rung = OSGSDF_ENDLESS == 1 ? log(1.0 + spread * max(t, 0.0) / stride) / log(1.004) : t / stride;
+    // In noise, steps end at the rungs of a ladder that is the same for neighbouring rays, or their errors would show
+    // as ripples. In an endless node, the rungs part with the distance from the eye.
+    float spread = OSGSDF_ENDLESS == 1 && isPatchy ? clamp(8.0 * path.footprint.y, 1e-5, 0.005) : 0.0;
+    float rung = spread > 0.0 ? log(1.0 + spread * max(t, 0.0) / stride) / (spread - 0.5 * spread * spread)
+                 : isPatchy   ? t / stride
+                              : 0.0;
     osgSDF_Medium medium = osgSDF_mediumAt(osgSDF_firstMedium);
     vec3 heading = osgSDF_normalized(osgSDF_eyeTravel(path));
     // In rungs. The first step has no length, and only takes a sample.

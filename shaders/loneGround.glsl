@@ -8,7 +8,8 @@ bool osgSDF_march(osgSDF_Ray ray, vec2 footprint, float side, float end, inout f
     osgSDF_Ray inner = osgSDF_enterLeaf(0, false, ray);
     osgSDF_setNoise(ray, t);
     float start = t;
-    float reach = end - t;
+    // After a head start, the ground is near.
+    float reach = min(end - t, 30.0 * (footprint.x + t * footprint.y));
     // The last step that began outside the solid: its start, and the value there.
     vec2 outside = vec2(t, 0.0);
     float value = 0.0;

@@ -51,7 +51,8 @@ bool osgSDF_step(osgSDF_Ray ray, vec2 footprint, float side, vec2 planes, float 
     if (OSGSDF_ANY_LOOSE && isNear)
         isNear = !isLimited && osgSDF_closeIn(t, span.x, pixel, advance);
     if (osgSDF_mustCross && isCreeping)
-        advance = min(max(advance, osgSDF_nearEnough * pixel), 0.999 * (setEnd - t));
+        advance =
+            min(1.05 * advance + (OSGSDF_ANY_LOOSE ? 0.25 : 0.03) * osgSDF_nearEnough * pixel, 0.999 * (setEnd - t));
     // A paste's Lipschitz constant and a terrain's lines are estimates, so the last step can have been too long.
     if (OSGSDF_ANY_BODY && isWithin && span.x < -0.5 * pixel && t - osgSDF_outside.x > pixel + 8.0 * osgSDF_noise)
     {

@@ -79,7 +79,7 @@ float osgSDF_lampWithin(osgSDF_Medium medium, vec3 point, osgSDF_Lamp lamp)
     float end = lamp.range / length(vec4(direction, 0.0) * osgSDF_eyeFromScene);
     float depth = 0.0;
     float t = 0.0;
-    for (float strides = 1.0 + osgSDF_zero; strides < 9.0; strides *= 2.0)
+    for (float strides = 1.0 + osgSDF_zero; strides < 10.0; strides *= 3.0)
     {
         float step = min(strides * medium.lightStride, end - t);
         depth += step * max(osgSDF_density(medium, point + (t + 0.5 * step) * unit, max(step, 1e-9), true), 0.0);

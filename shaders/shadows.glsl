@@ -3,19 +3,22 @@
 #if OSGSDF_SHADOWS == 2
 // A ray that passes close to a surface, for the length that it has come, is in its penumbra (Quilez, "Soft shadows in
 // raymarched SDFs", 2010). Near the closest approach, steps are a fraction of the distance, so that no bands form.
-float osgSDF_penumbraShare(osgSDF_Path path)
+float osgSDF_penumbraShare(osgSDF_Path path, float toLamp, vec3 normal)
 {
     float end = min(path.end,
                     osgSDF_boxSpan(path.unit, osgSDF_boxMin - osgSDF_penumbra.y, osgSDF_boxMax + osgSDF_penumbra.y).y);
+    // The cone stays above the surface that it leaves, and closes again before a lamp, which may hang beside another.
+    float opening = clamp(dot(normal, path.unit.direction), 1e-3, osgSDF_penumbra.x);
     float least = 1.0;
     float t = 2.0 * path.footprint.x;
     for (int i = int(osgSDF_zero); i < 200 && t < end && least > 0.02; ++i)
     {
         float pixel = osgSDF_pixelAt(path, t);
         float value = osgSDF_valueAt(osgSDF_advanced(path.unit, t).origin, pixel, osgSDF_opaqueReach);
-        float width = min(t * osgSDF_penumbra.x, osgSDF_penumbra.y);
+        float width = min(min(t, toLamp - t) * opening, osgSDF_penumbra.y);
         least = min(least, value / width);
-        t += max(max(value - least * width, 0.4 * value), pixel + 0.02 * t);
+        t += max((OSGSDF_ANY_LOOSE ? 0.5 : 1.0) * max(value - least * width, 0.4 * value),
+                 0.2 * pixel + 0.01 * min(t, toLamp - t));
     }
     return smoothstep(0.02, 1.0, least);
 }
@@ -25,12 +28,14 @@ float osgSDF_penumbraShare(osgSDF_Path path)
 float osgSDF_lampPassing(osgSDF_Trace trace, osgSDF_Lamp lamp)
 {
     osgSDF_Path path = osgSDF_pathFrom(trace, lamp.toLight);
-    path.end = min(path.end, lamp.range / length(osgSDF_eyeTravel(path)));
+    float toLamp = min(lamp.range / length(osgSDF_eyeTravel(path)), 1e30);
+    path.end = min(path.end, toLamp);
     float t;
     float share = osgSDF_meetsOpaque(path, t) ? 0.0 : 1.0;
 #if OSGSDF_SHADOWS == 2
     if (share > 0.0)
-        share = osgSDF_penumbraShare(path);
+        share =
+            osgSDF_penumbraShare(path, toLamp, osgSDF_normalized(trace.gradient) * min(length(trace.gradient), 1.0));
 #endif
 #if OSGSDF_LAYERS
     if (share > 0.0)

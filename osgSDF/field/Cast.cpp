@@ -23,11 +23,12 @@ struct Medium
         stride = std::min({thickness / 12.0, patchSize / 8.0,
                            softness > 0.0 ? std::max(softness / 3.0, thickness / 100.0) : infinity});
         // Levels that differ a little would each estimate a paste's box anew.
-        lightStride = std::exp2(std::round(std::log2(std::min(thickness / 10.0, patchSize / 5.0))));
+        lightStride =
+            std::exp2(std::round(std::log2(std::clamp(patchSize / 5.0, thickness / 100.0, thickness / 10.0))));
     }
 
-    /** The longest stretch towards a light is 8 strides, and is judged by the value at its middle. */
-    double reach() const { return std::max(softness, 4.0 * lightStride + 0.5 * softness); }
+    /** The longest stretch towards a light is 9 strides, and is judged by the value at its middle. */
+    double reach() const { return std::max(softness, 4.5 * lightStride + 0.5 * softness); }
 
     const Placement& placement;
     double extinction;
@@ -38,15 +39,14 @@ struct Medium
     double lightStride;
 };
 
-void appendMedium(std::vector<Texel>& table, const Material& material, const Medium& medium, const osg::Vec4f& color,
-                  const UnitSpace& space)
+void appendMedium(std::vector<Texel>& table, const Material& material, const Medium& medium, const UnitSpace& space)
 {
     const double size = material[Index::patchSize];
     const Property::Values emission = material.values(Index::emission);
     const Property::Values drift = material.values(Index::drift);
     table.push_back(texelOf(medium.extinction * space.scale, medium.softness / space.scale, material[Index::patchiness],
                             medium.stride / space.scale));
-    table.push_back(texelOf(color.r(), color.g(), color.b(), color.a()));
+    table.push_back(material.opacity < 0.0 ? Texel() : texelOf(material.color, 1.0));
     table.push_back(texelOf(emission[0], emission[1], emission[2], medium.lightStride / space.scale));
     table.push_back(texelOf(osg::Vec3d(drift[0], drift[1], drift[2]) / size, space.scale / medium.patchSize));
     for (const Texel& row : rowsInto(medium.placement, size, space))
@@ -71,8 +71,7 @@ std::shared_ptr<Pool<Texel>> tableOf(const Cast& cast, const std::vector<const M
         const Solid& solid = cast.solids[i];
         appendBox(texels, solid.box, tape, solid.reach);
         if (solid.substance == Substance::Medium)
-            appendMedium(texels, *materials[i], Medium(*materials[i], solid.box),
-                         tape.leaves[tape.stepsOf(i).front().leaf].color, tape.space);
+            appendMedium(texels, *materials[i], Medium(*materials[i], solid.box), tape.space);
         texels.resize((i + 1) * Cast::texelsPerSolid);
     }
     for (const Finish& finish : cast.palette.finishes)

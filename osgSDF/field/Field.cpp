@@ -16,11 +16,11 @@ double halfExtent(const osg::BoundingBoxd& box)
     return 0.5 * std::max({box.xMax() - box.xMin(), box.yMax() - box.yMin(), box.zMax() - box.zMin()});
 }
 
-double lengthWithin(const Reach& reach, const osg::BoundingBoxd& box)
+double lengthOf(const Reach& reach, double halfSize)
 {
     // A power of two stays the same through most edits, and so the cells do.
-    const double shared = reach.share > 0.0 ? std::exp2(std::ceil(std::log2(reach.share * halfExtent(box)))) : 0.0;
-    return std::max(std::min(reach.length, 2.0 * halfExtent(box)), shared);
+    const double shared = reach.share > 0.0 ? std::exp2(std::ceil(std::log2(reach.share * halfSize))) : 0.0;
+    return std::max(std::min(reach.length, 2.0 * halfSize), shared);
 }
 
 /** What the unit space is chosen by, beside the shape's box. */
@@ -32,7 +32,7 @@ struct Room
 
 UnitSpace spaceAround(const osg::BoundingBoxd& inner, const Room& room)
 {
-    const osg::BoundingBoxd box = grown(inner, lengthWithin(room.reach, inner));
+    const osg::BoundingBoxd box = grown(inner, lengthOf(room.reach, halfExtent(inner)));
     if (const UnitSpace* previous = room.previous; previous && halfExtent(box) > 0.7 * previous->scale)
     {
         if (contains(grown({{}, {}}, 0.99), previous->toUnit(box)))
@@ -85,9 +85,9 @@ Field boxedField(const Outline& outline, const Room& room)
 
 }
 
-double lengthOf(const Reach& reach, const Field& field)
+double halfSizeOf(const Field& field)
 {
-    return lengthWithin(reach, isEndless(field.box) ? field.heart : field.box);
+    return halfExtent(isEndless(field.box) ? field.heart : field.box);
 }
 
 Field makeField(const Shape& shape, const UnitSpace* previous, double time, const Reach& reach)
@@ -102,7 +102,7 @@ Field makeField(const Shape& shape, const UnitSpace* previous, double time, cons
             throw ShapeProblem("one of its parts is over 10,000 times the size of the result, which floats cannot "
                                "draw. Only a Box or a Plane may be that large");
         if (field.box.valid())
-            field.cast = castOf(outline, field.tape, field.box, lengthOf(reach, field), time);
+            field.cast = castOf(outline, field.tape, field.box, lengthOf(reach, halfSizeOf(field)), time);
         if (field.cast.solids.empty())
             field.box.init();
         else if (field.isPatchable && !field.cast.tape)

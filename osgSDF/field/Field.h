@@ -38,8 +38,8 @@ struct Field
     const Tape& drawnTape() const { return cast.tape ? *cast.tape : tape; }
 };
 
-/** In the node's units. */
-double lengthOf(const Reach& reach, const Field& field);
+/** What a Reach's share is of, in the node's units. */
+double halfSizeOf(const Field& field);
 
 /** Keeps the `previous` unit space while it fits, so that an edit changes only the leaves that it touches. */
 Field makeField(const Shape& shape, const UnitSpace* previous = nullptr, double time = 0.0, const Reach& reach = {});

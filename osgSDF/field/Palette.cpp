@@ -133,7 +133,9 @@ std::uint32_t Materials::inherit(std::uint32_t inherited, const Shape& shape, co
         return inherited;
     Material material = _materials[inherited];
     material.isBorrowed = false;
-    material.opacity = shape.hasColor() ? shape.getColor().a() : material.opacity;
+    if (shape.hasColor())
+        std::tie(material.color, material.opacity) =
+            std::pair(ShapeAccess::vector(shape, Declaration::color), shape.getColor().a());
     const Placement* kept = own ? &_placements.emplace_back(placement) : nullptr;
     for (unsigned i = 0; own && i < OwnMaterial::count; ++i)
         if (own->values[i])

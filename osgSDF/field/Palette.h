@@ -25,6 +25,7 @@ struct Material
     double operator[](OwnMaterial::Index index) const { return values(index)[0]; }
 
     std::array<Giver, OwnMaterial::count> givers = {};
+    osg::Vec3d color;
     /** Negative if no shape has a colour. */
     double opacity = -1.0;
     /** It is that of what the part cuts. */

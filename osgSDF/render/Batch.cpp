@@ -85,14 +85,17 @@ const osg::StateSet* layerStateSet(osgUtil::CullVisitor& cull)
     return sortedStateSet(bin->getBinNum() >= sortedStateSet(false)->getBinNumber());
 }
 
-/** Both jobs of a node sort by the middle of all of it. Its layers come just after, should they share a bin. */
+/** A node sorts by the middle of its box, and an endless one comes first. In one bin, its layers follow the rest. */
 float depthOf(const DrawItem& item)
 {
     const Snapshot& snapshot = *item.snapshot;
+    const bool isLayer = item.job == DrawItem::layers;
     const osg::BoundingBoxd& whole = snapshot.model->field->box;
-    const auto depth = static_cast<float>(
-        -((snapshot.instances || isEndless(whole) ? item.box() : whole).center() * *item.modelView).z());
-    return item.job == DrawItem::layers ? std::nextafter(depth, -FLT_MAX) : depth;
+    const osg::BoundingBoxd& box = snapshot.instances            ? item.box()
+                                   : isLayer && isEndless(whole) ? snapshot.layerBox
+                                                                 : whole;
+    const float depth = isEndless(box) ? FLT_MAX : static_cast<float>(-(box.center() * *item.modelView).z());
+    return isLayer ? std::nextafter(depth, -FLT_MAX) : depth;
 }
 
 Batch* openBatch(osgUtil::CullVisitor& cull)

@@ -5,8 +5,8 @@
 namespace osgSDF {
 namespace {
 
-/** A penumbra stops widening at this share of the reach, so that rays far from all parts still take long steps. */
-constexpr double penumbraPerReach = 0.6;
+/** The field is known beyond the widest penumbra, so that rays far from all parts still take long steps. */
+constexpr double penumbraPerReach = 0.75;
 
 Shadows shadowsOf(const NodeSettings& settings)
 {
@@ -34,7 +34,7 @@ void addLayers(Features& features, const Snapshot& snapshot)
 Reach reachOf(const NodeSettings& settings)
 {
     return {settings[NodeSettings::ambientOcclusion],
-            shadowsOf(settings) == Shadows::Soft ? std::min(softnessOf(settings), 0.25) : 0.0};
+            shadowsOf(settings) == Shadows::Soft ? softnessOf(settings) / penumbraPerReach : 0.0};
 }
 
 Features featuresOf(const DrawItem& item, const HostState& host)
@@ -85,7 +85,7 @@ EffectsRecord effectsOf(const Snapshot& snapshot, const HostState& host, const o
     const Field& field = *snapshot.model->field;
     const NodeSettings& settings = snapshot.settings;
     const double scale = field.tape.space.scale;
-    const double penumbra = penumbraPerReach * lengthOf({0.0, reachOf(settings).share}, field) / scale;
+    const double penumbra = softnessOf(settings) * halfSizeOf(field) / scale;
 
     EffectsRecord record{};
     record.penumbra = osg::Vec2d(softnessOf(settings), penumbra);

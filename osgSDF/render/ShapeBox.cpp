@@ -83,7 +83,7 @@ ShapeBox::ShapeBox()
 }
 
 ShapeBox::ShapeBox(const ShapeBox& other, const osg::CopyOp& copyop)
-    : osg::Drawable(other, copyop), _nodeName(other._nodeName), _settings(other._settings), _isEndless(other._isEndless)
+    : osg::Drawable(other, copyop), _isEndless(other._isEndless), _nodeName(other._nodeName), _settings(other._settings)
 {
     setRootShape(other.getRootShape());
     if (other._instances)
@@ -112,6 +112,7 @@ void ShapeBox::setRootShape(Shape* shape)
 void ShapeBox::setSettings(const NodeSettings& settings)
 {
     _settings = settings;
+    _isSnapshotStale = true;
     if (_live)
         _live->addUser(*this, reachOf(_settings));
     dirtyBound();
@@ -127,6 +128,7 @@ void ShapeBox::requestTraversals(bool isAnimated, bool isEndless)
 void ShapeBox::setNodeName(const std::string& name)
 {
     _nodeName = name;
+    _isSnapshotStale = true;
 }
 
 InstanceSet& ShapeBox::editInstances()
@@ -180,7 +182,7 @@ void ShapeBox::cull(osgUtil::CullVisitor& visitor)
         visitor.pushStateSet(getStateSet());
     const bool hasColor = !keepsOnlyDepth(visitor.getCurrentCamera());
     addJob(visitor, {current, hasColor ? DrawItem::opaqueParts : DrawItem::opaqueDepth, current->opaqueBox, {}});
-    if (hasColor && current->layerBox.valid())
+    if (hasColor && current->firstLayer < current->solidCount)
         addJob(visitor, {current, DrawItem::layers, current->layerBox, {}});
     if (getStateSet())
         visitor.popStateSet();
@@ -201,8 +203,8 @@ std::shared_ptr<const Snapshot> ShapeBox::snapshot()
         if (_instances && isEndless(model->field->box))
             return nullptr;
         std::shared_ptr<const PackedInstances> instances = _instances ? _instances->packed(*model->field) : nullptr;
-        if (!_snapshot || _snapshot->model != model || _snapshot->instances != instances ||
-            _snapshot->nodeName != _nodeName || _snapshot->settings.values != _settings.values)
+        if (std::exchange(_isSnapshotStale, false) || !_snapshot || _snapshot->model != model ||
+            _snapshot->instances != instances)
         {
             report(model->refusal);
             _snapshot = std::make_shared<const Snapshot>(std::move(model), std::move(instances), _nodeName, _settings);

@@ -53,11 +53,13 @@ private:
 
     std::shared_ptr<LiveModel> _live;
     std::unique_ptr<InstanceSet> _instances;
-    std::string _nodeName;
-    NodeSettings _settings;
     bool _isEndless = false;
+    /** The name or a setting has changed. */
+    bool _isSnapshotStale = false;
     mutable std::mutex _mutex;
     std::shared_ptr<const Snapshot> _snapshot;
+    std::string _nodeName;
+    NodeSettings _settings;
     mutable std::string _lastRefusal;
 };
 

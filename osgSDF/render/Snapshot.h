@@ -19,19 +19,23 @@ struct Snapshot
     std::shared_ptr<const Model> model;
     /** Null unless the node is instanced. */
     std::shared_ptr<const PackedInstances> instances;
-    std::string nodeName;
-    NodeSettings settings;
 
-    // A frame of many nodes is quicker if it finds these here, and need not visit each one's solids.
+    // A frame of many nodes waits on memory, so what each one's draw reads is gathered here.
     /** Solids before this index have some opaque walls. */
     unsigned opaqueEnd;
     /** Solids from this index on are layers: they are not all opaque. */
     unsigned firstLayer;
     unsigned solidCount;
     bool hasMaterials;
+    /** As the model and its drawn tape give them. */
+    float work;
+    float noise;
+    NodeSettings settings;
     /** In the shape's space. */
     osg::BoundingBoxd opaqueBox;
     osg::BoundingBoxd layerBox;
+
+    std::string nodeName;
 };
 
 struct DrawItem

@@ -23,7 +23,7 @@ void setBox(ViewRecord& view, const DrawItem& item)
     const osg::BoundingBoxd box = space.toUnit(item.shapeBox);
     view.horizon = osg::Vec4d((item.viewpoint - space.center) / space.scale,
                               item.snapshot->settings[NodeSettings::maxDistance] / space.scale);
-    const double noise = field.drawnTape().noise;
+    const double noise = item.snapshot->noise;
     // Rays must start outside the solid, and the rasteriser moves corners by a fraction of a pixel.
     const osg::Vec3d padding = (box._max - box._min) * 1e-3 + osg::Vec3d(noise, noise, noise) * 8.0;
     view.boxMin = osg::Vec4d(box._min - padding, noise);
@@ -231,7 +231,7 @@ private:
         const int width = viewport[2];
         const int height = viewport[3];
         const double workPerRow =
-            snapshot.model->work() * workFactor(_features, snapshot.settings, _host.variant) * width * _host.samples;
+            snapshot.work * workFactor(_features, snapshot.settings, _host.variant) * width * _host.samples;
         if (workPerRow * height <= mostWorkInOneDraw)
             return drawBoxes(snapshot);
 

@@ -155,6 +155,19 @@ TEST_F(ShadowsOfAnyNode, LeaveNoAcneAtAnyZoomOrAngle)
     }
 }
 
+TEST_F(ShadowsOfAnyNode, OpenGroundHasNoPenumbraUnderALowSunOrACeilingLamp)
+{
+    stage.lookAt({0, -4, 2});
+    const auto room = nodeOf("ShadowSoftness 30 Union { Plane { } Box { Size 1 1 0.2 Position 0 0 2.8 } }");
+    for (const osg::Vec4f& light : {osg::Vec4f(1, 0, 0.2f, 0), osg::Vec4f(0, 0, 2.6f, 1)})
+    {
+        room->setShadows(osgSDF::Shadows::Off);
+        const Picture plain = lit(room, light);
+        room->setShadows(osgSDF::Shadows::Soft);
+        EXPECT_EQ(changedPixels(lit(room, light), plain, 2.0f), 0) << light.w();
+    }
+}
+
 TEST_F(ShadowsOfAnyNode, WhatAClipPlaneCutsAwayCastsNone)
 {
     const auto node =

@@ -214,6 +214,18 @@ TEST_F(Layers, NodesAndInstancesSortFromBackToFront)
         EXPECT_LT(distance(colorAt(unlit(subject), {}), twice(osg::Y_AXIS, twice(osg::Z_AXIS, osg::X_AXIS))), 0.006f);
 }
 
+TEST_F(Layers, EndlessMediumComesFirstAtAnyPitch)
+{
+    const NodePtr both =
+        group({sdf("Sphere { Color 1 0 0 0.5 }"),
+               sdf("Intersect { Plane { Position 0 0 4 } Plane { Position 0 0 3 Extinction 5 Color 0 1 0 } }")});
+    for (const double z : {-0.5, 0.5})
+    {
+        stage.lookAt({0, -8, 0}, {0, 0, z});
+        EXPECT_LT(distance(colorAt(unlit(both), {}), through(osg::X_AXIS, 0.75f, osg::Y_AXIS)), 0.006f) << z;
+    }
+}
+
 TEST_F(Layers, EveryKindOfShapeHasTwoWallsAndNoDarkOutline)
 {
     for (const std::string text : {"Glsl { Distance \"length(p) - 1.2\"",
