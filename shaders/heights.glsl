@@ -21,7 +21,7 @@ osgSDF_Relief osgSDF_relief(vec3 p, vec2 travel, float sense, bool isMarching, o
 {
     vec4 size = osgSDF_number(table.at);
     vec4 form = osgSDF_number(table.at + 1);
-    float octaves = min(size.z, -log2((isMarching ? 8.0f : 2.0f) * table.pixel * size.x + 1e-30f));
+    float octaves = min(size.z, -log2((isMarching ? 6.0f : 2.0f) * table.pixel * size.x + 1e-30f));
     float highest = isMarching && sense > 0.0f ? sqrt(max(p.z - table.level, 0.0f) / size.y) : -1.0f;
 
     osgSDF_Relief relief;
