@@ -81,7 +81,7 @@ vec4 osgSDF_throughMedia(vec4 sum, osgSDF_Path path, float t, float end, int ori
     t = stride < 1e30 ? t : end;
 
     bool isShadow = origin == osgSDF_towardsLight;
-    stride = max(stride * (isShadow ? 3.0 : 0.7), path.footprint.x);
+    stride = max(stride * (isShadow ? 3.0 : 0.85), path.footprint.x);
     // In noise, steps end at the rungs of a ladder that is the same for neighbouring rays, or their errors would show
     // as ripples. In an endless node, the rungs part with the distance from the eye.
     float spread = OSGSDF_ENDLESS == 1 && isPatchy ? clamp(8.0 * path.footprint.y, 1e-5, 0.005) : 0.0;
@@ -109,7 +109,7 @@ vec4 osgSDF_throughMedia(vec4 sum, osgSDF_Path path, float t, float end, int ori
                 medium = osgSDF_mediumAt(osgSDF_solid);
             vec2 ends = vec2(osgSDF_densities[i],
                              osgSDF_density(medium, osgSDF_advanced(path.unit, t + step).origin,
-                                            isShadow && medium.softness == 0.0 ? 0.0 : (isShadow ? 0.5 : 1.2) * blur,
+                                            isShadow && medium.softness == 0.0 ? 0.0 : (isShadow ? 0.5 : 1.05) * blur,
                                             isShadow));
             osgSDF_densities[i] = ends.y;
             vec2 inside = max(ends, 0.0);

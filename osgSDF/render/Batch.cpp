@@ -115,7 +115,7 @@ void addToFrame(osgUtil::CullVisitor& cull, DrawItem item)
     item.modelView = modelView;
     const bool isLayer = item.job == DrawItem::layers;
     item.isHeavy =
-        !isLayer && !item.snapshot->instances && item.snapshot->model->field->tape.work >= leastHeavyWork &&
+        !isLayer && !item.snapshot->instances && item.snapshot->workOfValue >= leastHeavyWork &&
         cull.clampedPixelSize(item.box().center(), static_cast<float>(item.box().radius())) > smallestHeavySize;
     const bool drawsLate = item.isHeavy && arrangeToDrawLate(cull);
     cull.pushStateSet(drawsLate ? lateStateSet() : isLayer ? layerStateSet(cull) : leafStateSet());

@@ -27,8 +27,8 @@ bool Binder::useProgram(const Snapshot& snapshot, Variant::Rays rays, bool maySt
                                                 _objects.capabilities().largestStorage;
     auto chosen = std::tie(_code, _variant.rays, _variant.isInstanced, _variant.isEndless, _variant.hasStorageBuffers,
                            _variant.mayStartInside, _variant.features);
-    const auto wanted = std::tuple(snapshot.model->code.get(), rays, isInstanced, isEndless(snapshot.model->field->box),
-                                   hasStorageBuffers, mayStartInside, features);
+    const auto wanted = std::tuple(snapshot.model->code.get(), rays, isInstanced, snapshot.isEndless, hasStorageBuffers,
+                                   mayStartInside, features);
     if (chosen == wanted)
         return _locations != nullptr;
     chosen = wanted;

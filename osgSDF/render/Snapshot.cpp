@@ -4,12 +4,20 @@ namespace osgSDF {
 
 Snapshot::Snapshot(std::shared_ptr<const Model> drawn, std::shared_ptr<const PackedInstances> places, std::string name,
                    const NodeSettings& chosen)
-    : model(std::move(drawn)), instances(std::move(places)), opaqueEnd(cast().before(Substance::Translucent)),
-      firstLayer(instances && instances->isAnyTranslucent ? 0 : cast().before(Substance::Mixed)),
-      solidCount(static_cast<unsigned>(cast().solids.size())), hasMaterials(cast().table != nullptr),
-      work(static_cast<float>(model->work())), noise(model->field->drawnTape().noise), settings(chosen),
-      nodeName(std::move(name))
+    : model(std::move(drawn)), instances(std::move(places)), settings(chosen), nodeName(std::move(name))
 {
+    const Tape& tape = model->field->tape;
+    opaqueEnd = cast().before(Substance::Translucent);
+    firstLayer = instances && instances->isAnyTranslucent ? 0 : cast().before(Substance::Mixed);
+    solidCount = static_cast<unsigned>(cast().solids.size());
+    hasMaterials = cast().table != nullptr;
+    isEndless = osgSDF::isEndless(model->field->box);
+    work = static_cast<float>(model->work());
+    workOfValue = tape.work;
+    noise = model->field->drawnTape().noise;
+    // A leaf with no thickness has zeros that are no surface, so then only a change of sign is a hit.
+    nearEnough = tape.thinnestLeaf > 4.0f * noise ? 0.25f * tape.leastSlope : 0.0f;
+    space = tape.space;
     for (unsigned solid = 0; solid < solidCount; ++solid)
     {
         if (solid < opaqueEnd)

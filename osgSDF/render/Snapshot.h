@@ -27,9 +27,14 @@ struct Snapshot
     unsigned firstLayer;
     unsigned solidCount;
     bool hasMaterials;
-    /** As the model and its drawn tape give them. */
+    /** As the model and its field give them. */
+    bool isEndless;
     float work;
+    float workOfValue;
     float noise;
+    /** A step shorter than this share of a pixel ends at the surface. */
+    float nearEnough;
+    UnitSpace space;
     NodeSettings settings;
     /** In the shape's space. */
     osg::BoundingBoxd opaqueBox;

@@ -18,8 +18,7 @@ constexpr double mostWorkInOneDraw = 1e8;
 
 void setBox(ViewRecord& view, const DrawItem& item)
 {
-    const Field& field = *item.snapshot->model->field;
-    const UnitSpace& space = field.tape.space;
+    const UnitSpace& space = item.snapshot->space;
     const osg::BoundingBoxd box = space.toUnit(item.shapeBox);
     view.horizon = osg::Vec4d((item.viewpoint - space.center) / space.scale,
                               item.snapshot->settings[NodeSettings::maxDistance] / space.scale);
@@ -27,9 +26,7 @@ void setBox(ViewRecord& view, const DrawItem& item)
     // Rays must start outside the solid, and the rasteriser moves corners by a fraction of a pixel.
     const osg::Vec3d padding = (box._max - box._min) * 1e-3 + osg::Vec3d(noise, noise, noise) * 8.0;
     view.boxMin = osg::Vec4d(box._min - padding, noise);
-    // A leaf with no thickness has zeros that are no surface, so then only a change of sign is a hit.
-    const double nearEnough = field.tape.thinnestLeaf > 4.0 * noise ? 0.25 * field.tape.leastSlope : 0.0;
-    view.boxMax = osg::Vec4d(box._max + padding, nearEnough);
+    view.boxMax = osg::Vec4d(box._max + padding, item.snapshot->nearEnough);
 }
 
 /** `box` is in scene space. */
@@ -64,9 +61,8 @@ public:
     void draw(const DrawItem& item)
     {
         const Snapshot& snapshot = *item.snapshot;
-        const Field& field = *snapshot.model->field;
         const UnitSpace scene =
-            snapshot.instances ? UnitSpace{osg::Matrixd::inverse(*item.modelView).getTrans()} : field.tape.space;
+            snapshot.instances ? UnitSpace{osg::Matrixd::inverse(*item.modelView).getTrans()} : snapshot.space;
         std::optional<ViewRecord> view = _rays.view(*item.modelView, scene);
         if (!view)
             return;
@@ -77,11 +73,11 @@ public:
             return drawLayers(item, *view, scene);
         _objects.sceneDepth().forget();
         // The eye crosses the side of an endless box too often to wait for a compile there.
-        _mayStartInside = isEndless(field.box) || !isBeyondNearPlane(*view, scene.toUnit(item.box()));
+        _mayStartInside = snapshot.isEndless || !isBeyondNearPlane(*view, scene.toUnit(item.box()));
         const bool isQueried = item.isHeavy && mayQuery() && queryVisibility(*view, snapshot.nodeName);
         if (isQueried)
             _gl.glBeginConditionalRender(_objects.occlusionQuery(), gl::queryWait);
-        if (isEndless(field.box) && !_features.isMixed && _host.variant.clipPlanes == 0 &&
+        if (snapshot.isEndless && !_features.isMixed && _host.variant.clipPlanes == 0 &&
             snapshot.model->groundSlope() > 0.0f)
             drawWithHeadStart(item, *view);
         else if (maySmoothInTwoPasses(snapshot))

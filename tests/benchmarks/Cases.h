@@ -23,7 +23,7 @@ void runRepeats(const Options& options);
 void runEffects(const Options& options);
 
 /** With each kind of shadow and with occlusion, against the same sunlit picture without. */
-void measureShadows(Bench& bench, const std::string& name, osgSDF::Shape& shape);
+void measureShadows(Bench& bench, const std::string& name, const osgSDF::Shape& shape);
 
 /** Measures the first SDFNode in a scene file. */
 void runFile(const Options& options, const std::string& path, const std::optional<View>& view);

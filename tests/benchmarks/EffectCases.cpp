@@ -46,21 +46,29 @@ private:
 
 }
 
-void measureShadows(Bench& bench, const std::string& name, osgSDF::Shape& shape)
+void measureShadows(Bench& bench, const std::string& name, const osgSDF::Shape& shape)
 {
-    const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(&shape);
-    Comparison comparison(bench, sunlit(node));
+    // A node that is edited would be timed with a draft of its grid.
+    osg::ref_ptr<osgSDF::SDFNode> node;
+    const auto renew = [&] {
+        return sunlit(node = new osgSDF::SDFNode(osg::clone(&shape, osg::CopyOp::DEEP_COPY_ALL)));
+    };
+    NodePtr scene = renew();
+    Comparison comparison(bench, scene);
+    const double radius = node->getBound().radius();
     node->setShadows(osgSDF::Shadows::Hard);
-    comparison.print(name + "-hard-shadow", sunlit(node));
+    comparison.print(name + "-hard-shadow", scene);
+
+    scene = renew();
     node->setShadows(osgSDF::Shadows::Soft);
-    const double build = bench.firstFrame(sunlit(node));
-    comparison.print(name + "-soft-shadow", sunlit(node));
-    std::printf("    with a first frame of %.0f ms, and %.1f MB on the GPU\n", build,
+    const double first = bench.firstFrame(scene);
+    comparison.print(name + "-soft-shadow", scene);
+    std::printf("    with a first frame of %.0f ms, and %.1f MB on the GPU\n", first,
                 static_cast<double>(bench.objects().bufferBytes()) / 1e6);
-    node->setShadows(osgSDF::Shadows::Off);
-    node->setAmbientOcclusion(0.05 * node->getBound().radius());
-    comparison.print(name + "-occlusion", sunlit(node));
-    node->setAmbientOcclusion(0.0);
+
+    scene = renew();
+    node->setAmbientOcclusion(0.05 * radius);
+    comparison.print(name + "-occlusion", scene);
 }
 
 void runEffects(const Options& options)
