@@ -26,7 +26,6 @@ void checkKeyword(const std::string& keyword, const std::vector<Property>& sibli
         throw ShapeProblem("\"" + keyword + "\" is no keyword. Use a letter, and then letters, digits or _.");
     std::vector<std::string_view> taken{"Name", "Id",  "Use",      "Version", "Instances", "SDF",
                                         "nan",  "inf", "infinity", "X",       "Y",         "Z"};
-    taken.insert(taken.end(), reservedWords.begin(), reservedWords.end());
     for (const std::vector<Property>* properties :
          {&commonProperties(), &materialProperties(), &NodeSettings::properties(), &siblings})
         for (const Property& property : *properties)

@@ -1,5 +1,6 @@
 #include <osgSDF/Landscape>
 #include <osgSDF/Primitives>
+#include <osgSDF/shape/Models.h>
 #include <osgSDF/shape/ShapeAccess.h>
 
 #include <osg/Notify>
@@ -100,6 +101,7 @@ bool DataShape::setText(unsigned property, const std::string& text)
             throw ShapeProblem(std::string(declared.keyword) + " is longer than the limit of " +
                                std::to_string(longestText) + " bytes.");
         return {declared.kind == Property::Kind::File    ? fileEntry(text, options)
+                : declared.kind == Property::Kind::Model ? modelEntry(text, options)
                 : declared.kind == Property::Kind::Image ? imageEntry(declared, text, options)
                                                          : Entry{text}};
     });

@@ -1,6 +1,6 @@
 #include <osgSDF/SDFNode>
 
-#include <osgSDF/render/ShapeBox.h>
+#include <osgSDF/render/Picking.h>
 #include <osgSDF/shape/NodeSettings.h>
 
 #include <osg/MatrixTransform>
@@ -116,7 +116,12 @@ void SDFNode::accept(osg::NodeVisitor& visitor)
     if (visitor.getVisitorType() == osg::NodeVisitor::NODE_VISITOR)
         if (const auto* flattener = dynamic_cast<const Flattener*>(&visitor))
             return keepDroppedTransform(*this, *flattener);
-    osg::Geode::accept(visitor);
+    osgUtil::IntersectionVisitor* picker = visitor.asIntersectionVisitor();
+    if (!picker)
+        return osg::Geode::accept(visitor);
+    visitor.pushOntoNodePath(this);
+    intersect(*picker, *this);
+    visitor.popFromNodePath();
 }
 
 void SDFNode::setShape(Shape* shape)

@@ -54,7 +54,10 @@ void ShapeAccess::setValues(Shape& shape, unsigned property, const double* value
         return;
     std::copy_n(values, declared.count(), stored);
     const bool hasDetails = shape._declaration->hasDetails();
-    if (hasDetails && property >= Declaration::color)
+    // A body with colours of its own gives them up for the shape's.
+    if (hasDetails && (property > Declaration::color ||
+                       (property == Declaration::color &&
+                        shape._declaration->indexOf("Colors") < shape._declaration->properties.size())))
         details(shape).forgetBodies();
     notify(shape, shape.asOperator() || hasDetails || property == Declaration::color ? nullptr : &shape);
 }

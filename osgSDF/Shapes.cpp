@@ -2,6 +2,7 @@
 
 #include <osgSDF/Shapes>
 #include <osgSDF/shape/Declaration.h>
+#include <osgSDF/shape/Models.h>
 #include <osgSDF/solids/Solids.h>
 #include <osgSDF/solids/Warps.h>
 
@@ -247,6 +248,12 @@ const std::vector<Declaration>& declarations()
           channel("Channel0"), channel("Channel1"), channel("Channel2"), channel("Channel3")},
          glslBody},
 
+        {"Mesh", create<Mesh>,
+         {{"File", Kind::Model}, list("Vertices", {"x y z", 0, 3 * mostModelTriangles}),
+          {"Triangles", Kind::List, Range::Whole, {}, {}, 0, 3.0 * mostModelTriangles, {"a b c", 0, mostModelTriangles}},
+          whole("Resolution", 128, 8, 1024), length("Thickness", 0)},
+         meshBody},
+
         {"Union", create<Union>, blendProperties(), Role::Union},
         {"Intersect", create<Intersect>, blendProperties(), Role::Intersect},
         {"Subtract", create<Subtract>, blendProperties(), Role::Subtract},
@@ -290,6 +297,7 @@ Revolution::Revolution() : DataShape(declared("Revolution")) {}
 Terrain::Terrain() : DataShape(declared("Terrain")) {}
 HeightField::HeightField() : DataShape(declared("HeightField")) {}
 Glsl::Glsl() : DataShape(declared("Glsl")) {}
+Mesh::Mesh() : DataShape(declared("Mesh")) {}
 Union::Union() : Combination(declared("Union")) {}
 Intersect::Intersect() : Combination(declared("Intersect")) {}
 Subtract::Subtract() : Combination(declared("Subtract")) {}

@@ -1,26 +1,26 @@
-// The pseudo-loader for FILE.tosdf: a GLSL file as an SDFNode.
+// The pseudo-loader for FILE.tosdf: a GLSL file, or any model, as an SDFNode.
+
+#include "PseudoLoader.h"
 
 #include <osgSDF/Glsl>
+#include <osgSDF/Mesh>
 #include <osgSDF/SDFNode>
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/FileUtils>
+#include <osgDB/ReadFile>
 #include <osgDB/Registry>
+
+#include <set>
 
 namespace {
 
-class ToSdf : public osgDB::ReaderWriter
+class ToSdf : public PseudoLoader
 {
 public:
-    ToSdf() { supportsExtension("tosdf", "A GLSL distance function as an osgSDF::SDFNode"); }
+    ToSdf() { supportsExtension("tosdf", "A GLSL distance function, or a model, as an osgSDF::SDFNode"); }
 
     const char* className() const override { return "osgSDF pseudo-loader"; }
-
-    // osgconv refuses a loader that lacks this.
-    ReadResult readObject(const std::string& name, const Options* options) const override
-    {
-        return readNode(name, options);
-    }
 
     ReadResult readNode(const std::string& name, const Options* options) const override
     {
@@ -31,6 +31,24 @@ public:
         if (path.empty())
             return fail("Cannot find the file \"" + file + "\".");
 
+        const std::set<std::string> ofGlsl{"glsl", "frag", "fs", "fsh", "txt", ""};
+        return ofGlsl.count(osgDB::getLowerCaseFileExtension(file)) != 0 ? readGlsl(file, path)
+                                                                         : readModel(file, path, options);
+    }
+
+private:
+    static ReadResult readModel(const std::string& file, const std::string& path, const Options* options)
+    {
+        const osg::ref_ptr<osg::Node> model = osgDB::readRefNodeFile(path, options);
+        const osg::ref_ptr<osgSDF::Mesh> shape = new osgSDF::Mesh;
+        if (!model || !shape->setModel(*model))
+            return fail("Cannot read \"" + file + "\" as a model. If it is GLSL, give it the extension .glsl.");
+        shape->setName(osgDB::getSimpleFileName(file));
+        return nodeOf(shape.get());
+    }
+
+    static ReadResult readGlsl(const std::string& file, const std::string& path)
+    {
         const osg::ref_ptr<osgSDF::Glsl> shape = new osgSDF::Glsl;
         shape->setName(osgDB::getSimpleFileName(file));
         if (!shape->setFile(path))
@@ -43,17 +61,14 @@ public:
             shape->setRotation(osg::Vec3d(90, 0, 0));
         // A scene that is saved from this one then stands alone.
         shape->setSource(shape->getSource());
+        return nodeOf(shape.get());
+    }
+
+    static ReadResult nodeOf(osgSDF::Shape* shape)
+    {
         const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(shape);
         node->setName(shape->getName());
         return node.get();
-    }
-
-private:
-    /** Some callers drop a reader's message, so it goes to the log too. */
-    static ReadResult fail(const std::string& message)
-    {
-        OSG_WARN << "osgSDF: " << message << std::endl;
-        return "osgSDF: " + message;
     }
 };
 

@@ -1,5 +1,5 @@
 find_package(GTest REQUIRED)
-find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgGA osgShadow osgUtil osgViewer)
+find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgGA osgShadow osgSim osgUtil osgViewer)
 
 file(GLOB supportSources CONFIGURE_DEPENDS support/*.cpp)
 add_library(support STATIC ${supportSources})
@@ -10,7 +10,7 @@ file(GLOB benchmarkSources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(sdfbench ${benchmarkSources})
 target_link_libraries(sdfbench PRIVATE support osgSDF_objects)
 
-file(GLOB testSources CONFIGURE_DEPENDS field/*.cpp glsl/*.cpp render/*.cpp shape/*.cpp text/*.cpp)
+file(GLOB testSources CONFIGURE_DEPENDS field/*.cpp glsl/*.cpp query/*.cpp render/*.cpp shape/*.cpp text/*.cpp)
 add_executable(sdftests main.cpp ${testSources})
 target_link_libraries(sdftests PRIVATE support osgSDF_objects GTest::gmock)
 if(NOT MSVC)

@@ -3,6 +3,7 @@
 #include <osgSDF/field/Compound.h>
 
 #include <osgSDF/field/Evaluate.h>
+#include <osgSDF/field/Lanes.h>
 #include <osgSDF/field/Records.h>
 #include <osgSDF/shape/ShapeAccess.h>
 #include <osgSDF/shape/Warp.h>
@@ -22,6 +23,11 @@ constexpr double mostWorkEver = 2e6;
 Lanes mix(const Lanes& a, const Lanes& b, float share)
 {
     return eachLane([&](int i) { return a[i] + (b[i] - a[i]) * share; });
+}
+
+osg::Vec4f colorIn(const Tape& child, const osg::Vec3f& point)
+{
+    return spotAt(child, child.steps, point).color;
 }
 
 class Morphed : public Compound
@@ -44,6 +50,11 @@ public:
         const LaneIntervals a = boundBalls(children[0], centers, radius);
         const LaneIntervals b = boundBalls(children[1], centers, radius);
         return {mix(a.low, b.low, numbers[0][0]), mix(a.high, b.high, numbers[0][0])};
+    }
+
+    std::optional<osg::Vec4f> colorAt(const osg::Vec3f& point) const override
+    {
+        return colorIn(children[0], point) * (1.0f - numbers[0][0]) + colorIn(children[1], point) * numbers[0][0];
     }
 };
 
@@ -83,6 +94,8 @@ public:
         }
         return value;
     }
+
+    std::optional<osg::Vec4f> colorAt(const osg::Vec3f& point) const override { return colorIn(children[0], point); }
 
 private:
     glsl::vec4 heightAt(vec3 point) const { return Formulas(numbers).osgSDF_bumps(point, vec3(0.0f), 1.0f, 0).height; }
@@ -151,6 +164,16 @@ public:
             }
         });
         return least;
+    }
+
+    std::optional<osg::Vec4f> colorAt(const osg::Vec3f& point) const override
+    {
+        std::optional<Spot> nearest;
+        forEachCopy(allLanes(point), [&](const LanePoints& inner, const Copy&) {
+            const Spot spot = spotAt(children[0], children[0].steps, laneOf(inner, 0));
+            nearest = nearest && nearest->value < spot.value ? nearest : spot;
+        });
+        return nearest ? std::optional(nearest->color) : std::nullopt;
     }
 
 private:

@@ -1,21 +1,33 @@
 #include <osgSDF/field/Evaluate.h>
 
 #include <osgSDF/field/Lanes.h>
+#include <osgSDF/field/Outline.h>
 
 namespace osgSDF {
 namespace {
 
+LanePoints inFrame(const Tape& tape, std::uint32_t frame, const LanePoints& points)
+{
+    if (frame == none)
+        return points;
+    const LanePoints entered = enter(tape.frames[frame], inFrame(tape, tape.frames[frame].parent, points));
+    return reflect(tape.frames[frame], entered, entered);
+}
+
 LaneSamples sampleThroughFrames(const Tape& tape, const Leaf& leaf, LanePoints points)
 {
-    const std::vector<const Frame*> path = tape.pathTo(leaf.frame);
-    std::vector<LanePoints> entered;
-    for (const Frame* frame : path)
+    std::array<const Frame*, maxNestedMirrors> path;
+    std::array<LanePoints, maxNestedMirrors> entered;
+    std::size_t depth = 0;
+    for (std::uint32_t frame = leaf.frame; frame != none; frame = tape.frames[frame].parent)
+        path[depth++] = &tape.frames[frame];
+    for (std::size_t level = depth; level-- > 0;)
     {
-        entered.push_back(enter(*frame, points));
-        points = reflect(*frame, entered.back(), entered.back());
+        entered[level] = enter(*path[level], points);
+        points = reflect(*path[level], entered[level], entered[level]);
     }
     LaneSamples samples = sampleLeaf(leaf, points);
-    for (std::size_t level = path.size(); level-- > 0;)
+    for (std::size_t level = 0; level < depth; ++level)
         samples.gradient = pullBack(path[level]->rows, reflect(*path[level], entered[level], samples.gradient));
     return samples;
 }
@@ -61,18 +73,16 @@ OSGSDF_VECTORISED LaneSamples evaluate(const Tape& tape, const Steps& steps, con
     return stack[0];
 }
 
-LaneIntervals boundBalls(const Tape& tape, const LanePoints& centers, const Lanes& radius)
+LaneIntervals boundBalls(const Tape& tape, const Steps& steps, const LanePoints& centers, const Lanes& radius)
 {
     std::array<LaneIntervals, maxStackDepth + 1> stack;
     std::size_t depth = 0;
-    for (const Step& step : tape.steps)
+    for (const Step& step : steps)
     {
         if (step.leaf != none)
         {
             const Leaf& leaf = tape.leaves[step.leaf];
-            LanePoints points = centers;
-            for (const Frame* frame : tape.pathTo(leaf.frame))
-                points = reflect(*frame, enter(*frame, points), enter(*frame, points));
+            const LanePoints points = inFrame(tape, leaf.frame, centers);
             const auto aroundValue = [&] {
                 const Lanes value = sampleLeaf(leaf, points).value;
                 return LaneIntervals{eachLane([&](int i) { return value[i] - radius[i]; }),
@@ -87,6 +97,41 @@ LaneIntervals boundBalls(const Tape& tape, const LanePoints& centers, const Lane
             LaneIntervals& left = stack[depth - 1];
             left = {fold(step, left.low, right.low).value, fold(step, left.high, right.high).value};
         }
+    }
+    return stack[0];
+}
+
+Spot spotAt(const Tape& tape, const Steps& steps, const osg::Vec3f& point)
+{
+    std::array<Spot, maxStackDepth + 1> stack;
+    std::size_t depth = 0;
+    for (const Step& step : steps)
+    {
+        if (step.leaf != none)
+        {
+            const Leaf& leaf = tape.leaves[step.leaf];
+            const LanePoints points = inFrame(tape, leaf.frame, allLanes(point));
+            const float value = sampleLeaf(leaf, points).value[0];
+            const osg::Vec4f color =
+                leaf.use
+                    ? leaf.use->body->colorAt(laneOf(enter(leaf, points), 0) / leaf.use->scale).value_or(leaf.color)
+                    : leaf.color;
+            stack[depth++] = {leaf.isNegated ? -value : value, step.leaf, color, color};
+        }
+        if (step.has(Step::starts))
+            continue;
+        --depth;
+        const Spot a = stack[step.has(Step::isSwapped) ? depth : depth - 1];
+        Spot b = stack[step.has(Step::isSwapped) ? depth - 1 : depth];
+        if (step.has(Step::cuts))
+        {
+            b.color += a.body * (1.0f - b.color.a());
+            b.body = a.body;
+        }
+        const LaneFold folded = fold(step, allLanes(a.value), allLanes(b.value));
+        const float share = folded.rightShare[0];
+        stack[depth - 1] = {folded.value[0], share > 0.5f ? b.leaf : a.leaf, a.color + (b.color - a.color) * share,
+                            a.body + (b.body - a.body) * share};
     }
     return stack[0];
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 // Arithmetic on eight points at once. The loops have a fixed length, so the compiler makes vector instructions of them.
 
@@ -17,6 +18,29 @@ inline float mean(const Lanes& lanes)
 inline float highest(const Lanes& lanes)
 {
     return *std::max_element(lanes.begin(), lanes.end());
+}
+
+inline LanePoints allLanes(const osg::Vec3f& point)
+{
+    return {allLanes(point.x()), allLanes(point.y()), allLanes(point.z())};
+}
+
+inline osg::Vec3f laneOf(const LanePoints& points, int lane)
+{
+    return {points.x[lane], points.y[lane], points.z[lane]};
+}
+
+/** `pointAt(lane)` gives an osg::Vec3f. */
+template <class PointAt>
+LanePoints lanePoints(PointAt pointAt)
+{
+    LanePoints points;
+    for (int lane = 0; lane < laneCount; ++lane)
+    {
+        const osg::Vec3f point = pointAt(lane);
+        std::tie(points.x[lane], points.y[lane], points.z[lane]) = std::tuple(point.x(), point.y(), point.z());
+    }
+    return points;
 }
 
 inline Lanes& coordinate(LanePoints& points, int axis)

@@ -8,7 +8,6 @@
 namespace osgSDF {
 namespace {
 
-constexpr unsigned maxNestedMirrors = 32;
 constexpr unsigned maxNestedCompounds = 8;
 
 struct OpenPart
@@ -142,6 +141,7 @@ private:
         const Declaration& declaration = ShapeAccess::declaration(shape);
         OpenPart open{static_cast<std::uint32_t>(_parts.size()), 0, _open.empty() ? Nesting() : _open.back().nesting};
         Part part{&shape};
+        part.named = !shape.getName().empty() ? &shape : _open.empty() ? nullptr : _parts[_open.back().index].named;
         if (declaration.role != Role::Primitive || declaration.makeBody)
         {
             if (const std::string excess = open.nesting.enter(declaration); !excess.empty())

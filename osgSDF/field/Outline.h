@@ -12,6 +12,7 @@ namespace osgSDF {
 
 /** The most shapes in one node, counting a shared shape once for each use. */
 constexpr std::size_t maxShapes = 1000000;
+constexpr unsigned maxNestedMirrors = 32;
 
 /** How many operators of the costly kinds lie on one path through a tree. */
 struct Nesting
@@ -58,6 +59,8 @@ struct Part
     /** See Palette.h. The first stands for the scene's material. */
     std::int32_t finish = 0;
     bool hasSeveralFinishes = false;
+    /** The nearest shape that has a name, from this one up. */
+    const Shape* named = nullptr;
 };
 
 /** A shape tree with its shared shapes written out and its empty ones left out, parents first. A Shell has its child

@@ -35,6 +35,12 @@ struct Material
 /** What a surface looks like beside its colour, as shaders/finishes.glsl reads it. */
 using Finish = std::array<Texel, 11>;
 
+/** Negative if it is inherited. */
+inline float opacityOf(const Finish& finish)
+{
+    return finish[2][3];
+}
+
 /** The different finishes of a node. Each part names one, and a surface mixes two. */
 struct Palette
 {

@@ -79,6 +79,8 @@ struct Leaf
     const BodyUse* use = nullptr;
     /** As a Part's. */
     std::int32_t finish = 0;
+    /** The nearest shape with a name, from its own up; or else its own. It is only there until the tree changes. */
+    const Shape* shape = nullptr;
 
     bool isConvex() const { return !use && declaration->primitive->isConvex(); }
 };

@@ -114,7 +114,7 @@ std::string BodyWriter::text() const
         _images.empty() ? "" : "uniform sampler2D osgSDF_images[" + std::to_string(_images.size()) + "];\n";
     for (const std::string_view file : {"tables.glsl", "bodies.glsl"})
         text += shaderFile(file);
-    for (const std::string_view file : {"noise.glsl", "heights.glsl", "profiles.glsl", "warps.glsl"})
+    for (const std::string_view file : {"noise.glsl", "heights.glsl", "profiles.glsl", "voxels.glsl", "warps.glsl"})
         text += _files.count(file) != 0 ? shaderFile(file) : "";
     return text + _kinds;
 }

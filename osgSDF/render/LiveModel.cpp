@@ -95,8 +95,18 @@ std::shared_ptr<const Field> LiveModel::field()
         _moved.emplace();
         _isFieldStale = false;
         _isModelStale = true;
+        _solids.reset();
     }
     return _field;
+}
+
+std::shared_ptr<const SolidSet> LiveModel::solids()
+{
+    const std::lock_guard lock(_mutex);
+    const std::shared_ptr<const Field> current = field();
+    if (!_solids)
+        _solids = std::make_shared<const SolidSet>(current);
+    return _solids;
 }
 
 std::shared_ptr<const Model> LiveModel::model()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osgSDF/query/SolidIndex.h>
 #include <osgSDF/render/Model.h>
 #include <osgSDF/shape/ShapeAccess.h>
 
@@ -29,6 +30,7 @@ public:
     /** These are safe from several cull threads, but not during an edit. */
     std::shared_ptr<const Field> field();
     std::shared_ptr<const Model> model();
+    std::shared_ptr<const SolidSet> solids();
 
     /** Call it in the update traversal. An animated shape is made anew, as after an edit. */
     void setTime(double time);
@@ -60,6 +62,7 @@ private:
     ModelSettings _settings;
     std::shared_ptr<const Field> _field;
     std::shared_ptr<const Model> _model;
+    std::shared_ptr<const SolidSet> _solids;
     std::atomic<bool> _isFieldStale = true;
     std::atomic<double> _time = 0.0;
     bool _isModelStale = true;

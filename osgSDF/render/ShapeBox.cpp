@@ -5,6 +5,8 @@
 #include <osgSDF/render/Contexts.h>
 #include <osgSDF/render/Effects.h>
 
+#include <osgUtil/Statistics>
+
 namespace osgSDF {
 namespace {
 
@@ -135,6 +137,7 @@ InstanceSet& ShapeBox::editInstances()
 {
     if (!_instances)
         _instances = std::make_unique<InstanceSet>();
+    _meshed.reset();
     dirtyBound();
     return *_instances;
 }
@@ -142,7 +145,43 @@ InstanceSet& ShapeBox::editInstances()
 void ShapeBox::dropInstances()
 {
     _instances.reset();
+    _meshed.reset();
     dirtyBound();
+}
+
+std::shared_ptr<const SolidSet> ShapeBox::solids() const
+{
+    return _live ? _live->solids() : std::make_shared<const SolidSet>(std::make_shared<const Field>());
+}
+
+std::vector<Copy> ShapeBox::copies(const SolidSet& set, const osg::Matrixd& matrix) const
+{
+    const std::vector<Instance> alone(1);
+    const std::vector<Instance>& instances = _instances ? _instances->all() : alone;
+    std::vector<Copy> all;
+    for (unsigned i = 0; i < instances.size() && !(_instances && isEndless(set.field->box)); ++i)
+        if (const Pose pose(set.field->tape.space, instances[i].matrix * matrix); !pose.isSingular())
+            all.push_back({pose, i, instances[i].color});
+    return all;
+}
+
+void ShapeBox::accept(osg::PrimitiveFunctor& functor) const
+{
+    if (dynamic_cast<osgUtil::Statistics*>(&functor))
+        return;
+    const std::shared_ptr<const SolidSet> set = solids();
+    std::unique_lock lock(_meshMutex);
+    if (std::exchange(_meshed, set).lock() != set)
+    {
+        const Tessellation result = tessellate(*set, copies(*set, {}), {});
+        _mesh = result.geometry;
+        if (!_mesh)
+            OSG_WARN << "osgSDF: node \"" << _nodeName << "\" has no triangles. " << result.error << std::endl;
+    }
+    const osg::ref_ptr<const osg::Geometry> mesh = _mesh;
+    lock.unlock();
+    if (mesh)
+        mesh->accept(functor);
 }
 
 void ShapeBox::accept(osg::NodeVisitor& visitor)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osgSDF/mesh/Mesher.h>
 #include <osgSDF/render/LiveModel.h>
 #include <osgSDF/render/Technique.h>
 
@@ -35,7 +36,16 @@ public:
     InstanceSet& editInstances();
     void dropInstances();
 
+    /** Empty if there is no shape. Safe from many threads, but not during an edit. */
+    std::shared_ptr<const SolidSet> solids() const;
+    /** Each instance, or else the shape itself, under `matrix`. Those that are singular are left out. */
+    std::vector<Copy> copies(const SolidSet& set, const osg::Matrixd& matrix) const;
+
     using osg::Drawable::accept;
+    using osg::Drawable::supports;
+    /** Gives a mesh at the usual tolerance, which is kept until the next edit. Statistics get nothing. */
+    void accept(osg::PrimitiveFunctor& functor) const override;
+    bool supports(const osg::PrimitiveFunctor& /*functor*/) const override { return true; }
     void accept(osg::NodeVisitor& visitor) override;
     osg::BoundingBox computeBoundingBox() const override;
     void releaseGLObjects(osg::State* state = nullptr) const override;
@@ -60,6 +70,10 @@ private:
     std::shared_ptr<const Snapshot> _snapshot;
     std::string _nodeName;
     NodeSettings _settings;
+    mutable std::mutex _meshMutex;
+    /** The last mesh, and what it was made of. */
+    mutable osg::ref_ptr<osg::Geometry> _mesh;
+    mutable std::weak_ptr<const SolidSet> _meshed;
     mutable std::string _lastRefusal;
 };
 

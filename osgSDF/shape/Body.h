@@ -4,10 +4,12 @@
 #include <osgSDF/shape/Raster.h>
 
 #include <osg/BoundingBox>
+#include <osg/Vec4f>
 
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace osgSDF {
@@ -84,6 +86,9 @@ public:
     virtual LaneSamples sample(const LanePoints& points) const = 0;
     /** The values within `radius` of each centre. */
     virtual LaneIntervals bound(const LanePoints& centers, const Lanes& radius) const;
+
+    /** Premultiplied by its share. Nothing if it has that of its leaf. */
+    virtual std::optional<osg::Vec4f> colorAt(const osg::Vec3f& /*point*/) const { return {}; }
 
     /** Holds every point whose value is at most `level`. */
     osg::BoundingBoxd boxAt(double level) const { return grown(box, std::fmax(level - boxLevel, 0.0)); }

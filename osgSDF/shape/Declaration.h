@@ -138,9 +138,6 @@ struct Declaration
 /** Indexed by Declaration::Common. */
 const std::vector<Property>& commonProperties();
 
-/** The format keeps these for later versions. */
-constexpr std::array<std::string_view, 1> reservedWords{"Mesh"};
-
 /** Every built-in kind of shape. */
 const std::vector<Declaration>& declarations();
 

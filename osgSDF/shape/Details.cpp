@@ -14,14 +14,6 @@ std::string quoted(const std::string& name)
     return "\"" + name + "\"";
 }
 
-std::string find(const std::string& name, const osgDB::Options* options)
-{
-    std::string path = osgDB::findDataFile(name, options);
-    if (path.empty() || osgDB::fileType(path) != osgDB::REGULAR_FILE)
-        throw ShapeProblem("Cannot find the file " + quoted(name) + ", beside the scene or on OSG_FILE_PATH.");
-    return path;
-}
-
 Raster blankRaster(const Property& property, double width, double height)
 {
     const auto fits = [&](double side) {
@@ -47,9 +39,17 @@ std::string ShapeProblem::described() const
     return (line > 0 ? "line " + std::to_string(line) + " of its " + std::string(keyword) + ": " : "") + what();
 }
 
+std::string findFile(const std::string& name, const osgDB::Options* options)
+{
+    std::string path = osgDB::findDataFile(name, options);
+    if (path.empty() || osgDB::fileType(path) != osgDB::REGULAR_FILE)
+        throw ShapeProblem("Cannot find the file " + quoted(name) + ", beside the scene or on OSG_FILE_PATH.");
+    return path;
+}
+
 Entry fileEntry(const std::string& name, const osgDB::Options* options)
 {
-    osgDB::ifstream file(find(name, options).c_str(), std::ios::binary);
+    osgDB::ifstream file(findFile(name, options).c_str(), std::ios::binary);
     std::string content(longestText + 1, '\0');
     file.read(content.data(), static_cast<std::streamsize>(content.size()));
     if (file.good())
@@ -62,7 +62,7 @@ Entry fileEntry(const std::string& name, const osgDB::Options* options)
 
 Entry imageEntry(const Property& property, const std::string& name, const osgDB::Options* options)
 {
-    osgDB::ReaderWriter::ReadResult result = osgDB::Registry::instance()->readImage(find(name, options), options);
+    osgDB::ReaderWriter::ReadResult result = osgDB::Registry::instance()->readImage(findFile(name, options), options);
     if (!result.validImage())
         throw ShapeProblem("Cannot read the image " + quoted(name) + ": " + result.statusMessage());
     Entry entry = imageEntry(property, *result.getImage());

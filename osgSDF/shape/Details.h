@@ -29,6 +29,8 @@ struct Entry
     /** What a text file holds. */
     std::string content = {};
     std::shared_ptr<const Raster> raster = {};
+    /** Of a model, three for each triangle. */
+    std::shared_ptr<const std::vector<osg::Vec3d>> corners = {};
 };
 
 using Entries = std::vector<Entry>;
@@ -76,6 +78,7 @@ struct ShapeProblem : std::runtime_error
 };
 
 // These throw ShapeProblem. Files are found as OSG finds images.
+std::string findFile(const std::string& name, const osgDB::Options* options);
 Entry fileEntry(const std::string& name, const osgDB::Options* options);
 Entry imageEntry(const Property& property, const std::string& name, const osgDB::Options* options);
 Entry imageEntry(const Property& property, const osg::Image& image);

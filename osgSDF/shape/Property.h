@@ -31,6 +31,7 @@ struct Property
         Text,
         File,  ///< The name of a text file, and what it holds.
         Image, ///< The name of an image file, or its pixels.
+        Model, ///< The name of a model's file, and its triangles.
         List,
         Lists, ///< A list that may be given many times.
         Named  ///< A name and its numbers, which may be given once for each name.

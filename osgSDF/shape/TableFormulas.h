@@ -66,6 +66,7 @@ struct TableFormulas : Formulas
 #include <shaders/heights.glsl>
 #include <shaders/noise.glsl>
 #include <shaders/profiles.glsl>
+#include <shaders/voxels.glsl>
 #include <shaders/warps.glsl>
 #ifdef __GNUC__
 #pragma GCC diagnostic pop
@@ -104,6 +105,19 @@ public:
         }
         return samples;
     }
+
+    std::optional<osg::Vec4f> colorAt(const osg::Vec3f& point) const override
+    {
+        if (!color)
+            return {};
+        TableFormulas formulas(numbers);
+        const vec3 p(point.x(), point.y(), point.z());
+        const vec3 own = (formulas.*color)(p, _formula(formulas, p, *this), {});
+        return osg::Vec4f(own.x, own.y, own.z, 1.0f);
+    }
+
+    /** What `code.color` calls, if anything. */
+    vec3 (TableFormulas::*color)(vec3, vec4, TableFormulas::osgSDF_Table) = nullptr;
 
 private:
     Formula _formula;

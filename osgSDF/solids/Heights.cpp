@@ -113,7 +113,10 @@ std::shared_ptr<const Body> terrainBody(const BodyRequest& request)
     body->code.line = "osgSDF_terrainLine(p, travel, sense, table)";
     const std::vector<osg::Vec3d> colors = terrain.getColors();
     if (!terrain.hasColor() && !colors.empty())
+    {
         body->code.color = "osgSDF_terrainColor(p, field, table)";
+        body->color = &glsl::TableFormulas::osgSDF_terrainColor;
+    }
     body->numbers = {texelOf(1 / wavelength, height, terrain.getOctaves(), terrain.getSeed()),
                      texelOf(1 / shares, terrain.getRoughness(), ridges, 0.5 + ridges * (0.5 - 2 * meanDeviation)),
                      texelOf(terrain.getSlopeColor(), std::cos(osg::DegreesToRadians(terrain.getSlopeAngle()))),

@@ -11,6 +11,7 @@ std::shared_ptr<const Body> revolutionBody(const BodyRequest& request);
 std::shared_ptr<const Body> sphereSectorBody(const BodyRequest& request);
 std::shared_ptr<const Body> terrainBody(const BodyRequest& request);
 std::shared_ptr<const Body> heightFieldBody(const BodyRequest& request);
+std::shared_ptr<const Body> meshBody(const BodyRequest& request);
 std::shared_ptr<const Body> glslBody(const BodyRequest& request);
 
 /** For messages: its kind, and its name if it has one. */

@@ -293,10 +293,6 @@ private:
 
     [[noreturn]] void failUnknown(const Token& token)
     {
-        for (const std::string_view reserved : reservedWords)
-            if (token.is(reserved))
-                token.fail(std::string(reserved) + " is not supported by this version of osgSDF.");
-
         const Scope& scope = _scopes.back();
         std::vector<std::string_view> keywords{scope.declaration ? "Name" : "Version",
                                                scope.declaration ? "Id" : "Instances"};

@@ -1,5 +1,6 @@
 #include <osgSDF/text/Entries.h>
 
+#include <osgSDF/shape/Models.h>
 #include <osgSDF/text/Values.h>
 
 namespace osgSDF {
@@ -57,6 +58,8 @@ Entry readEntry(Tokenizer& tokens, const Token& keyword, const Property& propert
             return {takeString(tokens, property)};
         if (property.kind == Kind::File)
             return fileEntry(takeString(tokens, property), options);
+        if (property.kind == Kind::Model)
+            return modelEntry(takeString(tokens, property), options);
         if (property.kind != Kind::Image)
             return readList(tokens, keyword, property);
         if (tokens.peek().kind == Token::Kind::String)

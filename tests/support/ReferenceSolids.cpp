@@ -1,5 +1,8 @@
 #include "ReferenceSolids.h"
 
+#include <osgSDF/field/Lanes.h>
+#include <osgSDF/shape/ShapeAccess.h>
+
 #include <algorithm>
 
 namespace test {
@@ -319,6 +322,11 @@ Distance solidOf(const Shape& shape)
         return [=](Point p) { return p.z() - heightOf(*terrain, p); };
     if (const auto* field = dynamic_cast<const HeightField*>(&shape))
         return heightField(*field);
+    // A Mesh is whatever its voxels say. ImportTests.cpp holds those against the triangles.
+    if (dynamic_cast<const Mesh*>(&shape))
+        return [body = ShapeAccess::body(shape)](Point p) {
+            return body->sample(allLanes(osg::Vec3f(p - body->center))).value[0];
+        };
     if (const auto* glsl = dynamic_cast<const Glsl*>(&shape))
         return [radius = glsl->getUniform("radius").at(0)](Point p) {
             return 0.8 * (p.length() - radius + 0.05 * std::sin(5 * p.x()));

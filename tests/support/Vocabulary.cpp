@@ -1,5 +1,6 @@
 #include "Vocabulary.h"
 
+#include "Meshes.h"
 #include "ReferenceSolids.h"
 
 #include <osgSDF/shape/ShapeAccess.h>
@@ -93,6 +94,11 @@ void fillDetails(Shape& shape, Random& random)
     else if (auto* field = dynamic_cast<HeightField*>(&shape))
     {
         field->setImage(bumpyImage(random).get());
+    }
+    else if (auto* mesh = dynamic_cast<Mesh*>(&shape))
+    {
+        mesh->setModel(*modelOf(ballCorners(random.vector(-0.2, 0.2), random.between(0.6, 0.9), 4)));
+        mesh->setResolution(16);
     }
     else if (auto* repeat = dynamic_cast<Repeat*>(&shape))
     {

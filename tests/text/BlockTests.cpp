@@ -107,7 +107,8 @@ TEST(Block, ErrorsNameLineAndCause)
         {"Union { Box { Id a } Box { Id a } }", "already taken"},
         {R"(Glsl { Function "f" Distance "p.z" })", "not both"},
         {R"(Glsl { Source "uniform int n;" Distance "p.z" Uniform n 2.7 })", "whole numbers from -16777216"},
-        {"Mesh {}", "not supported"},
+        {"Mesh { Vertices 0 0 0 1 0 0 Triangles 0 1 2 }", "names vertex 2, but there are only 2"},
+        {"Mesh { Resolution 5000 }", "between 8 and 1024"},
         {"Instances { Instance { Matrix 1 0 0 } }", "Matrix takes 16 numbers"},
         {"Instances { Instance { Postion 1 0 0 } }", "Did you mean Position?"}};
     for (const auto& [text, message] : cases)

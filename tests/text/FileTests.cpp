@@ -53,7 +53,7 @@ NodePtr load(const std::string& bytes, const std::string& fileType = "Ascii")
 TEST(Files, SamplesOfVersionOneOpenWhole)
 {
     std::string all;
-    for (const std::string name : {"everything", "vocabulary", "effects"})
+    for (const std::string name : {"everything", "vocabulary", "effects", "models"})
     {
         const std::string stem = "tests/samples/version1/" + name;
         std::ostringstream saved;

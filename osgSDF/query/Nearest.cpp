@@ -1,0 +1,255 @@
+#include <osgSDF/query/Nearest.h>
+
+#include <osgSDF/field/Lanes.h>
+
+namespace osgSDF {
+namespace {
+
+/** The points x for which normal * x <= offset. */
+struct HalfSpace
+{
+    osg::Vec3d normal;
+    double offset;
+};
+using HalfSpaces = std::array<HalfSpace, laneCount>;
+
+/** The point of all the half-spaces that is nearest to the origin. It lies on one, two or three of their planes. */
+std::optional<osg::Vec3d> nearestWithin(const HalfSpaces& all, double slack)
+{
+    std::optional<osg::Vec3d> best;
+    const auto consider = [&](const osg::Vec3d& x) {
+        if ((!best || x.length2() < best->length2()) &&
+            std::all_of(all.begin(), all.end(), [&](const HalfSpace& h) { return h.normal * x <= h.offset + slack; }))
+            best = x;
+    };
+    const auto meet = [&](const HalfSpace& a, const HalfSpace& b, const HalfSpace& c) {
+        if (const double volume = a.normal * (b.normal ^ c.normal); std::abs(volume) > 1e-12)
+            consider(((b.normal ^ c.normal) * a.offset + (c.normal ^ a.normal) * b.offset +
+                      (a.normal ^ b.normal) * c.offset) /
+                     volume);
+    };
+    for (std::size_t i = 0; i < all.size(); ++i)
+    {
+        consider(all[i].normal * all[i].offset);
+        for (std::size_t j = 0; j < i; ++j)
+        {
+            meet(all[i], all[j], {all[i].normal ^ all[j].normal, 0.0});
+            for (std::size_t k = 0; k < j; ++k)
+                meet(all[i], all[j], all[k]);
+        }
+    }
+    return best;
+}
+
+/** Works in the space of the question, moved to its point and divided by the pose's scale. */
+class Search
+{
+public:
+    Search(const SolidIndex& solid, const Pose& pose, const osg::Vec3d& point)
+        : _solid(solid), _pose(pose), _point(point), _unit(pose.toUnit(point)),
+          _noise(solid.tape.noise * std::max(1.0, 0.2 * _unit.length()))
+    {
+        _side = sample({}).value < -_noise ? -1.0 : 1.0;
+    }
+
+    std::optional<SurfacePoint> run() const
+    {
+        std::optional<osg::Vec3d> best = project({});
+        // Nothing can be nearer than the clearance.
+        if (!best || best->length() > std::abs(_solid.clearance(allLanes(osg::Vec3f(_unit)))[0]) + 2.0 * _noise)
+        {
+            const std::optional<osg::Vec3d> scouted = scout(best ? best->length() : farthest());
+            best = best ? slide(*best) : best;
+            if (scouted && (!best || (*scouted - *best).length() > 0.05 * best->length()))
+                if (const osg::Vec3d other = slide(*scouted); !best || other.length2() < best->length2())
+                    best = other;
+        }
+        if (!best)
+            return {};
+        // At an edge, only the way to the point is a normal of both faces.
+        const osg::Vec3d own = unitLength(sample(*best).gradient * _side);
+        const osg::Vec3d toPoint = unitLength(*best * -_side);
+        const bool isAtEdge = best->length() > 1e3 * _noise && own * toPoint < 0.9999;
+        return SurfacePoint{_point + *best * _pose.scale, isAtEdge ? toPoint : own,
+                            _side * best->length() * _pose.scale};
+    }
+
+private:
+    /** It is negative beyond the surface, as seen from the point. */
+    struct Sample
+    {
+        double value;
+        osg::Vec3d gradient;
+    };
+
+    osg::Vec3f toUnit(const osg::Vec3d& x) const
+    {
+        return _unit + osg::Matrixd::transform3x3(x * _pose.scale, _pose.unitFromOuter);
+    }
+    Sample sampleOf(const LaneSamples& samples, int lane) const
+    {
+        return {_side * samples.value[lane], _pose.gradientOf(laneOf(samples.gradient, lane)) * _side};
+    }
+    Sample sample(const osg::Vec3d& x) const { return sampleOf(_solid.sample(allLanes(toUnit(x))), 0); }
+
+    double farthest() const { return (_unit.length() + 2.0) * _pose.largestScale / _pose.scale; }
+
+    /** By Newton's method. Nothing if that fails, or ends on a zero that is no surface. */
+    std::optional<osg::Vec3d> project(osg::Vec3d x) const
+    {
+        for (int step = 0; step < 40; ++step)
+        {
+            const Sample here = sample(x);
+            if (!(here.gradient.length2() > 1e-12))
+                return {};
+            x -= here.gradient * (here.value / here.gradient.length2());
+            if (std::abs(here.value) > 0.3 * _noise * (1 + step))
+                continue;
+            const osg::Vec3d depth = here.gradient * (10.0 * _noise / here.gradient.length2());
+            const Lanes around =
+                _solid
+                    .sample(lanePoints([&](int i) {
+                        return toUnit(x - depth + osg::Vec3d(laneOf(cornerSigns, i)) * (i * depth.length()));
+                    }))
+                    .value;
+            const bool isSurface =
+                std::any_of(around.begin(), around.end(), [&](float value) { return _side * value < -_noise; });
+            return isSurface ? std::optional(x) : std::nullopt;
+        }
+        return {};
+    }
+
+    /** The surface on the way to a point that lies beyond it. */
+    osg::Vec3d bisect(const osg::Vec3d& beyond) const
+    {
+        double start = 0.0;
+        double length = 1.0;
+        for (int round = 0; round < 8; ++round)
+        {
+            length /= laneCount;
+            const Lanes value =
+                _solid.sample(lanePoints([&](int i) { return toUnit(beyond * (start + (i + 1) * length)); })).value;
+            start += length * static_cast<double>(std::find_if(value.begin(), value.end() - 1,
+                                                               [&](float v) { return _side * v < -_noise; }) -
+                                                  value.begin());
+        }
+        return beyond * (start + length);
+    }
+
+    /** Searches cubes of falling size for the nearest point beyond the surface, to a small share of its distance. */
+    std::optional<osg::Vec3d> scout(double limit) const
+    {
+        std::optional<osg::Vec3d> best;
+        std::vector<osg::Vec3d> cubes{{}};
+        std::vector<osg::Vec3d> next;
+        for (double half = limit / 2;
+             !cubes.empty() && cubes.size() < (best ? 300 : 5000) && half > std::max(limit / (best ? 40 : 300), _noise);
+             half /= 2)
+        {
+            const double radius = std::sqrt(3.0) * half;
+            for (const osg::Vec3d& cube : cubes)
+            {
+                const auto center = [&](int i) { return cube + osg::Vec3d(laneOf(cornerSigns, i)) * half; };
+                const LanePoints points = lanePoints([&](int i) { return toUnit(center(i)); });
+                const LaneIntervals within = _solid.bound(points, allLanes(static_cast<float>(radius)));
+                for (int i = 0; i < laneCount; ++i)
+                {
+                    if (center(i).length() - radius > limit ||
+                        (_side > 0.0 ? within.low[i] > 0.0f : within.high[i] < 0.0f))
+                        continue;
+                    next.push_back(center(i));
+                    if (_side * (within.low[i] + within.high[i]) < 0.0 &&
+                        (!best || center(i).length2() < best->length2()) && sample(center(i)).value < -_noise)
+                        limit = std::min(limit, (best = bisect(center(i)))->length());
+                }
+            }
+            cubes = std::exchange(next, {});
+        }
+        return best;
+    }
+
+    /**
+     * Moves along the surface while that comes nearer. The tangent planes of a small neighbourhood stand for the
+     * surface, so that edges and corners hold it (Burke, Lewis and Overton, "A robust gradient sampling algorithm",
+     * 2005).
+     */
+    osg::Vec3d slide(osg::Vec3d x) const
+    {
+        const osg::Vec3d onSurface = x;
+        osg::Vec3d lastWay;
+        double radius = 0.05 * x.length();
+        for (int step = 0; step < 150 && radius > 0.5 * _noise; ++step)
+        {
+            const auto near = [&](int i) { return x + osg::Vec3d(laneOf(cornerSigns, i)) * radius; };
+            const LaneSamples samples = _solid.sample(lanePoints([&](int i) { return toUnit(near(i)); }));
+            HalfSpaces planes;
+            for (int i = 0; i < laneCount; ++i)
+            {
+                const Sample there = sampleOf(samples, i);
+                const double slope = std::max(there.gradient.length(), 1e-9);
+                planes[i] = {there.gradient / slope, (there.gradient * near(i) - there.value) / slope};
+            }
+            const osg::Vec3d way = nearestWithin(planes, 0.2 * _noise).value_or(x) - x;
+            const bool isFar = way.length() > 3.0 * radius;
+            x += isFar ? way * (3.0 * radius / way.length()) : way;
+            radius *= isFar && way * lastWay >= 0.0 ? 1.3 : 0.5;
+            lastWay = way;
+        }
+        const std::optional<osg::Vec3d> end = project(x);
+        return end && end->length() < onSurface.length() + 2.0 * _noise ? *end : onSurface;
+    }
+
+    const SolidIndex& _solid;
+    const Pose& _pose;
+    osg::Vec3d _point;
+    osg::Vec3d _unit;
+    double _noise;
+    double _side = 1.0;
+};
+
+}
+
+double clearanceAt(const SolidIndex& solid, const Pose& pose, const osg::Vec3d& point)
+{
+    return solid.clearance(allLanes(osg::Vec3f(pose.toUnit(point))))[0] * pose.scale;
+}
+
+std::optional<SurfacePoint> findNearest(const SolidIndex& solid, const Pose& pose, const osg::Vec3d& point)
+{
+    return Search(solid, pose, point).run();
+}
+
+std::optional<SurfacePoint> findContact(const SolidIndex& solid, const Pose& pose, const Segment& segment,
+                                        double radius)
+{
+    const double touching = solid.tape.noise * pose.scale;
+    // A step of this length can pass over a touch that is no deeper than a two-thousandth of the radius.
+    const double leastStep = std::max(radius / 16, 100.0 * touching);
+    double clear = 0.0;
+    double blocked = infinity;
+    std::optional<SurfacePoint> contact;
+    for (double t = 0.0; blocked - clear > touching;)
+    {
+        const osg::Vec3d center = segment.start + segment.direction * t;
+        double gap = clearanceAt(solid, pose, center) - radius;
+        if (gap < leastStep)
+        {
+            const std::optional<SurfacePoint> nearest = findNearest(solid, pose, center);
+            gap = nearest ? nearest->distance - radius : leastStep;
+            // A ball that rests on a surface may roll along it.
+            if (nearest && gap < (nearest->normal * segment.direction < -1e-3 ? touching : -4.0 * touching))
+            {
+                contact = SurfacePoint{nearest->point, nearest->normal, blocked = t};
+                if (gap > -touching)
+                    break;
+            }
+        }
+        clear = blocked == t ? clear : t;
+        if (!contact && t == segment.length)
+            break;
+        t = contact ? 0.5 * (clear + blocked) : std::min(t + std::max(gap, leastStep), segment.length);
+    }
+    return contact;
+}
+
+}

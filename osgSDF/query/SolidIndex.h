@@ -1,0 +1,91 @@
+#pragma once
+
+#include <osgSDF/field/Field.h>
+#include <osgSDF/field/Pruner.h>
+
+#include <atomic>
+#include <deque>
+
+namespace osgSDF {
+
+/** An octree of pruned steps, which divides a cell when it is first asked about it. Safe from many threads. */
+class PrunedTree
+{
+public:
+    /** Of the cube around the origin that it covers. */
+    static constexpr float halfSize = 4.0f;
+
+    struct Node
+    {
+        Steps steps;
+        /** 1 if the value is positive throughout, -1 if it is negative, and otherwise 0. */
+        int side = 0;
+        bool isLast = true;
+        /** How many divisions in a row have hardly shortened the steps. */
+        int stalls = 0;
+        mutable std::atomic<Node*> children = nullptr;
+
+        Node() = default;
+        Node(const Node&) = delete;
+        Node& operator=(const Node&) = delete;
+        ~Node() { delete[] children.load(); }
+    };
+
+    /** With `Throughout`, cells have the true value everywhere. Otherwise they have its sign. */
+    PrunedTree(const Tape& tape, Steps steps, Pruner::Colors colors);
+
+    const Node& root() const { return _root; }
+    static Cell rootCell() { return {{}, {halfSize, halfSize, halfSize}}; }
+    /** The eight octants of a node that is not the last. */
+    const Node* childrenOf(const Node& node, const Cell& cell) const;
+    /** The smallest node that holds all of a box. */
+    const Node& around(const osg::Vec3f& low, const osg::Vec3f& high) const;
+
+private:
+    const Tape& _tape;
+    Pruner::Colors _colors;
+    Node _root;
+    mutable std::atomic<std::size_t> _stepCount = 0;
+};
+
+/** One solid of a field, in unit space, ready for questions. Safe from many threads. */
+class SolidIndex
+{
+public:
+    /** `field` must outlive it. */
+    SolidIndex(const Field& field, std::size_t solid);
+
+    /** A point's value depends on that point alone, to the last bit. */
+    LaneSamples sample(const LanePoints& points) const;
+    LaneIntervals bound(const LanePoints& centers, const Lanes& radius) const;
+    /** Signed, and never farther from zero than the distance to the surface. */
+    Lanes clearance(const LanePoints& points) const;
+    const Steps& stepsAt(const osg::Vec3f& point) const { return _values.around(point, point).steps; }
+    const PrunedTree& signs() const { return _signs; }
+
+    const Tape& tape;
+    const Steps steps;
+    /** For all that is outside the trees. */
+    const Steps outerSteps;
+    const osg::BoundingBoxd box;
+    /** The value at the surface. It is 0, except for a fractal that is nowhere negative. */
+    const float level;
+
+private:
+    PrunedTree _values;
+    PrunedTree _signs;
+};
+
+/** All of a field's solids but its media. */
+struct SolidSet
+{
+    /** Call it before the field's shapes are edited. */
+    explicit SolidSet(std::shared_ptr<const Field> made);
+
+    std::shared_ptr<const Field> field;
+    std::deque<SolidIndex> solids;
+    /** Keeps the shape that each leaf names. */
+    std::vector<osg::ref_ptr<const Shape>> shapes;
+};
+
+}

@@ -1,0 +1,80 @@
+#include <osgSDF/shape/Models.h>
+
+#include <osg/Camera>
+#include <osg/Drawable>
+#include <osg/TriangleFunctor>
+#include <osgDB/FileNameUtils>
+#include <osgDB/ReadFile>
+
+#include <algorithm>
+
+namespace osgSDF {
+namespace {
+
+struct CornerList
+{
+    void operator()(const osg::Vec3& a, const osg::Vec3& b, const osg::Vec3& c)
+    {
+        if (corners.size() <= 3 * mostModelTriangles)
+            corners.insert(corners.end(), {osg::Vec3d(isMirrored ? c : a) * matrix, osg::Vec3d(b) * matrix,
+                                           osg::Vec3d(isMirrored ? a : c) * matrix});
+    }
+
+    osg::Matrixd matrix;
+    bool isMirrored = false;
+    std::vector<osg::Vec3d> corners;
+};
+
+/** Takes what a viewer shows from close by. */
+struct Collector : osg::NodeVisitor
+{
+    Collector() : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN) {}
+
+    void apply(osg::Camera& /*overlay*/) override {}
+    void apply(osg::Drawable& drawable) override
+    {
+        const osg::Matrixd& m = list.matrix = osg::computeLocalToWorld(getNodePath());
+        const auto row = [&](int i) { return osg::Vec3d(m(i, 0), m(i, 1), m(i, 2)); };
+        list.isMirrored = row(0) * (row(1) ^ row(2)) < 0.0;
+        drawable.accept(list);
+    }
+
+    osg::TriangleFunctor<CornerList> list;
+};
+
+}
+
+std::vector<osg::Vec3d> cornersOf(const osg::Node& model, const std::string& title)
+{
+    Collector collector;
+    const_cast<osg::Node&>(model).accept(collector);
+    std::vector<osg::Vec3d>& corners = collector.list.corners;
+    if (corners.empty())
+        throw ShapeProblem(title + " has no triangles.");
+    if (corners.size() > 3 * mostModelTriangles)
+        throw ShapeProblem(title + " has more than the limit of " + std::to_string(mostModelTriangles) + " triangles.");
+    if (!std::all_of(corners.begin(), corners.end(), [](const osg::Vec3d& p) { return p.length() <= largestNumber; }))
+        throw ShapeProblem(title + " has a vertex that is not a number, or is over 1e15.");
+    return std::move(corners);
+}
+
+Entry modelEntry(const std::string& name, const osgDB::Options* options)
+{
+    const std::string path = osgDB::getRealPath(findFile(name, options));
+    const std::string title = "The model \"" + name + "\"";
+    static thread_local std::vector<std::string> open;
+    if (std::find(open.begin(), open.end(), path) != open.end())
+        throw ShapeProblem(title + " refers to itself.");
+
+    open.push_back(path);
+    // It gets no options, since those of the scene say what kind of file that is.
+    const osg::ref_ptr<osg::Node> model = osgDB::readRefNodeFile(path);
+    open.pop_back();
+    if (!model)
+        throw ShapeProblem(title + " cannot be read.");
+    Entry entry{name};
+    entry.corners = std::make_shared<const std::vector<osg::Vec3d>>(cornersOf(*model, title));
+    return entry;
+}
+
+}

@@ -1,0 +1,384 @@
+// Makes the bricks of shaders/voxels.glsl from a Mesh's triangles. All lengths are in voxels until the end.
+
+#include <osgSDF/Mesh>
+#include <osgSDF/field/Lanes.h>
+#include <osgSDF/field/Parallel.h>
+#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/shape/TableFormulas.h>
+#include <osgSDF/solids/Solids.h>
+#include <osgSDF/solids/Soup.h>
+
+#include <atomic>
+
+namespace osgSDF {
+namespace {
+
+constexpr int sampleCount = 125;
+constexpr std::size_t bricksPerRow = 60;
+constexpr std::size_t mostBricks = bricksPerRow * 8192;
+/** In a parent's spacings. A sample is exact where the parent's value is below the first, and the parent's beyond the
+ * second. */
+constexpr float exactBand = 0.85f;
+constexpr float fadingBand = 1.35f;
+/** Half the thickness below which a sheet could fall between samples. */
+constexpr float leastHalfThickness = 0.55f;
+
+/** As the image has it. */
+struct Brick
+{
+    std::array<float, sampleCount> values;
+    std::array<float, 8> children;
+};
+
+/** A triangle, ready for distances. */
+struct Target
+{
+    Target(const Facet& facet, float halfThickness)
+        : corner(facet.corners[0]), growth(facet.isSheet ? halfThickness : 0.0f)
+    {
+        for (int i = 0; i < 3; ++i)
+        {
+            edges[i] = facet.corners[(i + 1) % 3] - facet.corners[i];
+            perLength2[i] = 1.0f / std::max(edges[i].length2(), 1e-20f);
+        }
+        normal = edges[0] ^ edges[1];
+        normal.normalize();
+        for (int i = 0; i < 3; ++i)
+            inwards[i] = normal ^ edges[i];
+    }
+
+    Lanes distancesTo(const LanePoints& points) const
+    {
+        return eachLane([&](int lane) {
+            osg::Vec3f p = laneOf(points, lane) - corner;
+            const float height = p * normal;
+            float toEdge = FLT_MAX;
+            float within = FLT_MAX;
+            const auto pass = [&](int i) {
+                within = glsl::min(within, p * inwards[i]);
+                toEdge =
+                    glsl::min(toEdge, (p - edges[i] * glsl::clamp(p * edges[i] * perLength2[i], 0.0f, 1.0f)).length2());
+                p -= edges[i];
+            };
+            pass(0);
+            pass(1);
+            pass(2);
+            return std::sqrt(within > 0.0f ? height * height : toEdge);
+        });
+    }
+
+    osg::Vec3f corner;
+    osg::Vec3f normal;
+    std::array<osg::Vec3f, 3> edges;
+    std::array<osg::Vec3f, 3> inwards;
+    std::array<float, 3> perLength2 = {};
+    float growth;
+};
+
+using Candidates = std::vector<const Target*>;
+
+/** The distance to the nearest facet, and to the nearest one with its thickness. */
+struct Distances
+{
+    Lanes bare;
+    Lanes grown;
+};
+
+OSGSDF_VECTORISED Distances measure(const Candidates& candidates, const LanePoints& points)
+{
+    Distances least{allLanes(1e9f), allLanes(1e9f)};
+    for (const Target* target : candidates)
+    {
+        const Lanes own = target->distancesTo(points);
+        least = {eachLane([&](int i) { return glsl::min(least.bare[i], own[i]); }),
+                 eachLane([&](int i) { return glsl::min(least.grown[i], own[i] - target->growth); })};
+    }
+    return least;
+}
+
+/** For each of eight balls, those that can be the nearest to some point in it, and within `reach` of that. */
+OSGSDF_VECTORISED void sift(const Candidates& candidates, const LanePoints& centers, float radius, float reach,
+                            float growth, std::vector<Lanes>& distances, std::array<Candidates, laneCount>& kept)
+{
+    distances.resize(candidates.size());
+    Lanes least = allLanes(reach - radius);
+    for (std::size_t k = 0; k < candidates.size(); ++k)
+    {
+        const Lanes own = distances[k] = candidates[k]->distancesTo(centers);
+        least = eachLane([&](int i) { return glsl::min(least[i], own[i]); });
+    }
+    for (int i = 0; i < laneCount; ++i)
+    {
+        kept[i].clear();
+        for (std::size_t k = 0; k < candidates.size(); ++k)
+            if (distances[k][i] <= least[i] + 2.0f * radius + growth)
+                kept[i].push_back(candidates[k]);
+    }
+}
+
+osg::Vec3f offsetOf(int sample)
+{
+    const std::array<int, 3> at{sample % 5, sample / 5 % 5, sample / 25};
+    return {static_cast<float>(at[0]), static_cast<float>(at[1]), static_cast<float>(at[2])};
+}
+
+/** A brick that is still to be filled in. It has its parent's values. */
+struct Pending
+{
+    std::size_t brick;
+    osg::Vec3f corner;
+    float spacing;
+    Candidates candidates;
+};
+
+class Baker
+{
+public:
+    Baker(const Skin& skin, float growth, std::vector<Brick>& bricks) : _skin(skin), _growth(growth), _bricks(bricks) {}
+
+    void bake(const Pending& job, bool isTop, std::vector<Pending>& pending)
+    {
+        const float half = job.spacing;
+        const LanePoints centers =
+            lanePoints([&](int i) { return job.corner + (laneOf(cornerSigns, i) + osg::Vec3f(2, 2, 2)) * half; });
+        const float reach = isTop ? 1e9f : 2.0f * (fadingBand + 0.87f) * job.spacing + _growth;
+        sift(job.candidates, centers, std::sqrt(3.0f) * half, reach, _growth, _distances, _octants);
+        fill(job, isTop);
+        for (int octant = 0; octant < laneCount && job.spacing > 1.0f; ++octant)
+        {
+            const osg::Vec3f start = laneOf(cornerSigns, octant) + osg::Vec3f(1, 1, 1);
+            if (const std::optional<Brick> child =
+                    inherited(_bricks[job.brick], static_cast<int>(start * osg::Vec3f(1, 5, 25)), job.spacing))
+            {
+                _bricks[job.brick].children[octant] = static_cast<float>(_bricks.size());
+                pending.push_back(
+                    {_bricks.size(), job.corner + start * job.spacing, job.spacing / 2, _octants[octant]});
+                _bricks.push_back(*child);
+            }
+        }
+    }
+
+    /** The most that the field changes over a voxel. */
+    float slope = 1.5f;
+
+private:
+    void fill(const Pending& job, bool isTop)
+    {
+        std::array<float, sampleCount>& values = _bricks[job.brick].values;
+        const std::array<float, sampleCount> windings = _skin.winding.atBrick(job.corner, job.spacing);
+        const float parent = 2.0f * job.spacing;
+        const auto weightOf = [&](int sample) {
+            return isTop ? 1.0f
+                         : std::min((fadingBand - std::abs(values[sample]) / parent) / (fadingBand - exactBand), 1.0f);
+        };
+        std::array<std::array<int, 27>, laneCount> samples{};
+        std::array<int, laneCount> counts{};
+        for (int sample = 0; sample < sampleCount; ++sample)
+        {
+            const osg::Vec3f at = offsetOf(sample);
+            const int octant = int(at.x() > 2) | int(at.y() > 2) << 1 | int(at.z() > 2) << 2;
+            if (weightOf(sample) > 0.0f && !_octants[octant].empty())
+                samples[octant][counts[octant]++] = sample;
+        }
+        for (int octant = 0; octant < laneCount; ++octant)
+        {
+            for (int first = 0; first < counts[octant]; first += laneCount)
+            {
+                const auto sampleIn = [&](int lane) {
+                    return samples[octant][std::min(first + lane, counts[octant] - 1)];
+                };
+                const Distances found =
+                    measure(_octants[octant],
+                            lanePoints([&](int i) { return job.corner + offsetOf(sampleIn(i)) * job.spacing; }));
+                for (int i = 0; i < std::min(laneCount, counts[octant] - first); ++i)
+                {
+                    const int sample = sampleIn(i);
+                    const float exact =
+                        std::abs(windings[sample]) > 0.5f ? std::min(-found.bare[i], found.grown[i]) : found.grown[i];
+                    // No true distance is farther from its parent's. The limit tames what a wide gap in a model does.
+                    values[sample] +=
+                        isTop ? exact : weightOf(sample) * std::clamp(exact - values[sample], -parent, parent);
+                }
+            }
+        }
+        noteSlope(values, job.spacing);
+    }
+
+    void noteSlope(const std::array<float, sampleCount>& values, float spacing)
+    {
+        float steepest = 0.0f;
+        for (int sample = 0; sample < sampleCount; ++sample)
+        {
+            const osg::Vec3f at = offsetOf(sample);
+            const auto change = [&](int axis, int stride) {
+                const float ahead = at[axis] < 4 ? values[sample + stride] - values[sample] : 0.0f;
+                const float behind = at[axis] > 0 ? values[sample - stride] - values[sample] : 0.0f;
+                return std::max(ahead * ahead, behind * behind);
+            };
+            steepest = std::max(steepest, change(0, 1) + change(1, 5) + change(2, 25));
+        }
+        slope = std::max(slope, std::sqrt(steepest) / spacing);
+    }
+
+    /** An octant of a brick at half the spacing, if any of it is near the surface. */
+    static std::optional<Brick> inherited(const Brick& parent, int first, float spacing)
+    {
+        Brick child{};
+        float low = FLT_MAX;
+        float high = -FLT_MAX;
+        for (int i = 0; i < 27; ++i)
+        {
+            const int offset = i % 3 + 5 * (i / 3 % 3) + 25 * (i / 9);
+            const float value = child.values[2 * offset] = parent.values[first + offset];
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+        if (low >= fadingBand * spacing || high <= -fadingBand * spacing)
+            return {};
+        // Each pass fills the odd places along one axis, from the even ones beside them.
+        for (const int stride : {1, 5, 25})
+            for (int sample = stride; sample < sampleCount - stride; ++sample)
+                if (sample / stride % 5 % 2 == 1)
+                    child.values[sample] = 0.5f * (child.values[sample - stride] + child.values[sample + stride]);
+        return child;
+    }
+
+    const Skin& _skin;
+    float _growth;
+    std::vector<Brick>& _bricks;
+    std::vector<Lanes> _distances;
+    std::array<Candidates, laneCount> _octants;
+};
+
+/** Also raises `slope` to the field's. */
+std::vector<Brick> bakeAll(const Skin& skin, float side, float halfThickness, float& slope)
+{
+    std::vector<Target> targets;
+    std::vector<Pending> tasks{{0, {}, side / 4, {}}};
+    targets.reserve(skin.facets.size());
+    float growth = 0.0f;
+    for (const Facet& facet : skin.facets)
+        growth =
+            std::max(growth, tasks[0].candidates.emplace_back(&targets.emplace_back(facet, halfThickness))->growth);
+
+    std::vector<Brick> bricks(1);
+    Baker top(skin, growth, bricks);
+    while (!tasks.empty() && tasks.size() < 40)
+        for (const Pending& task : std::exchange(tasks, {}))
+            top.bake(task, task.brick == 0, tasks);
+
+    std::vector<std::vector<Brick>> branches(tasks.size());
+    std::vector<float> slopes(tasks.size() + 1, top.slope);
+    std::atomic<std::size_t> count = bricks.size();
+    forEachInParallel(tasks.size(), [&](std::size_t task, std::size_t /*worker*/) {
+        branches[task] = {bricks[tasks[task].brick]};
+        Baker baker(skin, growth, branches[task]);
+        std::vector<Pending> pending{tasks[task]};
+        for (pending[0].brick = 0; !pending.empty() && ++count < mostBricks;)
+        {
+            const Pending last = std::move(pending.back());
+            pending.pop_back();
+            baker.bake(last, false, pending);
+        }
+        slopes[task] = baker.slope;
+    });
+    if (count >= mostBricks)
+        throw ShapeProblem("At this Resolution, the model needs more than the limit of " + std::to_string(mostBricks) +
+                               " bricks of voxels. Give a lower one.",
+                           "Resolution");
+
+    bricks.reserve(count);
+    for (std::size_t task = 0; task < tasks.size(); ++task)
+    {
+        for (Brick& brick : branches[task])
+            for (float& child : brick.children)
+                child += child == 0.0f ? 0.0f : static_cast<float>(bricks.size() - 1);
+        bricks[tasks[task].brick] = branches[task][0];
+        bricks.insert(bricks.end(), branches[task].begin() + 1, branches[task].end());
+    }
+    slope = *std::max_element(slopes.begin(), slopes.end());
+    return bricks;
+}
+
+Raster imageOf(const std::vector<Brick>& bricks, float voxel)
+{
+    constexpr std::size_t texels = sizeof(Brick) / sizeof(float);
+    const std::size_t rows = (bricks.size() + bricksPerRow - 1) / bricksPerRow;
+    Raster image{static_cast<int>(bricksPerRow * texels), static_cast<int>(rows), 1,
+                 std::vector<float>(rows * bricksPerRow * texels)};
+    for (std::size_t i = 0; i < bricks.size(); ++i)
+    {
+        float* const end = std::transform(bricks[i].values.begin(), bricks[i].values.end(), &image.values[i * texels],
+                                          [&](float value) { return value * voxel; });
+        std::copy(bricks[i].children.begin(), bricks[i].children.end(), end);
+    }
+    return image;
+}
+
+/** Three corners for each triangle. */
+std::vector<osg::Vec3d> cornersOf(const Shape& shape)
+{
+    const Entries& file = ShapeAccess::entries(shape, "File");
+    const std::vector<double>& vertices = ShapeAccess::entries(shape, "Vertices").front().numbers;
+    const std::vector<double>& indices = ShapeAccess::entries(shape, "Triangles").front().numbers;
+    if (!file.empty() && !(vertices.empty() && indices.empty()))
+        throw ShapeProblem("A Mesh has either a File, or Vertices and Triangles.", "File");
+    if (!file.empty())
+        return *file.front().corners;
+    if (indices.empty() && !vertices.empty())
+        throw ShapeProblem("A Mesh that has Vertices needs Triangles too.", "Vertices");
+    std::vector<osg::Vec3d> corners;
+    for (const double index : indices)
+    {
+        if (3 * index >= static_cast<double>(vertices.size()))
+            throw ShapeProblem("Triangles names vertex " + numberText(index) + ", but there are only " +
+                                   std::to_string(vertices.size() / 3) + ", which count from 0.",
+                               "Triangles");
+        const double* vertex = &vertices[3 * static_cast<std::size_t>(index)];
+        corners.emplace_back(vertex[0], vertex[1], vertex[2]);
+    }
+    return corners;
+}
+
+}
+
+std::shared_ptr<const Body> meshBody(const BodyRequest& request)
+{
+    const auto& mesh = static_cast<const Mesh&>(request.shape);
+    const std::vector<osg::Vec3d> corners = cornersOf(mesh);
+    osg::BoundingBoxd box;
+    for (const osg::Vec3d& corner : corners)
+        box.expandBy(corner);
+    const osg::Vec3d sides = box.valid() ? box._max - box._min : osg::Vec3d();
+    const double longest = std::max({sides.x(), sides.y(), sides.z()}) + mesh.getThickness();
+    const double voxel = longest > 0.0 ? longest / mesh.getResolution() : 1.0;
+    const auto halfThickness = std::max(static_cast<float>(0.5 * mesh.getThickness() / voxel), leastHalfThickness);
+    // Room around the model keeps the field true for what a blend or an offset reaches.
+    const double side = std::exp2(std::ceil(std::log2(1.5 * mesh.getResolution())));
+    const osg::Vec3d corner = osg::Vec3d(-0.5, -0.5, -0.5) * side - osg::Vec3d(0.37, 0.29, 0.43);
+
+    std::vector<Triangle> soup(corners.size() / 3);
+    for (std::size_t i = 0; i < corners.size(); ++i)
+        soup[i / 3][i % 3] = (corners[i] - box.center()) / voxel - corner;
+    const Skin skin = skinOf(soup);
+
+    const auto body =
+        std::make_shared<glsl::TableBody>([](glsl::TableFormulas& formulas, glsl::vec3 p, const Body& own) {
+            return formulas.osgSDF_voxels(p, {}, own.images.front().get());
+        });
+    body->code = {"osgSDF_voxels(p, table, $image0)", "osgSDF_voxels(p, table, $image0).w", {}, {}, {"voxels.glsl"}};
+    body->numbers = {texelOf(corner * voxel, side * voxel)};
+    body->images = {std::make_shared<const Raster>(
+        imageOf(bakeAll(skin, static_cast<float>(side), halfThickness, body->slope), static_cast<float>(voxel)))};
+    body->work = 6.0f;
+    if (skin.facets.empty())
+        return body;
+    const bool hasSheets =
+        std::any_of(skin.facets.begin(), skin.facets.end(), [](const Facet& facet) { return facet.isSheet; });
+    body->center = box.center();
+    body->box = grown({-sides / 2, sides / 2}, voxel * (0.5 + (hasSheets ? halfThickness : 0.0)));
+    body->thickness = static_cast<float>(voxel);
+    return body;
+}
+
+}

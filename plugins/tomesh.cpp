@@ -1,0 +1,108 @@
+// The pseudo-loader for FILE[.TOLERANCE].tomesh: a scene with its SDFNodes as triangles.
+
+#include "PseudoLoader.h"
+
+#include <osgSDF/Query>
+
+#include <osg/Transform>
+#include <osgDB/FileNameUtils>
+#include <osgDB/ReadFile>
+#include <osgDB/Registry>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+namespace {
+
+/** For each SDFNode, the matrices above it. */
+struct Finder : osg::NodeVisitor
+{
+    Finder() : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN) { setNodeMaskOverride(~0u); }
+
+    void apply(osg::Geode& geode) override
+    {
+        if (auto* node = dynamic_cast<osgSDF::SDFNode*>(&geode))
+            found[node].push_back(osg::computeLocalToWorld(getNodePath()));
+    }
+
+    std::map<osg::ref_ptr<osgSDF::SDFNode>, std::vector<osg::Matrixd>> found;
+};
+
+/** Splits "part.osgt.0.001" into its file and its tolerance, which is what follows the last extension. */
+std::pair<std::string, std::string> split(const std::string& name)
+{
+    std::string file = name;
+    const auto isNumber = [](const std::string& text) {
+        return !text.empty() && text.find_first_not_of("0123456789eE+-,") == text.npos && text != "e";
+    };
+    for (int parts = 0; parts < 2 && isNumber(osgDB::getFileExtension(file)); ++parts)
+        file = osgDB::getNameLessExtension(file);
+    return {file, name.substr(std::min(file.size() + 1, name.size()))};
+}
+
+class ToMesh : public PseudoLoader
+{
+public:
+    ToMesh() { supportsExtension("tomesh", "A scene with each osgSDF::SDFNode as triangles"); }
+
+    const char* className() const override { return "osgSDF meshing pseudo-loader"; }
+
+    ReadResult readNode(const std::string& name, const Options* options) const override
+    {
+        if (!acceptsExtension(osgDB::getLowerCaseFileExtension(name)))
+            return ReadResult::FILE_NOT_HANDLED;
+        const auto [file, number] = split(osgDB::getNameLessExtension(name));
+        double tolerance = 0.0;
+        const char* const end = number.data() + number.size();
+        if (!number.empty() && (std::from_chars(number.data(), end, tolerance).ptr != end || !(tolerance > 0.0)))
+            return fail("\"" + number + "\" is no tolerance. Give a number above 0, as in part.osgt.0.001.tomesh.");
+
+        // A cached scene would be changed for its other users.
+        const osg::ref_ptr<Options> uncached = options ? options->cloneOptions() : new Options;
+        uncached->setObjectCacheHint(Options::CACHE_NONE);
+        const osg::ref_ptr<osg::Group> holder = new osg::Group;
+        if (!holder->addChild(osgDB::readRefNodeFile(file, uncached.get())))
+            return fail("Cannot read \"" + file + "\".");
+        Finder finder;
+        holder->accept(finder);
+        for (const auto& [node, matrices] : finder.found)
+            if (const std::string error = replace(*node, matrices, tolerance); !error.empty())
+                return fail("Node \"" + node->getName() + "\" of \"" + file + "\": " + error);
+        return holder->getChild(0);
+    }
+
+private:
+    /** The tolerance is in the scene's units. Returns what went wrong, if anything. */
+    static std::string replace(osgSDF::SDFNode& node, const std::vector<osg::Matrixd>& matrices, double tolerance)
+    {
+        double scale = 1e-30;
+        bool isMirrored = true;
+        for (const osg::Matrixd& m : matrices)
+        {
+            const auto row = [&](int i) { return osg::Vec3d(m(i, 0), m(i, 1), m(i, 2)); };
+            scale = std::max({scale, row(0).length(), row(1).length(), row(2).length()});
+            isMirrored &= row(0) * (row(1) ^ row(2)) < 0.0;
+        }
+        const osgSDF::Tessellation mesh = osgSDF::Query(node).tessellate({tolerance / scale, {}, {}});
+        if (!mesh.geometry)
+            return mesh.error;
+        // Writers apply a mirroring transform to the vertices alone, which would turn the solid inside out.
+        auto& indices = static_cast<osg::DrawElementsUInt&>(*mesh.geometry->getPrimitiveSet(0));
+        if (isMirrored)
+            std::reverse(indices.begin(), indices.end());
+
+        const osg::ref_ptr<osg::Geode> geode = new osg::Geode;
+        geode->setName(node.getName());
+        geode->setNodeMask(node.getNodeMask());
+        geode->setStateSet(node.getStateSet());
+        geode->addDrawable(mesh.geometry);
+        while (node.getNumParents() > 0)
+            node.getParent(0)->replaceChild(&node, geode);
+        return {};
+    }
+};
+
+}
+
+REGISTER_OSGPLUGIN(tomesh, ToMesh)
