@@ -11,7 +11,7 @@ target_link_libraries(sdfrender PRIVATE headless osgSDF::osgSDF)
 set_target_properties(sdfrender PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 install(TARGETS sdfrender)
 
-foreach(example animate deferred)
+foreach(example animate carve deferred lighten roll)
     add_executable(sdf${example} ${example}.cpp)
     target_link_libraries(sdf${example} PRIVATE osgSDF::osgSDF ${OPENSCENEGRAPH_LIBRARIES})
 endforeach()

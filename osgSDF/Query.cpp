@@ -47,7 +47,8 @@ struct Query::Subject
         for (const Copy& copy : copies)
         {
             const LanePoints unit = lanePoints([&](std::size_t i) -> osg::Vec3f {
-                return i < count && isUsable(points[i]) ? copy.pose.toUnit(points[i]) : osg::Vec3d(8, 8, 8);
+                return isUsable(points[std::min(i, count - 1)]) ? copy.pose.toUnit(points[std::min(i, count - 1)])
+                                                                : osg::Vec3d();
             });
             for (const SolidIndex& solid : set->solids)
             {
@@ -59,14 +60,39 @@ struct Query::Subject
         }
     }
 
+    /** The indices from `begin` to `end`. In a large tree, points of one cell come together, and share its steps. */
+    std::vector<std::pair<std::uint32_t, std::size_t>> ordered(const std::vector<osg::Vec3d>& points, std::size_t begin,
+                                                               std::size_t end) const
+    {
+        std::vector<std::pair<std::uint32_t, std::size_t>> order;
+        order.reserve(end - begin);
+        for (std::size_t i = begin; i < end; ++i)
+            order.emplace_back(
+                isLarge() && isUsable(points[i]) ? PrunedTree::orderOf(copies[0].pose.toUnit(points[i])) : 0, i);
+        if (isLarge())
+            std::sort(order.begin(), order.end());
+        return order;
+    }
+
+    bool isLarge() const { return copies.size() == 1 && set->field->tape.steps.size() > 32; }
+
     std::vector<double> distancesOf(const std::vector<osg::Vec3d>& points, bool isRelative) const
     {
-        constexpr std::size_t chunk = 2048;
-        std::vector<double> distances(points.size(), infinity);
+        const std::size_t chunk = std::max<std::size_t>(2048, isLarge() ? points.size() / workerCount() + 1 : 0);
+        std::vector<double> distances(points.size());
         forEachInParallel((points.size() + chunk - 1) / chunk, [&](std::size_t task, std::size_t /*worker*/) {
-            for (std::size_t i = task * chunk; i < std::min((task + 1) * chunk, points.size()); i += laneCount)
-                lowerDistances(&points[i], std::min<std::size_t>(laneCount, points.size() - i), &distances[i],
-                               isRelative);
+            const auto order = ordered(points, task * chunk, std::min((task + 1) * chunk, points.size()));
+            for (std::size_t first = 0; first < order.size(); first += laneCount)
+            {
+                const std::size_t count = std::min<std::size_t>(laneCount, order.size() - first);
+                std::array<osg::Vec3d, laneCount> some;
+                std::array<double, laneCount> found{};
+                for (std::size_t i = 0; i < count; ++i)
+                    std::tie(some[i], found[i]) = std::pair(points[order[first + i].second], infinity);
+                lowerDistances(some.data(), count, found.data(), isRelative);
+                for (std::size_t i = 0; i < count; ++i)
+                    distances[order[first + i].second] = found[i];
+            }
         });
         return distances;
     }

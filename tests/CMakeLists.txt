@@ -28,3 +28,9 @@ target_link_libraries(sdfshaders PRIVATE support osgSDF_objects)
 add_test(NAME shaders COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/shaders/run" $<TARGET_FILE:sdfshaders>)
 
 add_test(NAME programs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/programs/run" "${PROJECT_BINARY_DIR}")
+
+option(OSGSDF_BUILD_PEERS "Build sdfpeers, which needs OpenVDB" OFF)
+if(OSGSDF_BUILD_PEERS)
+    add_executable(sdfpeers peers/main.cpp peers/OpenVdb.cpp benchmarks/Bench.cpp)
+    target_link_libraries(sdfpeers PRIVATE support osgSDF_objects openvdb tbb Imath)
+endif()

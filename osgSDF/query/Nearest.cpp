@@ -94,6 +94,25 @@ private:
 
     double farthest() const { return (_unit.length() + 2.0) * _pose.largestScale / _pose.scale; }
 
+    /** The corners of a cube, which each step turns, so that nothing stays hidden between them. */
+    static osg::Vec3d wayOf(int lane, int step)
+    {
+        return osg::Quat(2.4 * step, osg::Vec3d(1, 2, 3)) * osg::Vec3d(laneOf(cornerSigns, lane));
+    }
+
+    /** Whether some point at about this distance is beyond the surface. At a sharp corner, few are. */
+    bool isSurface(const osg::Vec3d& x, double radius) const
+    {
+        for (int step = 0; step < 12; ++step)
+        {
+            const Lanes around =
+                _solid.sample(lanePoints([&](int i) { return toUnit(x + wayOf(i, step) * radius); })).value;
+            if (std::any_of(around.begin(), around.end(), [&](float value) { return _side * value < -_noise; }))
+                return true;
+        }
+        return false;
+    }
+
     /** By Newton's method. Nothing if that fails, or ends on a zero that is no surface. */
     std::optional<osg::Vec3d> project(osg::Vec3d x) const
     {
@@ -105,16 +124,7 @@ private:
             x -= here.gradient * (here.value / here.gradient.length2());
             if (std::abs(here.value) > 0.3 * _noise * (1 + step))
                 continue;
-            const osg::Vec3d depth = here.gradient * (10.0 * _noise / here.gradient.length2());
-            const Lanes around =
-                _solid
-                    .sample(lanePoints([&](int i) {
-                        return toUnit(x - depth + osg::Vec3d(laneOf(cornerSigns, i)) * (i * depth.length()));
-                    }))
-                    .value;
-            const bool isSurface =
-                std::any_of(around.begin(), around.end(), [&](float value) { return _side * value < -_noise; });
-            return isSurface ? std::optional(x) : std::nullopt;
+            return isSurface(x, 10.0 * _noise / here.gradient.length()) ? std::optional(x) : std::nullopt;
         }
         return {};
     }
@@ -173,30 +183,56 @@ private:
      * surface, so that edges and corners hold it (Burke, Lewis and Overton, "A robust gradient sampling algorithm",
      * 2005).
      */
-    osg::Vec3d slide(osg::Vec3d x) const
+    osg::Vec3d slide(osg::Vec3d best) const
     {
-        const osg::Vec3d onSurface = x;
+        for (double before = infinity; best.length() < before - 4.0 * _noise;)
+        {
+            before = best.length();
+            const std::optional<osg::Vec3d> end = project(descend(best));
+            best = end && end->length() < before + 2.0 * _noise ? *end : best;
+        }
+        return best;
+    }
+
+    osg::Vec3d descend(osg::Vec3d x) const
+    {
         osg::Vec3d lastWay;
         double radius = 0.05 * x.length();
-        for (int step = 0; step < 150 && radius > 0.5 * _noise; ++step)
+        for (int step = 0; step < 150 && radius > 2.0 * _noise; ++step)
         {
-            const auto near = [&](int i) { return x + osg::Vec3d(laneOf(cornerSigns, i)) * radius; };
-            const LaneSamples samples = _solid.sample(lanePoints([&](int i) { return toUnit(near(i)); }));
-            HalfSpaces planes;
-            for (int i = 0; i < laneCount; ++i)
-            {
-                const Sample there = sampleOf(samples, i);
-                const double slope = std::max(there.gradient.length(), 1e-9);
-                planes[i] = {there.gradient / slope, (there.gradient * near(i) - there.value) / slope};
-            }
-            const osg::Vec3d way = nearestWithin(planes, 0.2 * _noise).value_or(x) - x;
-            const bool isFar = way.length() > 3.0 * radius;
-            x += isFar ? way * (3.0 * radius / way.length()) : way;
-            radius *= isFar && way * lastWay >= 0.0 ? 1.3 : 0.5;
-            lastWay = way;
+            const std::optional<osg::Vec3d> goal = nearestWithin(planesAround(x, radius, step), 0.2 * _noise);
+            // Planes that exclude each other are the two sides of a skin.
+            const osg::Vec3d way = goal ? *goal - x : -lastWay;
+            const bool isFar = goal && way.length() > 2.0 * radius;
+            const osg::Vec3d move = isFar ? way * (2.0 * radius / way.length()) : way;
+            x += move;
+            radius *= isFar && way * lastWay >= 0.0 ? 1.3 : 0.7;
+            lastWay = goal ? move : osg::Vec3d();
         }
-        const std::optional<osg::Vec3d> end = project(x);
-        return end && end->length() < onSurface.length() + 2.0 * _noise ? *end : onSurface;
+        return x;
+    }
+
+    HalfSpaces planesAround(const osg::Vec3d& x, double radius, int step) const
+    {
+        std::array<osg::Vec3d, laneCount> places;
+        for (int i = 0; i < laneCount; ++i)
+            places[i] = x + wayOf(i, step) * radius;
+        const LaneSamples samples = _solid.sample(lanePoints([&](int i) { return toUnit(places[i]); }));
+        HalfSpaces planes;
+        for (int i = 0; i < laneCount; ++i)
+        {
+            const Sample there = sampleOf(samples, i);
+            const double slope = std::max(there.gradient.length(), 1e-9);
+            planes[i] = {there.gradient / slope, (there.gradient * places[i] - there.value) / slope - 0.5 * _noise};
+        }
+        // One that shuts out a point which is known to be beyond the surface is no face of it.
+        for (int known = 0; known < laneCount; ++known)
+            for (HalfSpace& plane : planes)
+                if (sampleOf(samples, known).value < -_noise &&
+                    plane.normal * places[known] > plane.offset + 0.1 * radius &&
+                    plane.normal * planes[known].normal < 0.7)
+                    plane = planes[known];
+        return planes;
     }
 
     const SolidIndex& _solid;

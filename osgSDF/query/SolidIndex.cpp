@@ -49,6 +49,20 @@ PrunedTree::PrunedTree(const Tape& tape, Steps steps, Pruner::Colors colors) : _
     _root.steps = std::move(steps);
 }
 
+std::uint32_t PrunedTree::orderOf(const osg::Vec3d& point)
+{
+    // Morton's code, of ten bits for each axis.
+    std::uint32_t code = 0;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+        auto bits = static_cast<std::uint32_t>(std::clamp(512.0 * (point[axis] + 1.0), 0.0, 1023.0));
+        for (const auto& [shift, mask] : {std::pair(16, 0x30000ffu), {8, 0x300f00fu}, {4, 0x30c30c3u}, {2, 0x9249249u}})
+            bits = (bits | bits << shift) & mask;
+        code |= bits << axis;
+    }
+    return code;
+}
+
 const PrunedTree::Node* PrunedTree::childrenOf(const Node& node, const Cell& cell) const
 {
     Node* known = node.children.load(std::memory_order_acquire);

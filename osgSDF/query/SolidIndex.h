@@ -36,6 +36,8 @@ public:
 
     const Node& root() const { return _root; }
     static Cell rootCell() { return {{}, {halfSize, halfSize, halfSize}}; }
+    /** Sorting by this brings the points of each cell together. */
+    static std::uint32_t orderOf(const osg::Vec3d& point);
     /** The eight octants of a node that is not the last. */
     const Node* childrenOf(const Node& node, const Cell& cell) const;
     /** The smallest node that holds all of a box. */

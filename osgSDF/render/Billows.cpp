@@ -17,7 +17,8 @@ using Values = std::vector<float>;
 
 std::size_t indexOf(int x, int y, int z)
 {
-    return static_cast<std::size_t>((x + side) % side + side * ((y + side) % side + side * ((z + side) % side)));
+    const auto wrapped = [](int at) { return static_cast<std::size_t>(at + side) % side; };
+    return wrapped(x) + side * (wrapped(y) + side * wrapped(z));
 }
 
 /** One scattered point in each cell is the top of a dome (Worley, "A cellular texture basis function", 1996). */

@@ -191,20 +191,26 @@ Winding windingOf(const std::vector<Piece>& pieces)
     for (const Piece& piece : pieces)
         (piece.isClosed ? closed : open)
             .insert((piece.isClosed ? closed : open).end(), piece.triangles.begin(), piece.triangles.end());
-    const Winding ofOpen(std::move(open), false);
+    const Winding ofOpen(open, false);
+    // From a half behind a flat sheet, to 1 behind the wall of a solid.
+    const auto enclosure = [&](const std::vector<Triangle>& triangles) {
+        float sum = 0.0f;
+        for (const Triangle& triangle : triangles)
+        {
+            const osg::Vec3f normal = normalOf(triangle);
+            const osg::Vec3f step = normal * (hair / (normal.length() + 1e-20f));
+            const osg::Vec3f center = centerOf(triangle);
+            sum += 0.5f * normal.length() *
+                   std::max(std::abs(ofOpen.at(center + step)), std::abs(ofOpen.at(center - step)));
+        }
+        return sum / (areaOf(triangles) + 1e-20f);
+    };
+    // A small patch's few lines can pass through cracks.
+    const float least = enclosure(open) > 0.88f ? 0.55f : 0.88f;
     bool isClosed = true;
     for (const Piece& piece : pieces)
     {
-        float enclosed = 0.0f;
-        for (std::size_t i = 0; i < piece.triangles.size() && !piece.isClosed; ++i)
-        {
-            const osg::Vec3f normal = normalOf(piece.triangles[i]);
-            const osg::Vec3f step = normal * (hair / (normal.length() + 1e-20f));
-            const osg::Vec3f center = centerOf(piece.triangles[i]);
-            enclosed += 0.5f * normal.length() *
-                        std::max(std::abs(ofOpen.at(center + step)), std::abs(ofOpen.at(center - step)));
-        }
-        if (piece.isClosed || enclosed < 0.85f * areaOf(piece.triangles))
+        if (piece.isClosed || enclosure(piece.triangles) < least)
             continue;
         closed.insert(closed.end(), piece.triangles.begin(), piece.triangles.end());
         isClosed = false;

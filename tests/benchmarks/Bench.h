@@ -16,6 +16,8 @@ struct Options
     double checkSeconds = 2.0;
     /** Where to save pictures, if anywhere. */
     std::string pictureFolder;
+    /** A scene file is asked questions, and not drawn. */
+    bool isCpuOnly = false;
 };
 
 struct View

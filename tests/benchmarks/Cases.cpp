@@ -305,6 +305,7 @@ const std::vector<Case>& cases()
         {"terrain", "Endless terrain", runTerrain},
         {"repeats", "Repetition at several counts, and the costlier shapes", runRepeats},
         {"effects", "Shadows, reflections, a cloud and an envelope, against the picture without", runEffects},
+        {"queries", "picks, distances and meshing on the CPU", runQueries},
         {"hidden", "a molecule behind a wall", hiddenNode}};
     return all;
 }
@@ -319,6 +320,8 @@ void runFile(const Options& options, const std::string& path, const std::optiona
     if (!first.found || !first.found->getShape())
         throw std::runtime_error(path + " is neither a case nor a scene with an SDFNode");
     const osg::ref_ptr<Shape> shape = osg::clone(first.found->getShape(), osg::CopyOp::DEEP_COPY_ALL);
+    if (options.isCpuOnly)
+        return measureQueries(osgDB::getStrippedName(path), *shape);
     const osg::BoundingSphere bound = first.found->getBound();
     Bench bench(options, view.value_or(View{bound.center() + wideView.eye * 0.65 * bound.radius(), bound.center()}));
     measure(bench, options, osgDB::getStrippedName(path), shape);

@@ -21,6 +21,9 @@ void runPastes(const Options& options);
 void runTerrain(const Options& options);
 void runRepeats(const Options& options);
 void runEffects(const Options& options);
+void runQueries(const Options& options);
+
+void measureQueries(const std::string& name, osgSDF::Shape& shape);
 
 /** With each kind of shadow and with occlusion, against the same sunlit picture without. */
 void measureShadows(Bench& bench, const std::string& name, const osgSDF::Shape& shape);

@@ -188,14 +188,14 @@ void runRepeats(const Options& options)
         std::printf("%-24s %8.3f ms, covering %d pixels\n", name.c_str(), ours, bench.keep(name).coveredCount());
     };
     // Each pair fills the view alike.
-    for (const std::string count : {"21", "1001", "0"})
-        time("grid-" + count, {{0.3, -2, 7}, {}},
-             "Repeat { Spacing 1 1 1 Count " + count + " " + count +
+    for (const int count : {21, 1001, 0})
+        time("grid-" + std::to_string(count), {{0.3, -2, 7}, {}},
+             "Repeat { Spacing 1 1 1 Count " + std::to_string(count) + " " + std::to_string(count) +
                  " 1 Torus { MajorRadius 0.55 MinorRadius 0.1 Rotation 20 0 0 } }");
     for (const int count : {100, 10000})
     {
         const std::string radius = std::to_string(count / 10);
-        time("around-" + std::to_string(count), {{count / 10 + 2.0, -1, 3}, {count / 10.0, 0, 0}},
+        time("around-" + std::to_string(count), {{count / 10.0 + 2.0, -1, 3}, {count / 10.0, 0, 0}},
              "RepeatAround { Count " + std::to_string(count) + " Box { Size 1 0.4 0.4 Position " + radius + " 0 0 } }");
     }
     for (const char* text :

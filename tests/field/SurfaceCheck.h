@@ -51,7 +51,7 @@ public:
         for (std::uint32_t i = 0; i < (cell.second & CellTree::lengthMask); ++i)
         {
             const Word word = (*_tree.pool)[(cell.first >> CellTree::addressShift) + i];
-            const std::uint32_t blend = word.second & ~(CellTree::primitiveMask | Step::isChamfer);
+            const std::uint32_t blend = word.second & ~CellTree::primitiveMask & ~Step::isChamfer;
             const bool isNegated = (word.first & CellTree::isNegated) != 0;
             steps.push_back(
                 {word.first & CellTree::pops ? none : _leafInSlot.at({word.first >> CellTree::slotShift, isNegated}),

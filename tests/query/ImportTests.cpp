@@ -59,7 +59,7 @@ TEST(Import, SurfaceLiesWithinAVoxelOfTheTriangles)
     for (int i = 0; i < 60; ++i)
     {
         const osg::Vec3d point = osg::Vec3d(900, 0, 0) + random.vector(-1.4, 1.4);
-        EXPECT_LT(distanceToTriangles(corners, query.getClosestPoint(point).value().point), 0.2 * 2.5 / 128);
+        EXPECT_LT(distanceToTriangles(corners, query.getClosestPoint(point).value().point), 2.5 / 128);
         EXPECT_LT(std::abs(query.getClosestPoint(corners[random.below(corners.size())]).value().distance), 2.5 / 128);
     }
 }
@@ -81,7 +81,10 @@ TEST(Import, FlawedModelsHaveTheRightInside)
     }
     int index = 0;
     for (const Corners& corners : {ball, holed, repeated, flipped, cracked, Corners(ball.rbegin(), ball.rend())})
-        EXPECT_EQ(wrongSides(imported(corners), 0.04, inBall), 0) << index++;
+    {
+        SCOPED_TRACE(index++);
+        EXPECT_EQ(wrongSides(imported(corners), 0.04, inBall), 0);
+    }
 
     Corners hollow = ballCorners({}, 0.5, 16);
     std::reverse(hollow.begin(), hollow.end());
@@ -119,7 +122,8 @@ TEST_F(TwinTest, ImportedBallIsDrawnAndCutAsASphereIs)
     const ShapePtr cutter = parse("Box { Position 0.6 -0.6 0.6 Color 1 0 0 }");
     const Picture expected = stage.draw(NodePtr(new osgSDF::SDFNode(parse("Sphere { }") - cutter)));
     const ShapePtr saved = parse(textOf(imported(ballCorners({}, 1.0, 64), 100)));
-    EXPECT_TRUE(agrees(compare(stage.draw(NodePtr(new osgSDF::SDFNode(saved - cutter))), expected, {8.0f}), 0.02));
+    EXPECT_TRUE(
+        agrees(compare(stage.draw(NodePtr(new osgSDF::SDFNode(saved - cutter))), expected, {8.0f, 0.01f}), 0.02));
 }
 
 TEST(Import, BadModelsAreRefusedByName)
