@@ -73,7 +73,7 @@ public:
                 // Pruning a paste could go wrong on one side of a corner, and not on the other.
                 _tape.hasEstimates ? void(_steps = parent.steps) : _pruner.stepsOf(i, _steps);
                 const bool isPlain =
-                    bend <= 0.9 * _job.tolerance * slope || (!child.isCrossed() && nearest > 2.0f * bend);
+                    bend <= 1.7 * _job.tolerance * slope || (!child.isCrossed() && nearest > 2.0f * bend);
                 isDone = isSettled(child, cell.octant(i), isPlain);
             }
             if (!isDone)

@@ -8,11 +8,16 @@
 namespace osgSDF {
 namespace {
 
-constexpr std::size_t shortList = 4;
+constexpr std::size_t shortList = 6;
 constexpr float smallestCell = 1.0f / 2048;
 /** Past this many, about 400 MB, a tree divides no further. */
 constexpr std::size_t mostSteps = 25000000;
 constexpr float fractalLevel = 5e-4f;
+
+int octantOf(const osg::Vec3f& point, const osg::Vec3f& center)
+{
+    return int(point.x() > center.x()) | int(point.y() > center.y()) << 1 | int(point.z() > center.z()) << 2;
+}
 
 /** Looks for a point inside by stepping down the gradient, from a grid of starts. */
 float levelOf(const Tape& tape, const Steps& steps, const osg::BoundingBoxd& box)
@@ -89,25 +94,22 @@ const PrunedTree::Node* PrunedTree::childrenOf(const Node& node, const Cell& cel
     return node.children.compare_exchange_strong(known, children.get()) ? children.release() : known;
 }
 
-const PrunedTree::Node& PrunedTree::around(const osg::Vec3f& low, const osg::Vec3f& high) const
+PrunedTree::Place PrunedTree::around(const osg::Vec3f& low, const osg::Vec3f& high, Place start) const
 {
-    const Node* node = &_root;
+    auto& [node, center, half] = start;
     if (!(std::min({low.x(), low.y(), low.z()}) > -halfSize && std::max({high.x(), high.y(), high.z()}) < halfSize))
-        return _root;
-    osg::Vec3f center;
-    for (float half = halfSize; !node->isLast;)
+        return start;
+    while (!node->isLast)
     {
-        const auto octantOf = [&](const osg::Vec3f& p) {
-            return int(p.x() > center.x()) | int(p.y() > center.y()) << 1 | int(p.z() > center.z()) << 2;
-        };
-        const int octant = octantOf(low);
-        if (octant != octantOf(high))
+        const int octant = octantOf(low, center);
+        if (octant != octantOf(high, center))
             break;
-        node = childrenOf(*node, {center, {half, half, half}}) + octant;
+        const Node* known = node->children.load(std::memory_order_acquire);
+        node = (known ? known : childrenOf(*node, {center, {half, half, half}})) + octant;
         half *= 0.5f;
         center += laneOf(cornerSigns, octant) * half;
     }
-    return *node;
+    return start;
 }
 
 SolidIndex::SolidIndex(const Field& field, std::size_t solid)
@@ -121,11 +123,15 @@ SolidIndex::SolidIndex(const Field& field, std::size_t solid)
 LaneSamples SolidIndex::sample(const LanePoints& points) const
 {
     LaneSamples samples;
-    std::array<const Steps*, laneCount> lists{};
+    osg::BoundingBoxf all;
     for (int lane = 0; lane < laneCount && !_values.root().isLast; ++lane)
-        lists[lane] = &stepsAt(laneOf(points, lane));
-    if (_values.root().isLast)
-        samples = evaluate(tape, steps, points);
+        all.expandBy(laneOf(points, lane));
+    const PrunedTree::Place shared = _values.around(all._min, all._max, _values.top());
+    std::array<const Steps*, laneCount> lists{};
+    for (int lane = 0; lane < laneCount && !shared.node->isLast; ++lane)
+        lists[lane] = &_values.around(laneOf(points, lane), laneOf(points, lane), shared).node->steps;
+    if (shared.node->isLast)
+        samples = evaluate(tape, shared.node->steps, points);
     for (int first = 0; first < laneCount; ++first)
     {
         const Steps* list = lists[first];
@@ -158,7 +164,8 @@ LaneIntervals SolidIndex::bound(const LanePoints& centers, const Lanes& radius) 
     osg::BoundingBoxf all;
     for (int lane = 0; lane < laneCount; ++lane)
         all.expandBy(osg::BoundingSpheref(laneOf(centers, lane), radius[lane]));
-    const LaneIntervals value = boundBalls(tape, _values.around(all._min, all._max).steps, centers, radius);
+    const LaneIntervals value =
+        boundBalls(tape, _values.around(all._min, all._max, _values.top()).node->steps, centers, radius);
     return {scaled(value.low, 1.0f, -level), scaled(value.high, 1.0f, -level)};
 }
 

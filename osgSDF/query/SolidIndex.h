@@ -40,8 +40,15 @@ public:
     static std::uint32_t orderOf(const osg::Vec3d& point);
     /** The eight octants of a node that is not the last. */
     const Node* childrenOf(const Node& node, const Cell& cell) const;
-    /** The smallest node that holds all of a box. */
-    const Node& around(const osg::Vec3f& low, const osg::Vec3f& high) const;
+    struct Place
+    {
+        const Node* node;
+        osg::Vec3f center;
+        float half;
+    };
+    Place top() const { return {&_root, {}, halfSize}; }
+    /** The smallest node that holds all of a box. It is looked for below `start`. */
+    Place around(const osg::Vec3f& low, const osg::Vec3f& high, Place start) const;
 
 private:
     const Tape& _tape;
@@ -62,7 +69,10 @@ public:
     LaneIntervals bound(const LanePoints& centers, const Lanes& radius) const;
     /** Signed, and never farther from zero than the distance to the surface. */
     Lanes clearance(const LanePoints& points) const;
-    const Steps& stepsAt(const osg::Vec3f& point) const { return _values.around(point, point).steps; }
+    const Steps& stepsAt(const osg::Vec3f& point) const
+    {
+        return _values.around(point, point, _values.top()).node->steps;
+    }
     const PrunedTree& signs() const { return _signs; }
 
     const Tape& tape;

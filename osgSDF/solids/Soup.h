@@ -1,12 +1,12 @@
 #pragma once
 
-#include <osg/Vec3f>
+#include <osg/BoundingBox>
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
-// Triangles as a model has them, made fit to tell its inside. All lengths are in voxels, and none is negative.
+// Triangles as a model has them, made fit to tell its inside. All lengths are in voxels.
 
 namespace osgSDF {
 
@@ -33,6 +33,7 @@ private:
         std::vector<std::uint32_t> triangles;
     };
 
+    int columnOf(float position, int axis) const;
     /** Calls visit(position along the axis, 1 where the line leaves and -1 where it enters). */
     template <class Visit>
     void forCrossings(int axis, const osg::Vec3f& point, Visit visit) const;
@@ -40,7 +41,8 @@ private:
     std::vector<Triangle> _triangles;
     std::vector<Columns> _axes;
     int _side = 1;
-    float _perLength = 1.0f;
+    osg::BoundingBoxf _box;
+    osg::Vec3f _perLength;
 };
 
 /** A piece of the solid's true surface, or of an open sheet, which is to get a thickness. */

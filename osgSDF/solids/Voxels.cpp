@@ -6,7 +6,7 @@
 #include <osgSDF/shape/ShapeAccess.h>
 #include <osgSDF/shape/TableFormulas.h>
 #include <osgSDF/solids/Solids.h>
-#include <osgSDF/solids/Soup.h>
+#include <osgSDF/solids/Targets.h>
 
 #include <atomic>
 
@@ -30,92 +30,6 @@ struct Brick
     std::array<float, 8> children;
 };
 
-/** A triangle, ready for distances. */
-struct Target
-{
-    Target(const Facet& facet, float halfThickness)
-        : corner(facet.corners[0]), growth(facet.isSheet ? halfThickness : 0.0f)
-    {
-        for (int i = 0; i < 3; ++i)
-        {
-            edges[i] = facet.corners[(i + 1) % 3] - facet.corners[i];
-            perLength2[i] = 1.0f / std::max(edges[i].length2(), 1e-20f);
-        }
-        normal = edges[0] ^ edges[1];
-        normal.normalize();
-        for (int i = 0; i < 3; ++i)
-            inwards[i] = normal ^ edges[i];
-    }
-
-    Lanes distancesTo(const LanePoints& points) const
-    {
-        return eachLane([&](int lane) {
-            osg::Vec3f p = laneOf(points, lane) - corner;
-            const float height = p * normal;
-            float toEdge = FLT_MAX;
-            float within = FLT_MAX;
-            const auto pass = [&](int i) {
-                within = glsl::min(within, p * inwards[i]);
-                toEdge =
-                    glsl::min(toEdge, (p - edges[i] * glsl::clamp(p * edges[i] * perLength2[i], 0.0f, 1.0f)).length2());
-                p -= edges[i];
-            };
-            pass(0);
-            pass(1);
-            pass(2);
-            return std::sqrt(within > 0.0f ? height * height : toEdge);
-        });
-    }
-
-    osg::Vec3f corner;
-    osg::Vec3f normal;
-    std::array<osg::Vec3f, 3> edges;
-    std::array<osg::Vec3f, 3> inwards;
-    std::array<float, 3> perLength2 = {};
-    float growth;
-};
-
-using Candidates = std::vector<const Target*>;
-
-/** The distance to the nearest facet, and to the nearest one with its thickness. */
-struct Distances
-{
-    Lanes bare;
-    Lanes grown;
-};
-
-OSGSDF_VECTORISED Distances measure(const Candidates& candidates, const LanePoints& points)
-{
-    Distances least{allLanes(1e9f), allLanes(1e9f)};
-    for (const Target* target : candidates)
-    {
-        const Lanes own = target->distancesTo(points);
-        least = {eachLane([&](int i) { return glsl::min(least.bare[i], own[i]); }),
-                 eachLane([&](int i) { return glsl::min(least.grown[i], own[i] - target->growth); })};
-    }
-    return least;
-}
-
-/** For each of eight balls, those that can be the nearest to some point in it, and within `reach` of that. */
-OSGSDF_VECTORISED void sift(const Candidates& candidates, const LanePoints& centers, float radius, float reach,
-                            float growth, std::vector<Lanes>& distances, std::array<Candidates, laneCount>& kept)
-{
-    distances.resize(candidates.size());
-    Lanes least = allLanes(reach - radius);
-    for (std::size_t k = 0; k < candidates.size(); ++k)
-    {
-        const Lanes own = distances[k] = candidates[k]->distancesTo(centers);
-        least = eachLane([&](int i) { return glsl::min(least[i], own[i]); });
-    }
-    for (int i = 0; i < laneCount; ++i)
-    {
-        kept[i].clear();
-        for (std::size_t k = 0; k < candidates.size(); ++k)
-            if (distances[k][i] <= least[i] + 2.0f * radius + growth)
-                kept[i].push_back(candidates[k]);
-    }
-}
-
 osg::Vec3f offsetOf(int sample)
 {
     const std::array<int, 3> at{sample % 5, sample / 5 % 5, sample / 25};
@@ -134,7 +48,10 @@ struct Pending
 class Baker
 {
 public:
-    Baker(const Skin& skin, float growth, std::vector<Brick>& bricks) : _skin(skin), _growth(growth), _bricks(bricks) {}
+    Baker(const Skin& skin, float growth, std::vector<Brick>& bricks)
+        : _skin(skin), _growth(growth), _bricks(bricks), _sieve(growth)
+    {
+    }
 
     void bake(const Pending& job, bool isTop, std::vector<Pending>& pending)
     {
@@ -142,7 +59,7 @@ public:
         const LanePoints centers =
             lanePoints([&](int i) { return job.corner + (laneOf(cornerSigns, i) + osg::Vec3f(2, 2, 2)) * half; });
         const float reach = isTop ? 1e9f : 2.0f * (fadingBand + 0.87f) * job.spacing + _growth;
-        sift(job.candidates, centers, std::sqrt(3.0f) * half, reach, _growth, _distances, _octants);
+        _sieve.sift(job.candidates, centers, half, reach);
         fill(job, isTop);
         for (int octant = 0; octant < laneCount && job.spacing > 1.0f; ++octant)
         {
@@ -152,7 +69,7 @@ public:
             {
                 _bricks[job.brick].children[octant] = static_cast<float>(_bricks.size());
                 pending.push_back(
-                    {_bricks.size(), job.corner + start * job.spacing, job.spacing / 2, _octants[octant]});
+                    {_bricks.size(), job.corner + start * job.spacing, job.spacing / 2, _sieve.kept[octant]});
                 _bricks.push_back(*child);
             }
         }
@@ -177,7 +94,7 @@ private:
         {
             const osg::Vec3f at = offsetOf(sample);
             const int octant = int(at.x() > 2) | int(at.y() > 2) << 1 | int(at.z() > 2) << 2;
-            if (weightOf(sample) > 0.0f && !_octants[octant].empty())
+            if (weightOf(sample) > 0.0f && !_sieve.kept[octant].empty())
                 samples[octant][counts[octant]++] = sample;
         }
         for (int octant = 0; octant < laneCount; ++octant)
@@ -188,7 +105,7 @@ private:
                     return samples[octant][std::min(first + lane, counts[octant] - 1)];
                 };
                 const Distances found =
-                    measure(_octants[octant],
+                    measure(_sieve.kept[octant],
                             lanePoints([&](int i) { return job.corner + offsetOf(sampleIn(i)) * job.spacing; }));
                 for (int i = 0; i < std::min(laneCount, counts[octant] - first); ++i)
                 {
@@ -246,8 +163,7 @@ private:
     const Skin& _skin;
     float _growth;
     std::vector<Brick>& _bricks;
-    std::vector<Lanes> _distances;
-    std::array<Candidates, laneCount> _octants;
+    Sieve _sieve;
 };
 
 /** Also raises `slope` to the field's. */
@@ -258,8 +174,9 @@ std::vector<Brick> bakeAll(const Skin& skin, float side, float halfThickness, fl
     targets.reserve(skin.facets.size());
     float growth = 0.0f;
     for (const Facet& facet : skin.facets)
-        growth =
-            std::max(growth, tasks[0].candidates.emplace_back(&targets.emplace_back(facet, halfThickness))->growth);
+        growth = std::max(
+            growth,
+            tasks[0].candidates.emplace_back(Candidate{&targets.emplace_back(facet, halfThickness)}).target->growth);
 
     std::vector<Brick> bricks(1);
     Baker top(skin, growth, bricks);

@@ -8,19 +8,18 @@ namespace osgSDF {
 Winding::Winding(std::vector<Triangle> triangles, bool isClosed)
     : _triangles(std::move(triangles)), _axes(isClosed ? 1 : 3)
 {
-    float extent = 1.0f;
     for (const Triangle& triangle : _triangles)
         for (const osg::Vec3f& corner : triangle)
-            extent = std::max({extent, corner.x(), corner.y(), corner.z()});
-    const auto columnOf = [&](float position) { return std::min(static_cast<int>(position * _perLength), _side - 1); };
+            _box.expandBy(corner);
     const auto rangeOf = [&](const Triangle& t, int axis) {
         const auto [low, high] = std::minmax({t[0][axis], t[1][axis], t[2][axis]});
-        return std::pair(columnOf(low), columnOf(high) + 1);
+        return std::pair(columnOf(low, axis), columnOf(high, axis) + 1);
     };
     // Long, slanted triangles lie in the boxes of many columns, so there must then be fewer columns.
-    for (_side = std::min(1024, 8 + static_cast<int>(2.0 * std::sqrt(_triangles.size())));; _side /= 2)
+    for (_side = std::min(1024, 8 + static_cast<int>(3.0 * std::sqrt(_triangles.size())));; _side /= 2)
     {
-        _perLength = static_cast<float>(_side) / extent;
+        for (int axis = 0; axis < 3 && _box.valid(); ++axis)
+            _perLength[axis] = static_cast<float>(_side) / (_box._max[axis] - _box._min[axis] + 1.0f);
         std::size_t listed = 0;
         for (std::size_t i = 0; i < 3 * _triangles.size(); ++i)
         {
@@ -52,16 +51,18 @@ Winding::Winding(std::vector<Triangle> triangles, bool isClosed)
     }
 }
 
+int Winding::columnOf(float position, int axis) const
+{
+    return std::clamp(static_cast<int>((position - _box._min[axis]) * _perLength[axis]), 0, _side - 1);
+}
+
 template <class Visit>
 void Winding::forCrossings(int axis, const osg::Vec3f& point, Visit visit) const
 {
     const int u = (axis + 1) % 3;
     const int v = (axis + 2) % 3;
-    const auto columnOf = [&](float position) {
-        return std::clamp(static_cast<int>(position * _perLength), 0, _side - 1);
-    };
     const Columns& columns = _axes[axis];
-    const int column = columnOf(point[v]) * _side + columnOf(point[u]);
+    const int column = columnOf(point[v], v) * _side + columnOf(point[u], u);
     // The line is moved off any edge that a model's round numbers could put it on.
     const double atU = point[u] + 1.2345678e-9;
     const double atV = point[v] + 2.7182818e-9;

@@ -71,7 +71,7 @@ void compareImport(const std::string& name, const osg::Node& model)
         if (i % 3 == 0)
             middles.push_back((corners[i] + corners[i + 1] + corners[i + 2]) / 3);
     }
-    for (const unsigned resolution : {128, 256, 512})
+    for (const unsigned resolution : {128, 512})
     {
         const osg::ref_ptr<osgSDF::Mesh> mesh = new osgSDF::Mesh;
         mesh->setModel(model);
@@ -92,10 +92,8 @@ void compareImport(const std::string& name, const osg::Node& model)
             errors[1] = std::max(errors[1], theirValues[i]);
         }
         const Corners vertices =
-            resolution > 128
-                ? Corners()
-                : Query(*osg::ref_ptr(new osgSDF::SDFNode(mesh))).tessellate({0.1 * voxel, {}, {}}).vertices;
-        for (std::size_t i = 0; i < vertices.size(); i += vertices.size() / 3000 + 1)
+            Query(*osg::ref_ptr(new osgSDF::SDFNode(mesh))).tessellate({0.25 * voxel, {}, {}}).vertices;
+        for (std::size_t i = 0; i < vertices.size(); i += vertices.size() / 1500 + 1)
             errors[2] = std::max(errors[2], test::distanceToTriangles(corners, vertices[i]));
         std::printf("%s at %u: %.0f ms, slope %.1f; triangles are %.2f voxels out, and the surface %.2f off. OpenVDB: "
                     "%.0f ms, %.2f out: %.2f times the time\n",
