@@ -78,7 +78,7 @@ float Model::groundSlope() const
         if (!leaf->isEndless || leaf->use->body->code.line.empty())
             return 0.0f;
         // The Lipschitz constant is for all octaves at their steepest together.
-        slope = std::max({slope, 1.3f, 0.14f * leaf->use->body->slope});
+        slope = std::max({slope, 1.2f, 0.125f * leaf->use->body->slope});
     }
     return slope;
 }
