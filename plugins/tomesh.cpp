@@ -68,7 +68,7 @@ public:
         holder->accept(finder);
         for (const auto& [node, matrices] : finder.found)
             if (const std::string error = replace(*node, matrices, tolerance); !error.empty())
-                return fail("Node \"" + node->getName() + "\" of \"" + file + "\": " + error);
+                return fail(("Node \"" + node->getName() + "\" of \"").append(file).append("\": ").append(error));
         return holder->getChild(0);
     }
 
