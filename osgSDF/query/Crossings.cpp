@@ -117,6 +117,13 @@ private:
 
 }
 
+double entryIntoBox(const SolidIndex& solid, const Pose& pose, const Segment& segment, double radius)
+{
+    const osg::Vec3d direction = osg::Matrixd::transform3x3(segment.direction, pose.unitFromOuter);
+    const Walker walker(solid, pose.toUnit(segment.start), direction, 0);
+    return walker.clip(grown(solid.box, radius / pose.scale), {0.0, segment.length}).first;
+}
+
 void findCrossings(const SolidIndex& solid, const Pose& pose, const Segment& segment, double reach, std::size_t most,
                    std::vector<SurfacePoint>& crossings)
 {

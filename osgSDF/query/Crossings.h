@@ -21,6 +21,9 @@ struct Segment
     }
 };
 
+/** How far a ball moves along a segment before it can touch the solid's box. */
+double entryIntoBox(const SolidIndex& solid, const Pose& pose, const Segment& segment, double radius);
+
 /**
  * Appends where a segment crosses a solid's surface, in order, up to `most` of them. An endless solid is followed for
  * `reach` in unit space, from where the segment enters its box.

@@ -2,6 +2,8 @@
 
 #include <osgSDF/field/Lanes.h>
 
+#include <map>
+
 namespace osgSDF {
 namespace {
 
@@ -47,7 +49,8 @@ class Search
 public:
     Search(const SolidIndex& solid, const Pose& pose, const osg::Vec3d& point)
         : _solid(solid), _pose(pose), _point(point), _unit(pose.toUnit(point)),
-          _noise(solid.tape.noise * std::max(1.0, 0.2 * _unit.length()))
+          _noise(solid.tape.noise * (isEndless(solid.box) ? std::max(1.0, 0.2 * _unit.length())
+                                                          : std::clamp(0.2 * _unit.length(), 1.0, 4.0)))
     {
         _side = sample({}).value < -_noise ? -1.0 : 1.0;
     }
@@ -58,7 +61,9 @@ public:
         // Nothing can be nearer than the clearance.
         if (!best || best->length() > std::abs(_solid.clearance(allLanes(osg::Vec3f(_unit)))[0]) + 2.0 * _noise)
         {
-            const std::optional<osg::Vec3d> scouted = scout(best ? best->length() : farthest());
+            std::optional<osg::Vec3d> scouted = scout(best ? best->length() : farthest());
+            if (!best && !scouted)
+                scouted = burrow();
             best = best ? slide(*best) : best;
             if (scouted && (!best || (*scouted - *best).length() > 0.05 * best->length()))
                 if (const osg::Vec3d other = slide(*scouted); !best || other.length2() < best->length2())
@@ -178,6 +183,36 @@ private:
         return best;
     }
 
+    /** Finds a solid that is too small for scout(), by always splitting the nearest cube that may reach it. */
+    std::optional<osg::Vec3d> burrow() const
+    {
+        struct Cube
+        {
+            osg::Vec3d center;
+            double half;
+        };
+        std::multimap<double, Cube> cubes{{0.0, {{}, farthest()}}};
+        for (int split = 0; split < 50000 && !cubes.empty(); ++split)
+        {
+            const Cube cube = cubes.extract(cubes.begin()).mapped();
+            const double half = cube.half / 2;
+            const double radius = std::sqrt(3.0) * half;
+            const auto center = [&](int i) { return cube.center + osg::Vec3d(laneOf(cornerSigns, i)) * half; };
+            const LanePoints points = lanePoints([&](int i) { return toUnit(center(i)); });
+            const LaneIntervals within = _solid.bound(points, allLanes(static_cast<float>(radius)));
+            for (int i = 0; i < laneCount; ++i)
+            {
+                if (_side > 0.0 ? within.low[i] > 0.0f : within.high[i] < 0.0f)
+                    continue;
+                if (sample(center(i)).value < -_noise)
+                    return bisect(center(i));
+                if (half > 10.0 * _noise)
+                    cubes.emplace(center(i).length() - radius, Cube{center(i), half});
+            }
+        }
+        return {};
+    }
+
     /**
      * Moves along the surface while that comes nearer. The tangent planes of a small neighbourhood stand for the
      * surface, so that edges and corners hold it (Burke, Lewis and Overton, "A robust gradient sampling algorithm",
@@ -264,7 +299,8 @@ std::optional<SurfacePoint> findContact(const SolidIndex& solid, const Pose& pos
     double clear = 0.0;
     double blocked = infinity;
     std::optional<SurfacePoint> contact;
-    for (double t = 0.0; blocked - clear > touching;)
+    // Far along a path, doubles lie farther apart than `touching`.
+    for (double t = 0.0; blocked - clear > std::max(touching, 1e-15 * t);)
     {
         const osg::Vec3d center = segment.start + segment.direction * t;
         double gap = clearanceAt(solid, pose, center) - radius;
@@ -283,7 +319,7 @@ std::optional<SurfacePoint> findContact(const SolidIndex& solid, const Pose& pos
         clear = blocked == t ? clear : t;
         if (!contact && t == segment.length)
             break;
-        t = contact ? 0.5 * (clear + blocked) : std::min(t + std::max(gap, leastStep), segment.length);
+        t = contact ? 0.5 * (clear + blocked) : std::min(t + std::max({gap, leastStep, 1e-15 * t}), segment.length);
     }
     return contact;
 }

@@ -142,6 +142,7 @@ TEST(Queries, LargeTreeGivesTheSameFromManyThreadsAndInBatches)
     std::generate(points.begin(), points.end(), [&] { return random.vector(-2, 2); });
     std::array<std::vector<double>, 4> results;
     std::vector<std::thread> threads;
+    threads.reserve(results.size());
     for (std::vector<double>& result : results)
         threads.emplace_back([&] { result = query.getDistances(points); });
     for (std::thread& thread : threads)
@@ -150,6 +151,7 @@ TEST(Queries, LargeTreeGivesTheSameFromManyThreadsAndInBatches)
 
     points.resize(40);
     std::vector<Query::Path> paths;
+    paths.reserve(points.size());
     for (const osg::Vec3d& point : points)
         paths.emplace_back(point, -point);
     const auto rays = query.castRays(paths);

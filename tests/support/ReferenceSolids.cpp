@@ -257,6 +257,29 @@ std::vector<osg::Vec3d> pointsInBend(const Bend& bend, const osg::Vec3d& p)
     return {at(angle), at(angle - std::copysign(2 * osg::PI, angle))};
 }
 
+/** Reads the bricks that voxels.glsl describes, in doubles, so that differences give a gradient. */
+double toVoxels(const osg::Vec3d& p, const Body& body)
+{
+    const auto [x, y, z, side] = body.numbers.front();
+    const osg::Vec3d given = (p - osg::Vec3d(x, y, z)) / side;
+    osg::Vec3d q;
+    for (int axis = 0; axis < 3; ++axis)
+        q[axis] = std::clamp(given[axis], 0.0, 1.0 - 1e-12);
+    double value = (given - q).length() * side;
+    const float* const bricks = body.images.front()->values.data();
+    const float* brick = bricks;
+    while (const auto child =
+               static_cast<std::size_t>(brick[125 + int(2 * q.x()) + 2 * int(2 * q.y()) + 4 * int(2 * q.z())]))
+    {
+        brick = bricks + 133 * child;
+        q = q * 2 - osg::Vec3d(std::floor(2 * q.x()), std::floor(2 * q.y()), std::floor(2 * q.z()));
+    }
+    const auto hat = [&](int axis, int place) { return std::max(1.0 - std::abs(4 * q[axis] - place), 0.0); };
+    for (int i = 0; i < 125; ++i)
+        value += brick[i] * hat(0, i % 5) * hat(1, i / 5 % 5) * hat(2, i / 25);
+    return value;
+}
+
 }
 
 double smallest(const osg::Vec3d& v)
@@ -324,9 +347,7 @@ Distance solidOf(const Shape& shape)
         return heightField(*field);
     // A Mesh is whatever its voxels say. ImportTests.cpp holds those against the triangles.
     if (dynamic_cast<const Mesh*>(&shape))
-        return [body = ShapeAccess::body(shape)](Point p) {
-            return body->sample(allLanes(osg::Vec3f(p - body->center))).value[0];
-        };
+        return [body = ShapeAccess::body(shape)](Point p) { return toVoxels(p - body->center, *body); };
     if (const auto* glsl = dynamic_cast<const Glsl*>(&shape))
         return [radius = glsl->getUniform("radius").at(0)](Point p) {
             return 0.8 * (p.length() - radius + 0.05 * std::sin(5 * p.x()));
