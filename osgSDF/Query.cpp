@@ -196,7 +196,8 @@ std::optional<Hit> Query::sweepSphere(const osg::Vec3d& start, const osg::Vec3d&
 {
     return _subject->firstAlong(start, end, radius, [&](const SolidIndex& solid, const Pose& pose, Segment segment) {
         if (isEndless(solid.box))
-            segment.length = std::min(segment.length, _subject->reach * pose.largestScale);
+            segment.length = std::min(segment.length,
+                                      entryIntoBox(solid, pose, segment, radius) + _subject->reach * pose.largestScale);
         return findContact(solid, pose, segment, radius);
     });
 }

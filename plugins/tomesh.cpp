@@ -4,6 +4,7 @@
 
 #include <osgSDF/Query>
 
+#include <osg/Material>
 #include <osg/Transform>
 #include <osgDB/FileNameUtils>
 #include <osgDB/ReadFile>
@@ -73,6 +74,31 @@ public:
     }
 
 private:
+    /** The colours of parts win over a Material in an SDFNode, but not in a Geometry. */
+    static void showColors(osg::Geometry& geometry, const osgSDF::SDFNode& node)
+    {
+        const auto& colors = static_cast<const osg::Vec4Array&>(*geometry.getColorArray());
+        if (colors.getBinding() != osg::Array::BIND_PER_VERTEX)
+            return;
+        const osg::NodePathList paths = node.getParentalNodePaths();
+        for (const osg::Node* above : paths.front())
+        {
+            const osg::StateSet* state = above->getStateSet();
+            if (const osg::StateAttribute* given = state ? state->getAttribute(osg::StateAttribute::MATERIAL) : nullptr)
+            {
+                const osg::ref_ptr<osg::Material> material =
+                    new osg::Material(static_cast<const osg::Material&>(*given));
+                material->setColorMode(osg::Material::AMBIENT_AND_DIFFUSE);
+                geometry.getOrCreateStateSet()->setAttribute(material);
+            }
+        }
+        if (std::any_of(colors.begin(), colors.end(), [](const osg::Vec4& color) { return color.a() < 1.0f; }))
+        {
+            geometry.getOrCreateStateSet()->setMode(GL_BLEND, osg::StateAttribute::ON);
+            geometry.getStateSet()->setRenderingHint(osg::StateSet::TRANSPARENT_BIN);
+        }
+    }
+
     /** The tolerance is in the scene's units. Returns what went wrong, if anything. */
     static std::string replace(osgSDF::SDFNode& node, const std::vector<osg::Matrixd>& matrices, double tolerance)
     {
@@ -87,6 +113,10 @@ private:
         const osgSDF::Tessellation mesh = osgSDF::Query(node).tessellate({tolerance / scale, {}, {}});
         if (!mesh.geometry)
             return mesh.error;
+        if (mesh.triangles.empty())
+            OSG_WARN << "osgSDF: Node \"" << node.getName()
+                     << "\" gives no triangles. It is empty, or too thin for the tolerance.\n";
+        showColors(*mesh.geometry, node);
         // Writers apply a mirroring transform to the vertices alone, which would turn the solid inside out.
         auto& indices = static_cast<osg::DrawElementsUInt&>(*mesh.geometry->getPrimitiveSet(0));
         if (isMirrored)

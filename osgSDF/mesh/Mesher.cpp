@@ -53,6 +53,14 @@ Shell shellOf(const MeshJob& job, const osg::BoundingBoxd& box, const Palette& p
     return shade(job, std::move(surface), palette);
 }
 
+/** A thin plate would be lost at a share of its length. */
+double usualToleranceFor(const osg::BoundingBoxd& box)
+{
+    const osg::Vec3d sides = box._max - box._min;
+    const double usual = usualTolerance * longestSide(box);
+    return std::min(usual, std::max(std::min({sides.x(), sides.y(), sides.z()}) / 5, usual / 50));
+}
+
 std::vector<Shell> shellsOf(const SolidSet& set, double largestScale, const TessellationSettings& settings)
 {
     const UnitSpace& space = set.field->tape.space;
@@ -65,7 +73,7 @@ std::vector<Shell> shellsOf(const SolidSet& set, double largestScale, const Tess
             "The shape is endless, so it needs a region to be meshed. Give one, or intersect the shape with a Box.");
     const double tolerance = settings.tolerance > 0.0
                                  ? std::min(settings.tolerance / largestScale, 0.02 * longestSide(whole))
-                                 : usualTolerance * longestSide(whole);
+                                 : usualToleranceFor(whole);
 
     std::vector<Shell> shells;
     for (const SolidIndex& solid : set.solids)

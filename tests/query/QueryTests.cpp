@@ -54,6 +54,36 @@ TEST(Queries, SphereFarFromTheOriginHasItsClosedForms)
     }
 }
 
+TEST(Queries, SmallOrFarSolidIsFound)
+{
+    const Query beads = queryOf("Repeat { Spacing 1 1 1 Count 30 30 1 Sphere { Radius 0.02 } }");
+    EXPECT_NEAR(beads.getClosestPoint({0, 0, 1}).value().distance, std::sqrt(1.5) - 0.02, 3e-4);
+    EXPECT_NEAR(beads.sweepSphere({0, 0, 5}, {}, 1).value().distance, 5 - std::sqrt(1.02 * 1.02 - 0.5), 1e-3);
+
+    const Query lens = queryOf("Intersect { Sphere { Position -0.95 0 0 } Sphere { Position 0.95 0 0 } }");
+    const double rim = std::sqrt(1 - 0.95 * 0.95);
+    Random random(1);
+    for (int i = 0; i < 40; ++i)
+    {
+        const osg::Vec3d point = random.direction() * 20;
+        const osg::Vec3d way = point + osg::Vec3d(std::copysign(0.95, point.x()), 0, 0);
+        const double expected = std::abs(way.x()) > 0.95 * way.length()
+                                    ? way.length() - 1
+                                    : std::hypot(point.x(), std::hypot(point.y(), point.z()) - rim);
+        EXPECT_NEAR(lens.getClosestPoint(point).value().distance, expected, 1e-4);
+    }
+
+    const Query sphere = queryOf("Sphere { }");
+    EXPECT_NEAR(sphere.getClosestPoint({1e6, 0, 0}).value().distance, 1e6 - 1, 1e-4);
+    EXPECT_TRUE(isAt(sphere.sweepSphere({1e12, 0, 0}, {}, 0.1), {1, 0, 0}, 1e-3));
+    EXPECT_TRUE(isAt(queryOf("Plane { }").sweepSphere({0, 0, 1e5}, {0, 0, -1}, 1), {}, 1e-3));
+}
+
+TEST(Queries, ThinPlateIsMeshedAtTheUsualTolerance)
+{
+    EXPECT_NEAR(queryOf("Box { Size 100 3 0.1 }").tessellate({}).volume, 30, 0.06);
+}
+
 TEST(Queries, ClosestPointIsExactWhereTheFieldIsOnlyABound)
 {
     const osg::Vec3d half(1, 0.5, 0.25);
