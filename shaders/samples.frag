@@ -8,8 +8,8 @@ uniform float osgSDF_largestDepthStep;
 
 const float osgSDF_largestColorStep = 8.0 / 255.0;
 
-// Writes or discards the sample and returns true, if the centres around it agree.
-bool osgSDF_interpolate()
+// Returns whether the centres around the sample agree. It has then been written, unless they all missed.
+bool osgSDF_interpolate(out bool isMissed)
 {
     vec2 offset = gl_SamplePosition - 0.5;
     ivec2 pixel = ivec2(gl_FragCoord.xy) - osgSDF_centersArea.xy;
@@ -19,8 +19,7 @@ bool osgSDF_interpolate()
     uvec2 own = texelFetch(osgSDF_centers, pixel, 0).xy;
     uvec2 beside = texelFetch(osgSDF_centers, ivec2(next.x, pixel.y), 0).xy;
     uvec2 above = texelFetch(osgSDF_centers, ivec2(pixel.x, next.y), 0).xy;
-    if (isInArea && osgSDF_centerKind(own | beside | above) == osgSDF_centerMissed)
-        discard;
+    isMissed = isInArea && osgSDF_centerKind(own | beside | above) == osgSDF_centerMissed;
 
     vec4 center = osgSDF_unpackCenter(own);
     vec4 perX = osgSDF_unpackCenter(beside) - center;
@@ -29,12 +28,17 @@ bool osgSDF_interpolate()
     vec4 between = center + abs(offset.x) * perX + abs(offset.y) * perY;
     gl_FragDepth = between.w;
     osgSDF_output = vec4(osgSDF_centerColor(between), osgSDF_frontAlpha);
-    return isInArea && osgSDF_centerKind(own & beside & above) == osgSDF_centerHit &&
-           steps.w <= osgSDF_largestDepthStep && max(steps.r, max(steps.g, steps.b)) <= osgSDF_largestColorStep;
+    return isMissed ||
+           (isInArea && osgSDF_centerKind(own & beside & above) == osgSDF_centerHit &&
+            steps.w <= osgSDF_largestDepthStep && max(steps.r, max(steps.g, steps.b)) <= osgSDF_largestColorStep);
 }
 
 void main()
 {
-    if (osgSDF_largestDepthStep < 0.0 || !osgSDF_interpolate())
+    bool isMissed = false;
+    if (osgSDF_largestDepthStep < 0.0 || !osgSDF_interpolate(isMissed))
         osgSDF_drawAt(floor(gl_FragCoord.xy) + gl_SamplePosition);
+    // This must come last: after a discard, Mesa 22's llvmpipe marches through walls of a pruned tree.
+    if (isMissed)
+        discard;
 }

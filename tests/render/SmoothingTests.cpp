@@ -4,6 +4,7 @@
 
 #include <osg/ColorMask>
 #include <osg/Scissor>
+#include <osgDB/ReadFile>
 
 namespace test {
 namespace {
@@ -81,6 +82,27 @@ TEST_P(Smoothing, Outline)
     const osg::ref_ptr<osg::StateSet> unlit = new osg::StateSet;
     unlit->setMode(GL_LIGHTING, osg::StateAttribute::OFF);
     expectAsSmoothAsAMesh(under(unlit)(node()), under(unlit)(twinOf(*shape)));
+}
+
+TEST_P(Smoothing, PrunedShellHasNoHoles)
+{
+    const NodePtr scene = osgDB::readRefNodeFile("examples/scenes/lattice.osgt");
+    stage.lookAt({0, -11, 0});
+    const Picture plain = drawPlain(scene, 1);
+    const Picture smooth = stage.draw(scene);
+    int changed = 0;
+    for (int y = 1; y + 1 < height; ++y)
+    {
+        for (int x = 1; x + 1 < width; ++x)
+        {
+            const auto differs = [&](int i) {
+                return distance(plain.color(x + i % 3 - 1, y + i / 3 - 1), plain.color(x, y)) > 16.0f;
+            };
+            const bool isAtEdge = differs(1) || differs(3) || differs(5) || differs(7);
+            changed += !isAtEdge && distance(smooth.color(x, y), plain.color(x, y)) > 48.0f ? 1 : 0;
+        }
+    }
+    EXPECT_LE(changed, 3);
 }
 
 TEST_P(Smoothing, GrowingOnScreenCompilesNothing)
