@@ -45,13 +45,18 @@ void main()
 #endif
     float entry;
     osgSDF_Path path = osgSDF_viewPath(floor(gl_FragCoord.xy) + within, entry);
-    if (!(path.start < path.end) || (OSGSDF_SPLITS_SAMPLES == 1 && osgSDF_isOnEdge(path) != (OSGSDF_PER_SAMPLE == 1)))
+    if (path.start < path.end && (OSGSDF_SPLITS_SAMPLES == 0 || osgSDF_isOnEdge(path) == (OSGSDF_PER_SAMPLE == 1)))
+    {
+        // A wall that lies on an opaque surface would fight with it, so it gives way.
+        float rounding = depth < 1.0 ? 3e-7 * depth : 0.0;
+        float stop = min(osgSDF_stopAt(path, depth - rounding), osgSDF_stopAt(path, depth + rounding));
+        path.end = min(path.end, stop);
+        vec4 layers = osgSDF_layers(path, stop - 0.5 * osgSDF_pixelAt(path, path.end), osgSDF_fromEye);
+        osgSDF_output = vec4(layers.rgb, 1.0 - layers.a);
+    }
+    else
+    {
+        // This must come last, as in draw.glsl.
         discard;
-
-    // A wall that lies on an opaque surface would fight with it, so it gives way.
-    float rounding = depth < 1.0 ? 3e-7 * depth : 0.0;
-    float stop = min(osgSDF_stopAt(path, depth - rounding), osgSDF_stopAt(path, depth + rounding));
-    path.end = min(path.end, stop);
-    vec4 layers = osgSDF_layers(path, stop - 0.5 * osgSDF_pixelAt(path, path.end), osgSDF_fromEye);
-    osgSDF_output = vec4(layers.rgb, 1.0 - layers.a);
+    }
 }

@@ -38,7 +38,7 @@ void main()
     bool isMissed = false;
     if (osgSDF_largestDepthStep < 0.0 || !osgSDF_interpolate(isMissed))
         osgSDF_drawAt(floor(gl_FragCoord.xy) + gl_SamplePosition);
-    // This must come last: after a discard, Mesa 22's llvmpipe marches through walls of a pruned tree.
+    // This must come last, as in draw.glsl.
     if (isMissed)
         discard;
 }
