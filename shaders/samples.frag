@@ -20,6 +20,9 @@ bool osgSDF_interpolate(out bool isMissed)
     uvec2 beside = texelFetch(osgSDF_centers, ivec2(next.x, pixel.y), 0).xy;
     uvec2 above = texelFetch(osgSDF_centers, ivec2(pixel.x, next.y), 0).xy;
     isMissed = isInArea && osgSDF_centerKind(own | beside | above) == osgSDF_centerMissed;
+    // This spares most samples the rest.
+    if (OSGSDF_CELLS == 0 && isMissed)
+        discard;
 
     vec4 center = osgSDF_unpackCenter(own);
     vec4 perX = osgSDF_unpackCenter(beside) - center;
@@ -38,7 +41,7 @@ void main()
     bool isMissed = false;
     if (osgSDF_largestDepthStep < 0.0 || !osgSDF_interpolate(isMissed))
         osgSDF_drawAt(floor(gl_FragCoord.xy) + gl_SamplePosition);
-    // This must come last, as in draw.glsl.
+    // For a pruned tree it must come last, as in draw.glsl.
     if (isMissed)
         discard;
 }
