@@ -93,18 +93,9 @@ void SceneDepth::copy(const osg::GLExtensions& gl, GLuint framebuffer, const std
     gl.glBindFramebuffer(gl::drawFramebuffer, framebuffer);
 }
 
-void SceneDepth::freeFramebuffer(const osg::GLExtensions& gl)
-{
-    if (_framebuffer != 0)
-        gl.glDeleteFramebuffers(1, &_framebuffer);
-    _framebuffer = 0;
-}
-
 void SceneDepth::freeTexture()
 {
-    glDeleteTextures(1, &_texture);
-    _texture = 0;
-    _width = _height = 0;
+    Offscreen::freeTexture();
     forget();
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <osgSDF/render/Borrowed.h>
+#include <osgSDF/render/Offscreen.h>
 
 #include <optional>
 
 namespace osgSDF {
 
 /** A copy of the depth buffer, at which translucent rays end. One serves all of a context's draws. */
-class SceneDepth
+class SceneDepth : private Offscreen
 {
 public:
     /**
@@ -18,8 +19,7 @@ public:
              const std::array<int, 4>& viewport, const void* bin);
     void forget() { _source.reset(); }
 
-    /** Contexts share textures, but not framebuffers. */
-    void freeFramebuffer(const osg::GLExtensions& gl);
+    using Offscreen::freeFramebuffer;
     void freeTexture();
     std::size_t bytes() const { return std::size_t(4) * _width * _height * _samples; }
 
@@ -32,12 +32,8 @@ private:
     void copy(const osg::GLExtensions& gl, GLuint framebuffer, const std::array<int, 4>& viewport);
 
     std::optional<Source> _source;
-    GLuint _texture = 0;
-    GLuint _framebuffer = 0;
     GLenum _format = 0;
     int _samples = 0;
-    int _width = 0;
-    int _height = 0;
 };
 
 }

@@ -49,18 +49,4 @@ void Scratch::bind(const osg::GLExtensions& gl, int width, int height)
     gl::allocateTexture(gl, gl::rg32ui, _width, _height, gl::rgInteger, GL_UNSIGNED_INT);
 }
 
-void Scratch::freeFramebuffer(const osg::GLExtensions& gl)
-{
-    if (_framebuffer != 0)
-        gl.glDeleteFramebuffers(1, &_framebuffer);
-    _framebuffer = 0;
-}
-
-void Scratch::freeTexture()
-{
-    glDeleteTextures(1, &_texture);
-    _texture = 0;
-    _width = _height = 0;
-}
-
 }

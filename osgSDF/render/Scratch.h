@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osg/GLExtensions>
+#include <osgSDF/render/Offscreen.h>
 
 #include <array>
 
@@ -8,7 +8,7 @@ namespace osgSDF {
 
 /** The picture that shaders/centers.frag or tiles.frag writes. One serves all of a context's draws, and grows to the
  * largest. */
-class Scratch
+class Scratch : public Offscreen
 {
 public:
     /** While it lives, draws go to the scratch picture, whatever the host has set to limit or change their writes. */
@@ -33,16 +33,7 @@ public:
     /** Binds the texture to the active unit, with at least this size. */
     void bind(const osg::GLExtensions& gl, int width, int height);
 
-    /** Contexts share textures, but not framebuffers. */
-    void freeFramebuffer(const osg::GLExtensions& gl);
-    void freeTexture();
     std::size_t bytes() const { return std::size_t(8) * _width * _height; }
-
-private:
-    GLuint _texture = 0;
-    GLuint _framebuffer = 0;
-    int _width = 0;
-    int _height = 0;
 };
 
 }
