@@ -11,6 +11,18 @@ constexpr double finest = 2e-5;
 
 using Span = std::pair<double, double>;
 
+Span clip(const osg::Vec3d& origin, const osg::Vec3d& direction, const osg::BoundingBoxd& box, Span span)
+{
+    for (int axis = 0; axis < 3; ++axis)
+    {
+        const double perLength = 1.0 / (direction[axis] == 0.0 ? 1e-200 : direction[axis]);
+        const Span slab =
+            std::minmax((box._min[axis] - origin[axis]) * perLength, (box._max[axis] - origin[axis]) * perLength);
+        span = {std::max(span.first, slab.first), std::min(span.second, slab.second)};
+    }
+    return span;
+}
+
 /** Halves a ray's doubtful stretches, eight at a time, until the field's bounds settle which side each is on. */
 class Walker
 {
@@ -20,21 +32,9 @@ public:
     {
     }
 
-    Span clip(const osg::BoundingBoxd& box, Span span) const
-    {
-        for (int axis = 0; axis < 3; ++axis)
-        {
-            const double perLength = 1.0 / (_direction[axis] == 0.0 ? 1e-200 : _direction[axis]);
-            const Span slab =
-                std::minmax((box._min[axis] - _origin[axis]) * perLength, (box._max[axis] - _origin[axis]) * perLength);
-            span = {std::max(span.first, slab.first), std::min(span.second, slab.second)};
-        }
-        return span;
-    }
-
     void walk(const Span& span)
     {
-        const Span inner = clip(grown({{}, {}}, PrunedTree::halfSize), span);
+        const Span inner = clip(_origin, _direction, grown({{}, {}}, PrunedTree::halfSize), span);
         if (!(inner.first < inner.second))
             return search(_solid.outerSteps, span);
         search(_solid.outerSteps, {span.first, inner.first});
@@ -120,8 +120,8 @@ private:
 double entryIntoBox(const SolidIndex& solid, const Pose& pose, const Segment& segment, double radius)
 {
     const osg::Vec3d direction = osg::Matrixd::transform3x3(segment.direction, pose.unitFromOuter);
-    const Walker walker(solid, pose.toUnit(segment.start), direction, 0);
-    return walker.clip(grown(solid.box, radius / pose.scale), {0.0, segment.length}).first;
+    return clip(pose.toUnit(segment.start), direction, grown(solid.box, radius / pose.scale), {0.0, segment.length})
+        .first;
 }
 
 void findCrossings(const SolidIndex& solid, const Pose& pose, const Segment& segment, double reach, std::size_t most,
@@ -129,12 +129,13 @@ void findCrossings(const SolidIndex& solid, const Pose& pose, const Segment& seg
 {
     const osg::Vec3d direction = osg::Matrixd::transform3x3(segment.direction, pose.unitFromOuter);
     const double shrink = direction.length();
-    Walker walker(solid, pose.toUnit(segment.start), direction / shrink, most);
-    Span span = walker.clip(grown(solid.box, 1e-3), {0.0, segment.length * shrink});
+    const osg::Vec3d origin = pose.toUnit(segment.start);
+    Span span = clip(origin, direction / shrink, grown(solid.box, 1e-3), {0.0, segment.length * shrink});
     if (isEndless(solid.box))
         span.second = std::min(span.second, span.first + reach);
     if (!(span.first < span.second && span.second < 1e18))
         return;
+    Walker walker(solid, origin, direction / shrink, most);
     walker.walk(span);
     for (const SurfacePoint& found : walker.found)
     {
