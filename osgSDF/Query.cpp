@@ -74,6 +74,15 @@ struct Query::Subject
         return order;
     }
 
+    bool isInSeam(const osg::Vec3d& point) const
+    {
+        for (const Copy& copy : copies)
+            for (const SolidIndex& solid : set->solids)
+                if (solid.isInSeam(copy.pose.toUnit(point)))
+                    return true;
+        return false;
+    }
+
     bool isLarge() const { return copies.size() == 1 && set->field->tape.steps.size() > 32; }
 
     std::vector<double> distancesOf(const std::vector<osg::Vec3d>& points, bool isRelative) const
@@ -159,7 +168,7 @@ std::vector<bool> Query::areInside(const std::vector<osg::Vec3d>& points) const
 {
     std::vector<bool> inside;
     for (const double distance : _subject->distancesOf(points, true))
-        inside.push_back(distance < -0.1);
+        inside.push_back(distance < -0.1 || (distance < 1.0 && _subject->isInSeam(points[inside.size()])));
     return inside;
 }
 

@@ -5,6 +5,7 @@
 #include <osgSDF/Query>
 
 #include <osg/Material>
+#include <osg/Timer>
 #include <osg/Transform>
 #include <osgDB/FileNameUtils>
 #include <osgDB/ReadFile>
@@ -74,23 +75,29 @@ public:
     }
 
 private:
+    /** The last one on the node's first path, or null. */
+    static const osg::Material* materialOf(const osgSDF::SDFNode& node)
+    {
+        const osg::Material* material = nullptr;
+        const osg::NodePathList paths = node.getParentalNodePaths();
+        for (const osg::Node* above : paths.front())
+            if (const osg::StateSet* state = above->getStateSet())
+                if (const osg::StateAttribute* given = state->getAttribute(osg::StateAttribute::MATERIAL))
+                    material = static_cast<const osg::Material*>(given);
+        return material;
+    }
+
     /** The colours of parts win over a Material in an SDFNode, but not in a Geometry. */
-    static void showColors(osg::Geometry& geometry, const osgSDF::SDFNode& node)
+    static void showColors(osg::Geometry& geometry, const osg::Material* inherited)
     {
         const auto& colors = static_cast<const osg::Vec4Array&>(*geometry.getColorArray());
         if (colors.getBinding() != osg::Array::BIND_PER_VERTEX)
             return;
-        const osg::NodePathList paths = node.getParentalNodePaths();
-        for (const osg::Node* above : paths.front())
+        if (inherited)
         {
-            const osg::StateSet* state = above->getStateSet();
-            if (const osg::StateAttribute* given = state ? state->getAttribute(osg::StateAttribute::MATERIAL) : nullptr)
-            {
-                const osg::ref_ptr<osg::Material> material =
-                    new osg::Material(static_cast<const osg::Material&>(*given));
-                material->setColorMode(osg::Material::AMBIENT_AND_DIFFUSE);
-                geometry.getOrCreateStateSet()->setAttribute(material);
-            }
+            const osg::ref_ptr<osg::Material> material = new osg::Material(*inherited);
+            material->setColorMode(osg::Material::AMBIENT_AND_DIFFUSE);
+            geometry.getOrCreateStateSet()->setAttribute(material);
         }
         if (std::any_of(colors.begin(), colors.end(), [](const osg::Vec4& color) { return color.a() < 1.0f; }))
         {
@@ -110,13 +117,26 @@ private:
             scale = std::max({scale, row(0).length(), row(1).length(), row(2).length()});
             isMirrored &= row(0) * (row(1) ^ row(2)) < 0.0;
         }
-        const osgSDF::Tessellation mesh = osgSDF::Query(node).tessellate({tolerance / scale, {}, {}});
+        osgSDF::TessellationSettings settings;
+        settings.tolerance = tolerance / scale;
+        settings.progress = [&node, timer = osg::ElapsedTime()](double share) mutable {
+            if (timer.elapsedTime() > 3.0)
+            {
+                OSG_NOTICE << "osgSDF: meshing \"" << node.getName() << "\": " << std::lround(100 * share) << "%\n";
+                timer.reset();
+            }
+            return true;
+        };
+        const osg::Material* material = materialOf(node);
+        if (material && material->getColorMode() == osg::Material::OFF)
+            settings.color = material->getDiffuse(osg::Material::FRONT);
+        const osgSDF::Tessellation mesh = osgSDF::Query(node).tessellate(settings);
         if (!mesh.geometry)
             return mesh.error;
         if (mesh.triangles.empty())
             OSG_WARN << "osgSDF: Node \"" << node.getName()
                      << "\" gives no triangles. It is empty, or too thin for the tolerance.\n";
-        showColors(*mesh.geometry, node);
+        showColors(*mesh.geometry, material);
         // Writers apply a mirroring transform to the vertices alone, which would turn the solid inside out.
         auto& indices = static_cast<osg::DrawElementsUInt&>(*mesh.geometry->getPrimitiveSet(0));
         if (isMirrored)

@@ -1,5 +1,7 @@
 #include <osgSDF/glsl/SolidSearch.h>
 
+#include <osgSDF/shape/Boxes.h>
+
 #include <algorithm>
 
 // An octree, searched level by level. A paste promises nothing about its slope, so a cell is judged by the slope seen
@@ -25,12 +27,6 @@ struct Cell
     /** Between its parent and the parent's children, with a margin. */
     double slope;
 };
-
-double longestSide(const osg::BoundingBoxd& box)
-{
-    const osg::Vec3d size = box._max - box._min;
-    return box.valid() ? std::max({size.x(), size.y(), size.z()}) : 0.0;
-}
 
 double largestCoordinate(const osg::Vec3d& point)
 {

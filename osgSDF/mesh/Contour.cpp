@@ -6,6 +6,7 @@
 #include <osgSDF/field/Lanes.h>
 #include <osgSDF/query/Pose.h>
 
+#include <numeric>
 #include <unordered_map>
 
 namespace osgSDF {
@@ -122,13 +123,12 @@ public:
     {
         findCrossings();
         listEntries();
-        _job.forEach(taskCount(), 0.5, 0.55, [&](std::size_t task) {
+        _job.forEach(taskCount(), 0.52, 0.55, [&](std::size_t task) {
             for (std::size_t cube = task * cubesPerTask; cube < endOf(task); ++cube)
                 linkLoops(static_cast<std::uint32_t>(cube));
         });
         _vertexOfLoop.assign(_entries.size(), none);
-        for (const Crossing& crossing : _crossings)
-            addPolygon(crossing);
+        forEachCrossing(0.55, 0.6, [&](std::uint32_t index) { addPolygon(_crossings[index]); });
         return std::move(_surface);
     }
 
@@ -136,6 +136,17 @@ private:
     std::size_t taskCount() const { return _tree.cubes.size() / cubesPerTask + 1; }
     std::size_t endOf(std::size_t task) const { return std::min((task + 1) * cubesPerTask, _tree.cubes.size()); }
     static bool isRepeated(const Crossing& crossing, int i) { return crossing.cubes[i] == crossing.cubes[(i + 1) % 4]; }
+
+    template <class Visit>
+    void forEachCrossing(double from, double to, Visit visit)
+    {
+        for (std::uint32_t index = 0; index < _crossings.size(); ++index)
+        {
+            if (index % 65536 == 0)
+                _job.report(from + (to - from) * index / static_cast<double>(_crossings.size()));
+            visit(index);
+        }
+    }
 
     void findCrossings()
     {
@@ -149,8 +160,14 @@ private:
                 locate(_job, _tree, &own[first],
                        static_cast<int>(std::min<std::size_t>(laneCount, own.size() - first)));
         });
-        for (const std::vector<Crossing>& some : found)
+        _crossings.reserve(std::accumulate(found.begin(), found.end(), std::size_t(0),
+                                           [](std::size_t sum, const auto& some) { return sum + some.size(); }));
+        for (std::vector<Crossing>& some : found)
+        {
+            _job.report(0.5);
             _crossings.insert(_crossings.end(), some.begin(), some.end());
+            some = std::vector<Crossing>();
+        }
     }
 
     /** A counting sort by cube. */
@@ -161,15 +178,14 @@ private:
                 _starts[crossing.cubes[i]] += isRepeated(crossing, i) ? 0 : 1;
         std::partial_sum(_starts.begin(), _starts.end(), _starts.begin());
         _entries.resize(_starts.back());
-        for (std::uint32_t index = 0; index < _crossings.size(); ++index)
-        {
+        forEachCrossing(0.5, 0.52, [&](std::uint32_t index) {
             Crossing& crossing = _crossings[index];
             for (int i = 0; i < 4; ++i)
                 if (!isRepeated(crossing, i))
                     _entries[crossing.entries[i] = --_starts[crossing.cubes[i]]] = {
                         index, crossing.cubes[(i + (isRepeated(crossing, (i + 3) % 4) ? 2 : 3)) % 4],
                         crossing.cubes[(i + 1) % 4]};
-        }
+        });
     }
 
     /** Of several entries that come in through one face, the one that `leaving` leads to. */

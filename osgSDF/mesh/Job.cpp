@@ -6,8 +6,8 @@
 namespace osgSDF {
 
 MeshJob::MeshJob(const SolidIndex& subject, const osg::BoundingBoxd& cutTo, double allowed,
-                 std::function<bool(double)> report)
-    : solid(subject), region(cutTo), tolerance(allowed), _report(std::move(report))
+                 std::function<bool(double)> listener)
+    : solid(subject), region(cutTo), tolerance(allowed), _report(std::move(listener))
 {
 }
 
@@ -33,21 +33,22 @@ LaneSamples MeshJob::cut(LaneSamples samples, const LanePoints& points) const
             greater(samples.value, box.value)};
 }
 
+void MeshJob::report(double share) const
+{
+    if (_report && !_report(share))
+        throw MeshingProblem("Meshing was cancelled.");
+}
+
 void MeshJob::forEach(std::size_t count, double from, double to, const std::function<void(std::size_t)>& task) const
 {
     std::atomic<bool> isOver = false;
-    const auto report = [&](std::size_t done) {
-        if (_report && !_report(from + (to - from) * static_cast<double>(done) /
-                                           static_cast<double>(std::max<std::size_t>(count, 1))))
-            throw MeshingProblem("Meshing was cancelled.");
-    };
-    report(0);
+    report(from);
     forEachInParallel(count, [&](std::size_t index, std::size_t worker) {
         try
         {
             // The first worker is the caller's own thread.
             if (!isOver && worker == 0)
-                report(index);
+                report(from + (to - from) * static_cast<double>(index) / static_cast<double>(count));
             if (!isOver)
                 task(index);
         }

@@ -2,6 +2,9 @@
 
 #include <osgSDF/mesh/Shell.h>
 #include <osgSDF/mesh/Simplify.h>
+#include <osgSDF/mesh/Walls.h>
+
+#include <charconv>
 
 namespace osgSDF {
 namespace {
@@ -14,9 +17,11 @@ constexpr double trialTolerance = 4e-3;
 constexpr std::size_t mostTriangles = 20000000;
 constexpr std::size_t trianglesPerCube = 3;
 
-double longestSide(const osg::BoundingBoxd& box)
+std::string roughly(double value)
 {
-    return std::max({box.xMax() - box.xMin(), box.yMax() - box.yMin(), box.zMax() - box.zMin()});
+    std::array<char, 32> digits{};
+    return {digits.data(),
+            std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general, 2).ptr};
 }
 
 MeshingProblem tooFine(const std::string& cause)
@@ -53,12 +58,19 @@ Shell shellOf(const MeshJob& job, const osg::BoundingBoxd& box, const Palette& p
     return shade(job, std::move(surface), palette);
 }
 
-/** A thin plate would be lost at a share of its length. */
-double usualToleranceFor(const osg::BoundingBoxd& box)
+/** Walls that are thinner than a cube would be lost, so they lower the tolerance. */
+double toleranceFor(const SolidIndex& solid, const osg::BoundingBoxd& box, double asked, double lengthOfUnit)
 {
-    const osg::Vec3d sides = box._max - box._min;
-    const double usual = usualTolerance * longestSide(box);
-    return std::min(usual, std::max(std::min({sides.x(), sides.y(), sides.z()}) / 5, usual / 50));
+    constexpr double leastThickness = 2.5;
+    // A fractal's skin is as thin as we have made it.
+    const Walls walls = solid.level > 0.0f ? Walls() : findThinWalls(solid, box, leastThickness * asked);
+    const double tolerance = std::min(asked, walls.thickness / leastThickness);
+    // Flat walls need few triangles, but as many cubes as any others.
+    if (tolerance < asked &&
+        (tolerance < finestTolerance * longestSide(box) || walls.area > 3.0 * mostTriangles * tolerance * tolerance))
+        throw MeshingProblem("The shape has walls or slits only " + roughly(walls.thickness * lengthOfUnit) +
+                             " thick, and too large to mesh. Make them thicker, or give a smaller region.");
+    return tolerance;
 }
 
 std::vector<Shell> shellsOf(const SolidSet& set, double largestScale, const TessellationSettings& settings)
@@ -71,9 +83,9 @@ std::vector<Shell> shellsOf(const SolidSet& set, double largestScale, const Tess
     if (isEndless(whole))
         throw MeshingProblem(
             "The shape is endless, so it needs a region to be meshed. Give one, or intersect the shape with a Box.");
-    const double tolerance = settings.tolerance > 0.0
-                                 ? std::min(settings.tolerance / largestScale, 0.02 * longestSide(whole))
-                                 : usualToleranceFor(whole);
+    const double asked = settings.tolerance > 0.0
+                             ? std::min(settings.tolerance / largestScale, 0.02 * longestSide(whole))
+                             : usualTolerance * longestSide(whole);
 
     std::vector<Shell> shells;
     for (const SolidIndex& solid : set.solids)
@@ -81,6 +93,7 @@ std::vector<Shell> shellsOf(const SolidSet& set, double largestScale, const Tess
         const osg::BoundingBoxd box = solid.box.intersect(region);
         if (!box.valid() || longestSide(box) == 0.0)
             continue;
+        const double tolerance = toleranceFor(solid, box, asked, largestScale);
         // A paste is drawn only within its box.
         const osg::BoundingBoxd near = grown(solid.box, 2.0 * tolerance);
         const bool isCut = solid.tape.hasEstimates || !contains(region, solid.box);
@@ -110,7 +123,7 @@ void measure(Tessellation& result)
         result.centerOfMass = result.vertices[0] + moment / result.volume;
 }
 
-Tessellation assemble(const std::vector<Shell>& shells, const std::vector<Copy>& copies)
+Tessellation assemble(const std::vector<Shell>& shells, const std::vector<Copy>& copies, const osg::Vec4& color)
 {
     std::size_t corners = 0;
     bool hasColors = std::any_of(copies.begin(), copies.end(), [](const Copy& copy) { return copy.color; });
@@ -130,9 +143,8 @@ Tessellation assemble(const std::vector<Shell>& shells, const std::vector<Copy>&
     for (const Copy& copy : copies)
     {
         const Pose& pose = copy.pose;
-        const auto axis = [&](const osg::Vec3d& unit) { return pose.toOuter(unit) - pose.origin; };
-        const bool isMirrored = axis(osg::X_AXIS) * (axis(osg::Y_AXIS) ^ axis(osg::Z_AXIS)) < 0.0;
-        const osg::Vec4 inherited = copy.color.value_or(osg::Vec4(1, 1, 1, 1));
+        const bool isMirrored = isMirroring(pose.outerFromUnit);
+        const osg::Vec4 inherited = copy.color.value_or(color);
         for (const Shell& shell : shells)
         {
             const auto firstVertex = static_cast<unsigned>(result.vertices.size());
@@ -159,7 +171,7 @@ Tessellation assemble(const std::vector<Shell>& shells, const std::vector<Copy>&
         }
     }
     if (!hasColors)
-        colors->assign(1, osg::Vec4(1, 1, 1, 1));
+        colors->assign(1, color);
     result.geometry = new osg::Geometry;
     result.geometry->setUseVertexBufferObjects(true);
     result.geometry->setVertexArray(points);
@@ -183,7 +195,8 @@ Tessellation tessellate(const SolidSet& set, const std::vector<Copy>& copies, co
         double largestScale = 0.0;
         for (const Copy& copy : copies)
             largestScale = std::max(largestScale, copy.pose.largestScale);
-        return assemble(copies.empty() ? std::vector<Shell>() : shellsOf(set, largestScale, settings), copies);
+        return assemble(copies.empty() ? std::vector<Shell>() : shellsOf(set, largestScale, settings), copies,
+                        settings.color);
     }
     catch (const std::exception& problem)
     {

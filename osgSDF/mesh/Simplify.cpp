@@ -289,7 +289,7 @@ void simplify(const MeshJob& job, Surface& surface)
     std::vector<char> isOpen(count, 1);
     // Each stage gets at the borders of the one before. The ranges do not depend on the cores, so nor does the result.
     const std::pair<std::size_t, double> stages[] = {{count / 20000 + 1, 0.85}, {count / 170000 + 1, 0.95}, {1, 1.0}};
-    double done = 0.55;
+    double done = 0.6;
     for (const auto& stage : stages)
     {
         const auto border = [&](std::size_t range) { return static_cast<std::uint32_t>(count * range / stage.first); };

@@ -32,8 +32,11 @@ public:
     {
     }
 
-    void walk(const Span& span)
+    void walk(const Span& asked)
     {
+        // A line that begins or ends on the surface must be seen to cross it.
+        _asked = asked;
+        const Span span{asked.first - 3.0 * finestAt(asked.first), asked.second + 3.0 * finestAt(asked.second)};
         const Span inner = clip(_origin, _direction, grown({{}, {}}, PrunedTree::halfSize), span);
         if (!(inner.first < inner.second))
             return search(_solid.outerSteps, span);
@@ -88,11 +91,19 @@ private:
         for (int i = 0; i < laneCount; ++i)
         {
             const double start = span.first + i * length;
+            const float middle = 0.5f * (value.low[i] + value.high[i]);
             if (value.low[i] < level && value.high[i] > level && length > finestAt(start))
                 search(steps, {start, start + length});
             else
-                note(0.5f * (value.low[i] + value.high[i]) < level ? -1 : 1, start, &steps);
+                note(middle < level || isSeam(middle, start + 0.5 * length) ? -1 : 1, start, &steps);
         }
+    }
+
+    bool isSeam(float value, double t)
+    {
+        const bool isIt = std::abs(value - _solid.level) <= _solid.tape.noise && _solid.isInSeam(at(t));
+        _hasMetSeam |= isIt;
+        return isIt;
     }
 
     void note(int side, double t, const Steps* steps = nullptr)
@@ -100,19 +111,31 @@ private:
         if (std::exchange(_side, side) != -side || found.size() == _most)
             return;
         const double limit = 2.0 * finestAt(t);
+        // Within a seam, the gradient is that of the faces that touch.
+        if (const double within = t - side * limit;
+            _hasMetSeam && isSeam(_solid.sample(allLanes(osg::Vec3f(at(within)))).value[0] + _solid.level, within))
+        {
+            t += side * limit;
+            steps = nullptr;
+        }
         const LanePoints point = allLanes(osg::Vec3f(at(t)));
         const LaneSamples there = evaluate(_solid.tape, steps ? *steps : _solid.stepsAt(at(t)), point);
         const osg::Vec3d gradient = laneOf(there.gradient, 0);
         const double rest = (_solid.level - there.value[0]) / (gradient * _direction);
         t += std::abs(rest) < 20.0 * limit ? rest : 0.0;
-        found.push_back({at(t), gradient, t});
+        // One that begins on the surface and leaves it meets nothing.
+        const double slack = 0.05 * limit;
+        if (t > _asked.first + side * slack && t < _asked.second + slack)
+            found.push_back({at(t), gradient, t});
     }
 
     const SolidIndex& _solid;
     osg::Vec3d _origin;
     osg::Vec3d _direction;
     std::size_t _most;
+    Span _asked;
     int _side = 0;
+    bool _hasMetSeam = false;
 };
 
 }

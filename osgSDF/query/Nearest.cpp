@@ -7,12 +7,6 @@
 namespace osgSDF {
 namespace {
 
-/** The points x for which normal * x <= offset. */
-struct HalfSpace
-{
-    osg::Vec3d normal;
-    double offset;
-};
 using HalfSpaces = std::array<HalfSpace, laneCount>;
 
 /** The point of all the half-spaces that is nearest to the origin. It lies on one, two or three of their planes. */
@@ -25,10 +19,8 @@ std::optional<osg::Vec3d> nearestWithin(const HalfSpaces& all, double slack)
             best = x;
     };
     const auto meet = [&](const HalfSpace& a, const HalfSpace& b, const HalfSpace& c) {
-        if (const double volume = a.normal * (b.normal ^ c.normal); std::abs(volume) > 1e-12)
-            consider(((b.normal ^ c.normal) * a.offset + (c.normal ^ a.normal) * b.offset +
-                      (a.normal ^ b.normal) * c.offset) /
-                     volume);
+        if (const std::optional<osg::Vec3d> corner = cornerOf(a, b, c))
+            consider(*corner);
     };
     for (std::size_t i = 0; i < all.size(); ++i)
     {
@@ -52,7 +44,8 @@ public:
           _noise(solid.tape.noise * (isEndless(solid.box) ? std::max(1.0, 0.2 * _unit.length())
                                                           : std::clamp(0.2 * _unit.length(), 1.0, 4.0)))
     {
-        _side = sample({}).value < -_noise ? -1.0 : 1.0;
+        const double value = sample({}).value;
+        _side = value < -_noise || (value < _noise && solid.isInSeam(_unit)) ? -1.0 : 1.0;
     }
 
     std::optional<SurfacePoint> run() const

@@ -46,6 +46,23 @@ struct SurfacePoint
     double distance;
 };
 
+/** The points x for which normal * x <= offset. */
+struct HalfSpace
+{
+    osg::Vec3d normal;
+    double offset;
+};
+
+/** Where the planes of three meet, if that is one point. */
+inline std::optional<osg::Vec3d> cornerOf(const HalfSpace& a, const HalfSpace& b, const HalfSpace& c)
+{
+    const double volume = a.normal * (b.normal ^ c.normal);
+    if (!(std::abs(volume) > 1e-12))
+        return {};
+    return ((b.normal ^ c.normal) * a.offset + (c.normal ^ a.normal) * b.offset + (a.normal ^ b.normal) * c.offset) /
+           volume;
+}
+
 inline osg::Vec3d unitLength(const osg::Vec3d& v)
 {
     return v.length2() > 0.0 ? v / v.length() : osg::Vec3d(osg::Z_AXIS);

@@ -188,6 +188,16 @@ Lanes SolidIndex::clearance(const LanePoints& points) const
     });
 }
 
+bool SolidIndex::isInSeam(const osg::Vec3f& point) const
+{
+    // Seams tend to follow the axes, so the probes do not.
+    static const osg::Quat tilt(0.7, osg::Vec3d(1, 2, 3));
+    const float noise = tape.noise * std::max(1.0f, 0.2f * point.length());
+    const Lanes around =
+        sample(lanePoints([&](int i) { return point + tilt * laneOf(cornerSigns, i) * (4.0f * noise); })).value;
+    return highest(around) < 0.5f * noise && *std::min_element(around.begin(), around.end()) < -noise;
+}
+
 SolidSet::SolidSet(std::shared_ptr<const Field> made) : field(std::move(made))
 {
     for (std::size_t solid = 0; field->box.valid() && solid < field->cast.before(Substance::Medium); ++solid)

@@ -69,6 +69,8 @@ public:
     LaneIntervals bound(const LanePoints& centers, const Lanes& radius) const;
     /** Signed, and never farther from zero than the distance to the surface. */
     Lanes clearance(const LanePoints& points) const;
+    /** Whether a point whose value is about zero lies where parts touch, with solid all around it. */
+    bool isInSeam(const osg::Vec3f& point) const;
     const Steps& stepsAt(const osg::Vec3f& point) const
     {
         return _values.around(point, point, _values.top()).node->steps;

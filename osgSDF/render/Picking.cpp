@@ -57,17 +57,15 @@ osg::BoundingBoxd boxWithin(Planes planes, const osg::BoundingBoxd& box)
     osg::BoundingBoxd corners;
     for (std::size_t i = 0; i < planes.size() * planes.size() * planes.size(); ++i)
     {
-        const osg::Plane& a = planes[i % planes.size()];
-        const osg::Plane& b = planes[i / planes.size() % planes.size()];
-        const osg::Plane& c = planes[i / planes.size() / planes.size()];
-        const double volume = a.getNormal() * (b.getNormal() ^ c.getNormal());
-        const osg::Vec3d corner = ((b.getNormal() ^ c.getNormal()) * a[3] + (c.getNormal() ^ a.getNormal()) * b[3] +
-                                   (a.getNormal() ^ b.getNormal()) * c[3]) /
-                                  -volume;
-        if (volume > 1e-12 && std::all_of(planes.begin(), planes.end(), [&](const osg::Plane& p) {
-                return p.distance(corner) > -1e-9 * box.radius();
-            }))
-            corners.expandBy(corner);
+        const auto pick = [&](std::size_t index) {
+            const osg::Plane& plane = planes[index % planes.size()];
+            return HalfSpace{-plane.getNormal(), plane[3]};
+        };
+        const std::optional<osg::Vec3d> corner =
+            cornerOf(pick(i), pick(i / planes.size()), pick(i / planes.size() / planes.size()));
+        if (corner && std::all_of(planes.begin(), planes.end(),
+                                  [&](const osg::Plane& p) { return p.distance(*corner) > -1e-9 * box.radius(); }))
+            corners.expandBy(*corner);
     }
     return corners;
 }

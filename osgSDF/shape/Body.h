@@ -1,9 +1,11 @@
 #pragma once
 
+#include <osgSDF/shape/Boxes.h>
 #include <osgSDF/shape/Kernels.h>
 #include <osgSDF/shape/Raster.h>
 
 #include <osg/BoundingBox>
+#include <osg/Matrixd>
 #include <osg/Vec4f>
 
 #include <functional>
@@ -13,29 +15,6 @@
 #include <string>
 
 namespace osgSDF {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
-/** A side of a box may be at infinity. */
-inline osg::BoundingBoxd everywhere()
-{
-    return {-infinity, -infinity, -infinity, infinity, infinity, infinity};
-}
-
-inline bool isEndless(const osg::BoundingBoxd& box)
-{
-    return box.valid() && box.radius2() == infinity;
-}
-
-inline osg::BoundingBoxd grown(const osg::BoundingBoxd& box, double by)
-{
-    return box.valid() ? osg::BoundingBoxd(box._min - osg::Vec3d(by, by, by), box._max + osg::Vec3d(by, by, by)) : box;
-}
-
-inline bool contains(const osg::BoundingBoxd& outer, const osg::BoundingBoxd& inner)
-{
-    return outer.contains(inner._min) && outer.contains(inner._max);
-}
 
 using Texel = std::array<float, 4>;
 

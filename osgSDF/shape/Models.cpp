@@ -33,9 +33,8 @@ struct Collector : osg::NodeVisitor
     void apply(osg::Camera& /*overlay*/) override {}
     void apply(osg::Drawable& drawable) override
     {
-        const osg::Matrixd& m = list.matrix = osg::computeLocalToWorld(getNodePath());
-        const auto row = [&](int i) { return osg::Vec3d(m(i, 0), m(i, 1), m(i, 2)); };
-        list.isMirrored = row(0) * (row(1) ^ row(2)) < 0.0;
+        list.matrix = osg::computeLocalToWorld(getNodePath());
+        list.isMirrored = isMirroring(list.matrix);
         drawable.accept(list);
     }
 

@@ -131,6 +131,15 @@ TEST(Meshing, InstancesAreAppliedAndStayRightSideOut)
     EXPECT_NEAR(mesh.centerOfMass.y(), 2.0, 1e-3);
 }
 
+TEST(Meshing, ThinWallsAreKeptOrRefused)
+{
+    EXPECT_NEAR(meshOf("Box { Size 100 3 0.1 }", 0).volume, 30, 0.06);
+    const Tessellation shell = meshOf("Shell { Thickness 0.02 Sphere { } }", 0.04);
+    EXPECT_EQ(flawOf(shell), "");
+    EXPECT_NEAR(shell.volume, 4 * osg::PI * 0.02, 0.02);
+    EXPECT_THAT(meshOf("Shell { Thickness 0.0005 Sphere { } }", 0.004).error, HasSubstr("only 0.0005 thick"));
+}
+
 TEST(Meshing, RefusesWhatCannotBeDoneAndCanBeCancelled)
 {
     EXPECT_THAT(meshOf("Plane { }", 0.01).error, HasSubstr("needs a region"));

@@ -79,9 +79,31 @@ TEST(Queries, SmallOrFarSolidIsFound)
     EXPECT_TRUE(isAt(queryOf("Plane { }").sweepSphere({0, 0, 1e5}, {0, 0, -1}, 1), {}, 1e-3));
 }
 
-TEST(Queries, ThinPlateIsMeshedAtTheUsualTolerance)
+TEST(Queries, SeamOfPartsThatTouchIsInside)
 {
-    EXPECT_NEAR(queryOf("Box { Size 100 3 0.1 }").tessellate({}).volume, 30, 0.06);
+    for (const char* text : {"Union { Box { Position 0.5 0 0 Size 1 4 1 } Box { Position -0.5 0 0 Size 1 4 1 } }",
+                             "Repeat { Spacing 1 1 1 Count 4 4 1 Box { } }"})
+    {
+        SCOPED_TRACE(text);
+        const Query floor = queryOf(text);
+        EXPECT_TRUE(floor.isInside({0, 0, 0.1}));
+        EXPECT_FALSE(floor.isInside({0, 0, 0.5}));
+        EXPECT_TRUE(isAt(floor.castRay({0, 0, 3}, {0, 0, -3}), {0, 0, 0.5}));
+        EXPECT_GT(floor.castRay({0, 0, 3}, {0, 0, -3}).value_or(Hit()).normal.z(), 0.999);
+        EXPECT_TRUE(isAt(floor.castRay({0, 0, 0.1}, {0, 0, -3}), {0, 0, -0.5}));
+        EXPECT_FALSE(floor.castRay({-0.5, 0.3, 0}, {0.5, 0.3, 0}));
+        EXPECT_TRUE(isAt(floor.getClosestPoint({0, 0, 0.1}), {0, 0, 0.5}, 1e-4));
+    }
+}
+
+TEST(Queries, SegmentMayEndOrBeginOnAFace)
+{
+    const Query box = queryOf("Box { Size 2 2 2 }");
+    EXPECT_TRUE(isAt(box.castRay({0, 0, 5}, {0, 0, 1}), {0, 0, 1}));
+    EXPECT_TRUE(isAt(box.castRay({0, 0, 0}, {0, 0, 1}), {0, 0, 1}));
+    EXPECT_TRUE(isAt(box.castRay({0, 0, 1}, {0, 0, 0}), {0, 0, 1}));
+    EXPECT_FALSE(box.castRay({0, 0, 1}, {0, 0, 5}));
+    EXPECT_FALSE(box.castRay({0, 0, 5}, {0, 0, 1.00002}));
 }
 
 TEST(Queries, ClosestPointIsExactWhereTheFieldIsOnlyABound)
