@@ -35,8 +35,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 
 install(TARGETS osgSDF EXPORT osgSDFTargets)
-install(FILES Custom DataShape Export Glsl Landscape Mesh Modifiers Operators Primitives Query SDFNode Shading Shape
-              Shapes Version DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/osgSDF")
+install(FILES Custom DataShape Export Glsl Landscape Mesh Modifiers Operators Primitives Properties Query SDFNode
+              Shading Shape Shapes Version DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/osgSDF")
 
 include(CMakePackageConfigHelpers)
 set(configFolder "${CMAKE_INSTALL_LIBDIR}/cmake/osgSDF")

@@ -1,6 +1,6 @@
 #include <osgSDF/Landscape>
 #include <osgSDF/Primitives>
-#include <osgSDF/shape/Models.h>
+#include <osgSDF/shape/Assignment.h>
 #include <osgSDF/shape/ShapeAccess.h>
 
 #include <osg/Notify>
@@ -94,16 +94,9 @@ DataShape::~DataShape() = default;
 bool DataShape::setText(unsigned property, const std::string& text)
 {
     return trySetting(*this, property, [&](const Property& declared) -> Entries {
-        const osgDB::Options* options = osgDB::Registry::instance()->getOptions();
         if (text.empty())
             return {};
-        if (text.size() > longestText)
-            throw ShapeProblem(std::string(declared.keyword) + " is longer than the limit of " +
-                               std::to_string(longestText) + " bytes.");
-        return {declared.kind == Property::Kind::File    ? fileEntry(text, options)
-                : declared.kind == Property::Kind::Model ? modelEntry(text, options)
-                : declared.kind == Property::Kind::Image ? imageEntry(declared, text, options)
-                                                         : Entry{text}};
+        return {textEntry(declared, text, osgDB::Registry::instance()->getOptions())};
     });
 }
 
@@ -117,12 +110,9 @@ bool DataShape::setLists(unsigned property, const std::vector<std::vector<double
 {
     return trySetting(*this, property, [&](const Property& declared) {
         Entries entries;
+        entries.reserve(lists.size());
         for (const std::vector<double>& list : lists)
-        {
-            if (const std::string problem = declared.problemWithList(list); !problem.empty())
-                throw ShapeProblem(std::string(declared.keyword) + " " + problem + ".");
-            entries.push_back({{}, list});
-        }
+            entries.push_back(listEntry(declared, list));
         return entries;
     });
 }

@@ -73,14 +73,14 @@ const std::vector<Property>& materialProperties()
                                   {"Rim", Kind::Number, Range::Fraction, {0}},
                                   {"Pattern", Kind::Choice, Range::Any, {0}, {"None", "Checker", "Stripes", "Noise"}},
                                   {"PatternColor", Kind::Color, Range::Fraction, {0, 0, 0, 1}},
-                                  {"PatternSize", Kind::Number, Range::Positive, {1}},
+                                  inLengths({"PatternSize", Kind::Number, Range::Positive, {1}}),
                                   {"Texture", Kind::Image, Range::Any, {}, {}, 0, 0, {"red green blue alpha", 1, 4096}},
-                                  {"TextureSize", Kind::Number, Range::Positive, {1}},
-                                  {"Extinction", Kind::Number, Range::NotNegative, {0}},
-                                  {"Softness", Kind::Number, Range::NotNegative, {0}},
+                                  inLengths({"TextureSize", Kind::Number, Range::Positive, {1}}),
+                                  inLengths({"Extinction", Kind::Number, Range::NotNegative, {0}}, -1),
+                                  inLengths({"Softness", Kind::Number, Range::NotNegative, {0}}),
                                   {"Patchiness", Kind::Number, Range::Fraction, {0}},
-                                  {"PatchSize", Kind::Number, Range::Positive, {1}},
-                                  {"Drift", Kind::Vector, Range::Any, {0, 0, 0}}};
+                                  inLengths({"PatchSize", Kind::Number, Range::Positive, {1}}),
+                                  inLengths({"Drift", Kind::Vector, Range::Any, {0, 0, 0}})};
     return *properties;
 }
 

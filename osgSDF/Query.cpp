@@ -15,9 +15,9 @@ bool isUsable(const osg::Vec3d& point)
     return point.length2() < 1e36;
 }
 
-osg::ref_ptr<const Shape> partOf(const SolidSet& set, const SolidIndex& solid, const osg::Vec3f& point)
+const SolidSet::Source& sourceOf(const SolidSet& set, const SolidIndex& solid, const osg::Vec3f& point)
 {
-    return set.shapes[spotAt(solid.tape, solid.stepsAt(point), point).leaf];
+    return set.sources[spotAt(solid.tape, solid.stepsAt(point), point).leaf];
 }
 
 /** `chunk` questions are worth a thread. */
@@ -122,8 +122,10 @@ struct Query::Subject
             for (const SolidIndex& solid : set->solids)
                 if (const std::optional<SurfacePoint> found = find(solid, copy->pose);
                     found && (!best || found->distance < best->distance))
-                    best = Hit{found->point, found->normal, found->distance,
-                               partOf(*set, solid, copy->pose.toUnit(found->point)), copy->instance};
+                {
+                    const auto& [part, primitive] = sourceOf(*set, solid, copy->pose.toUnit(found->point));
+                    best = Hit{found->point, found->normal, found->distance, part, copy->instance, primitive};
+                }
         }
         return best;
     }
@@ -234,7 +236,7 @@ osg::ref_ptr<const Shape> getPartAt(const osg::Drawable* drawable, const osg::Ve
     const auto gap = [&](const SolidIndex& solid) { return std::abs(solid.sample(allLanes(point)).value[0]); };
     const auto nearest = std::min_element(set->solids.begin(), set->solids.end(),
                                           [&](const SolidIndex& a, const SolidIndex& b) { return gap(a) < gap(b); });
-    return nearest == set->solids.end() ? nullptr : partOf(*set, *nearest, point);
+    return nearest == set->solids.end() ? nullptr : sourceOf(*set, *nearest, point).part;
 }
 
 }

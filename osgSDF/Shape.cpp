@@ -66,7 +66,8 @@ Shape::Shape(const Declaration& declaration) : _declaration(&declaration), _valu
 
 Shape::Shape(const Shape& other, const osg::CopyOp& copyop)
     : osg::Object(other, copyop), _declaration(other._declaration), _values(other._values),
-      _material(other._material ? std::make_unique<OwnMaterial>(*other._material) : nullptr), _levels(other._levels)
+      _material(other._material ? std::make_unique<OwnMaterial>(*other._material) : nullptr), _levels(other._levels),
+      _isHidden(other._isHidden)
 {
 }
 
@@ -113,6 +114,12 @@ void Shape::setPosition(const osg::Vec3d& position)
 osg::Vec3d Shape::getPosition() const
 {
     return ShapeAccess::vector(*this, Declaration::position);
+}
+
+void Shape::setHidden(bool isHidden)
+{
+    if (std::exchange(_isHidden, isHidden) != isHidden)
+        ShapeAccess::notify(*this);
 }
 
 void Shape::setColor(const osg::Vec4& color)

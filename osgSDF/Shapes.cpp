@@ -21,14 +21,14 @@ Shape* create()
     return new ShapeClass;
 }
 
-Property length(std::string_view keyword, double value)
+Property length(std::string_view keyword, double value, Range range = Range::NotNegative)
 {
-    return {keyword, Kind::Number, Range::NotNegative, {value}};
+    return inLengths({keyword, Kind::Number, range, {value}});
 }
 
-Property positive(std::string_view keyword, double value)
+Property lengths(std::string_view keyword, const Property::Values& values, Range range = Range::NotNegative)
 {
-    return {keyword, Kind::Number, Range::Positive, {value}};
+    return inLengths({keyword, Kind::Vector, range, values});
 }
 
 Property number(std::string_view keyword, double value, Range range = Range::Any)
@@ -130,7 +130,7 @@ const std::vector<Declaration>& declarations()
                    sphereSupport}},
 
         {"Box", create<Box>,
-         {{"Size", Kind::Vector, Range::NotNegative, {1, 1, 1}}, length("Rounding", 0)},
+         {lengths("Size", {1, 1, 1}), length("Rounding", 0)},
          Primitive{OSGSDF_FORMULA(osgSDF_box), convex,
                    [](const double* own) {
                        const double rounding = std::min({own[3], own[0] / 2, own[1] / 2, own[2] / 2});
@@ -169,7 +169,7 @@ const std::vector<Declaration>& declarations()
                    [](const double* own) { return Lengths{own[0], own[1]}; },
                    [](const Lengths& a, const osg::Vec3d& d) { return a[0] * radial(d) + a[1] * d.length(); }}},
 
-        {"Ellipsoid", create<Ellipsoid>, {{"Radii", Kind::Vector, Range::Positive, {1, 1, 1}}},
+        {"Ellipsoid", create<Ellipsoid>, {lengths("Radii", {1, 1, 1}, Range::Positive)},
          Primitive{OSGSDF_FORMULA(osgSDF_sphere), convex,
                    [](const double*) { return Lengths{1}; },
                    sphereSupport,
@@ -188,21 +188,21 @@ const std::vector<Declaration>& declarations()
                    prismSupport}},
 
         {"Helix", create<Helix>,
-         {length("Radius", 1), length("WireRadius", 0.1), positive("Pitch", 0.5), length("Turns", 4)},
+         {length("Radius", 1), length("WireRadius", 0.1), length("Pitch", 0.5, Range::Positive), number("Turns", 4, Range::NotNegative)},
          Primitive{OSGSDF_FORMULA(osgSDF_helix), Primitive::anyForm,
                    [](const double* own) { return Lengths{own[0], own[1], own[2] / (2 * osg::PI), own[2] * own[3] / 2}; },
                    helixSupport, nullptr, nullptr,
                    [](const Lengths& a) { return 2 * a[1]; }}},
 
         // The wall is thinnest where the sheet is steepest, and 0.9 gives it this thickness on average.
-        {"Gyroid", create<Gyroid>, {positive("Period", 1), length("Thickness", 0.1)},
+        {"Gyroid", create<Gyroid>, {length("Period", 1, Range::Positive), length("Thickness", 0.1)},
          Primitive{OSGSDF_FORMULA(osgSDF_gyroid), "osgSDF_gyroidBounds",
                    [](const double* own) { return Lengths{own[0] / (2 * osg::PI), 0.9 * own[1] / 2}; },
                    [](const Lengths&, const osg::Vec3d&) { return infinity; }, nullptr, nullptr,
                    [](const Lengths& a) { return 2 * a[1]; }}},
 
         {"Tube", create<Tube>,
-         {list("Points", {"x y z radius", 2, 100000, {0, 0, -0.5, 0.25, 0, 0, 0.5, 0.25}, problemWithTube})},
+         {inLengths(list("Points", {"x y z radius", 2, 100000, {0, 0, -0.5, 0.25, 0, 0, 0.5, 0.25}, problemWithTube}))},
          Primitive{OSGSDF_FORMULA(osgSDF_roundCone), convex, nullptr,
                    [](const Lengths& a, const osg::Vec3d& d) {
                        return std::max(a[0] * d.length() - a[2] * d.z(), a[1] * d.length() + a[2] * d.z());
@@ -210,22 +210,22 @@ const std::vector<Declaration>& declarations()
                    nullptr, nullptr, nullptr, tubePieces}},
 
         {"SphereSector", create<SphereSector>,
-         {{"Range", Kind::Span, Range::NotNegative, {0, 1}},
+         {inLengths({"Range", Kind::Span, Range::NotNegative, {0, 1}}),
           {"Azimuth", Kind::Span, Range::Any, {-45, 45}, {}, -720, 720},
           {"Elevation", Kind::Span, Range::Any, {0, 45}, {}, -90, 90}},
          sphereSectorBody},
 
         {"Extrusion", create<Extrusion>,
-         {list("Outline", {"x y", 3, 20000, {-0.5, -0.5, 0.5, -0.5, 0, 0.5}, problemWithRing}),
-          list("Hole", {"x y", 3, 20000, {}, problemWithRing}, Kind::Lists), length("Height", 1)},
+         {inLengths(list("Outline", {"x y", 3, 20000, {-0.5, -0.5, 0.5, -0.5, 0, 0.5}, problemWithRing})),
+          inLengths(list("Hole", {"x y", 3, 20000, {}, problemWithRing}, Kind::Lists)), length("Height", 1)},
          extrusionBody},
 
         {"Revolution", create<Revolution>,
-         {list("Profile", {"radius z", 3, 20000, {0, -0.5, 0.5, 0, 0, 0.5}, problemWithProfile})},
+         {inLengths(list("Profile", {"radius z", 3, 20000, {0, -0.5, 0.5, 0, 0, 0.5}, problemWithProfile}))},
          revolutionBody},
 
         {"Terrain", create<Terrain>,
-         {positive("Height", 80), positive("Wavelength", 160), whole("Octaves", 12, 1, 20),
+         {length("Height", 80, Range::Positive), length("Wavelength", 160, Range::Positive), whole("Octaves", 12, 1, 20),
           {"Roughness", Kind::Number, Range::Fraction, {0.45}}, {"Ridges", Kind::Number, Range::Fraction, {0.6}},
           whole("Seed", 0, 0, mostSeeds),
           colors({0.8, 0.74, 0.5,  0.6, 0.66, 0.32,  0.38, 0.56, 0.22,  0.25, 0.44, 0.2,  0.55, 0.5, 0.42,
@@ -235,14 +235,14 @@ const std::vector<Declaration>& declarations()
          terrainBody},
 
         {"HeightField", create<HeightField>,
-         {list("Image", {"grey", 1, 8192}, Kind::Image), {"Size", Kind::Vector, Range::Positive, {2, 2, 0.5}},
+         {list("Image", {"grey", 1, 8192}, Kind::Image), lengths("Size", {2, 2, 0.5}, Range::Positive),
           length("Base", 0.1)},
          heightFieldBody},
 
         {"Glsl", create<Glsl>,
          {{"Source", Kind::Text}, {"File", Kind::File}, {"Function", Kind::Text}, {"Distance", Kind::Text},
           {"Init", Kind::Text}, {"Paint", Kind::Text}, colors({}),
-          list("Bounds", {"x0 y0 z0 x1 y1 z1", 0, 1, {}, problemWithBounds}), length("Lipschitz", 0),
+          list("Bounds", {"x0 y0 z0 x1 y1 z1", 0, 1, {}, problemWithBounds}), number("Lipschitz", 0, Range::NotNegative),
           {"Hash", Kind::Choice, Range::Any, {1}, {"Native", "Portable"}},
           list("Uniform", {"number", 1, 1024}, Kind::Named),
           channel("Channel0"), channel("Channel1"), channel("Channel2"), channel("Channel3")},
@@ -260,17 +260,18 @@ const std::vector<Declaration>& declarations()
         {"Morph", create<Morph>, {number("Amount", 0.5, Range::Fraction)}, Role::Morph},
 
         {"Mirror", create<Mirror>, {{"Axes", Kind::Flags, Range::Any, {Mirror::X}, {"X", "Y", "Z"}}}, Role::Mirror},
-        {"Offset", create<Offset>, {number("Distance", 0.1)}, Role::Offset},
+        {"Offset", create<Offset>, {length("Distance", 0.1, Range::Any)}, Role::Offset},
         {"Shell", create<Shell>, {length("Thickness", 0.1)}, Role::Shell},
         {"Displace", create<Displace>,
-         {length("Amplitude", 0.1), positive("Wavelength", 0.5), whole("Octaves", 3, 1, 12), whole("Seed", 0, 0, mostSeeds)},
+         {length("Amplitude", 0.1), length("Wavelength", 0.5, Range::Positive),
+          whole("Octaves", 3, 1, 12), whole("Seed", 0, 0, mostSeeds)},
          Role::Displace},
-        {"Elongate", create<Elongate>, {{"Length", Kind::Vector, Range::NotNegative, {1, 0, 0}}}, &elongateWarp},
-        {"Twist", create<Twist>, {number("Rate", 90)}, &twistWarp},
-        {"Bend", create<Bend>, {number("Rate", 45)}, &bendWarp},
-        {"Taper", create<Taper>, {positive("Factor", 0.5), positive("Height", 1)}, &taperWarp},
+        {"Elongate", create<Elongate>, {lengths("Length", {1, 0, 0})}, &elongateWarp},
+        {"Twist", create<Twist>, {inLengths(number("Rate", 90), -1)}, &twistWarp},
+        {"Bend", create<Bend>, {inLengths(number("Rate", 45), -1)}, &bendWarp},
+        {"Taper", create<Taper>, {number("Factor", 0.5, Range::Positive), length("Height", 1, Range::Positive)}, &taperWarp},
         {"Repeat", create<Repeat>,
-         {{"Spacing", Kind::Vector, Range::NotNegative, {2, 2, 2}}, {"Count", Kind::Vector, Range::Whole, {3, 3, 1}, {}, 0, 1e7}},
+         {lengths("Spacing", {2, 2, 2}), {"Count", Kind::Vector, Range::Whole, {3, 3, 1}, {}, 0, 1e7}},
          &repeatWarp},
         {"RepeatAround", create<RepeatAround>, {whole("Count", 6, 1, 100000)}, &repeatAroundWarp},
 

@@ -191,6 +191,7 @@ private:
             leaf.rows[i] = placement.localFromOuter.rows[i] * placement.valueScale;
         leaf.part = index;
         leaf.shape = _parts[index].named ? _parts[index].named : _parts[index].shape;
+        leaf.primitive = _parts[index].shape;
         leaf.finish = _parts[index].finish;
         leaf.offset = static_cast<float>(context.offset);
         leaf.isUpright = leaf.rows == std::array{osg::X_AXIS, osg::Y_AXIS, osg::Z_AXIS};

@@ -103,14 +103,18 @@ public:
     Outline run(const Shape& root)
     {
         _parts.reserve(1 + (root.asOperator() ? root.asOperator()->getNumChildren() : 0));
-        enter(root);
+        if (!root.getHidden())
+            enter(root);
         while (!_open.empty())
         {
             const Operator* group = _parts[_open.back().index].shape->asOperator();
-            if (group && _open.back().nextChild < usesOf(*group))
-                enter(*group->getChild(_open.back().nextChild++ % group->getNumChildren()));
-            else
+            unsigned& next = _open.back().nextChild;
+            if (!group || next >= usesOf(*group))
                 leave();
+            else if (const Shape& child = *group->getChild(next++ % group->getNumChildren()); !child.getHidden())
+                enter(child);
+            else if (next == 1 && ShapeAccess::declaration(*group).role == Role::Subtract)
+                next = usesOf(*group);
         }
         return std::move(_outline);
     }

@@ -63,8 +63,8 @@ struct Part
     const Shape* named = nullptr;
 };
 
-/** A shape tree with its shared shapes written out and its empty ones left out, parents first. A Shell has its child
- * twice. */
+/** A shape tree with its shared shapes written out and its empty and hidden ones left out, parents first. A Shell has
+ * its child twice. */
 struct Outline
 {
     std::vector<Part> parts;

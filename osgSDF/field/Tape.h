@@ -81,6 +81,7 @@ struct Leaf
     std::int32_t finish = 0;
     /** The nearest shape with a name, from its own up; or else its own. It is only there until the tree changes. */
     const Shape* shape = nullptr;
+    const Shape* primitive = nullptr;
 
     bool isConvex() const { return !use && declaration->primitive->isConvex(); }
 };

@@ -203,7 +203,7 @@ SolidSet::SolidSet(std::shared_ptr<const Field> made) : field(std::move(made))
     for (std::size_t solid = 0; field->box.valid() && solid < field->cast.before(Substance::Medium); ++solid)
         solids.emplace_back(*field, solid);
     for (const Leaf& leaf : field->drawnTape().leaves)
-        shapes.emplace_back(leaf.shape);
+        sources.push_back({leaf.shape, leaf.primitive});
 }
 
 }

@@ -98,8 +98,13 @@ struct SolidSet
 
     std::shared_ptr<const Field> field;
     std::deque<SolidIndex> solids;
-    /** Keeps the shape that each leaf names. */
-    std::vector<osg::ref_ptr<const Shape>> shapes;
+    /** Keeps the shapes that each leaf names. */
+    struct Source
+    {
+        osg::ref_ptr<const Shape> part;
+        osg::ref_ptr<const Shape> primitive;
+    };
+    std::vector<Source> sources;
 };
 
 }

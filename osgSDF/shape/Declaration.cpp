@@ -32,7 +32,7 @@ const std::vector<Property>& commonProperties()
     static const auto* const properties =
         new std::vector<Property>{{"Scale", Kind::Scale, Range::NotZero, {1, 1, 1}},
                                   {"Rotation", Kind::Vector, Range::Any, {0, 0, 0}},
-                                  {"Position", Kind::Vector, Range::Any, {0, 0, 0}},
+                                  inLengths({"Position", Kind::Vector, Range::Any, {0, 0, 0}}),
                                   // No one can set a negative alpha, so it stands for "inherited".
                                   {"Color", Kind::Color, Range::Fraction, {1, 1, 1, -1}}};
     return *properties;

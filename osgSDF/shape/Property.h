@@ -69,6 +69,8 @@ struct Property
     double least = -largestNumber;
     double most = largestNumber;
     Items items = {};
+    /** The power of length in its numbers: 1 for a length, and -1 for something per length. */
+    int dimension = 0;
     /** Where the values begin among all those of the shape. */
     unsigned offset = 0;
 
@@ -79,5 +81,11 @@ struct Property
     std::string problemWith(const double* values) const;
     std::string problemWithList(const std::vector<double>& numbers) const;
 };
+
+inline Property inLengths(Property property, int dimension = 1)
+{
+    property.dimension = dimension;
+    return property;
+}
 
 }

@@ -125,6 +125,12 @@ private:
             scope.measured.shape->setName(name.text);
             return true;
         }
+        if (gives(token, "Hidden"))
+        {
+            const Property hidden{"Hidden", Property::Kind::Choice, Property::Range::Any, {}, {"FALSE", "TRUE"}};
+            scope.measured.shape->setHidden(readValues(_tokens, token, hidden)[0] != 0.0);
+            return true;
+        }
         if (!gives(token, "Id"))
             return readMaterial(token);
         const Token label = takeLabel(token);
@@ -302,7 +308,10 @@ private:
         };
         offer(scope.declaration ? scope.declaration->properties : NodeSettings::properties());
         if (scope.declaration)
+        {
             offer(materialProperties());
+            keywords.emplace_back("Hidden");
+        }
         for (const Property& setting : NodeSettings::properties())
             if (token.is(setting.keyword))
                 token.fail(std::string(setting.keyword) +

@@ -40,6 +40,7 @@ std::unordered_map<const Shape*, Sharing> countUses(const Shape& root)
 std::string propertiesText(const Shape& shape)
 {
     std::string text = shape.getName().empty() ? "" : " Name " + stringText(shape.getName());
+    text += shape.getHidden() ? " Hidden TRUE" : "";
     const std::vector<Property>& properties = ShapeAccess::declaration(shape).properties;
     for (std::size_t i = 0; i < properties.size(); ++i)
     {

@@ -1,6 +1,6 @@
 #include <osgSDF/text/Entries.h>
 
-#include <osgSDF/shape/Models.h>
+#include <osgSDF/shape/Assignment.h>
 #include <osgSDF/text/Values.h>
 
 namespace osgSDF {
@@ -19,21 +19,19 @@ std::string takeString(Tokenizer& tokens, const Property& property)
     return std::move(token.text);
 }
 
-Entry readList(Tokenizer& tokens, const Token& keyword, const Property& property)
+Entry readList(Tokenizer& tokens, const Property& property)
 {
-    Entry entry;
+    std::string label;
     if (property.kind == Kind::Named)
     {
         const Token name = tokens.take();
         if (name.kind != Token::Kind::Word && name.kind != Token::Kind::String)
             name.fail(std::string(property.keyword) + " takes a name and its numbers, but found " + name.quoted() +
                       ".");
-        entry.text = name.text;
+        label = name.text;
     }
-    entry.numbers = readNumberList(tokens, property.keyword, property.items.most * property.items.stride());
-    if (const std::string problem = property.problemWithList(entry.numbers); !problem.empty())
-        keyword.fail(std::string(property.keyword) + " " + problem + ".");
-    return entry;
+    return listEntry(property, readNumberList(tokens, property.keyword, property.items.most * property.items.stride()),
+                     label);
 }
 
 template <class Number>
@@ -54,16 +52,10 @@ Entry readEntry(Tokenizer& tokens, const Token& keyword, const Property& propert
 {
     try
     {
-        if (property.kind == Kind::Text)
-            return {takeString(tokens, property)};
-        if (property.kind == Kind::File)
-            return fileEntry(takeString(tokens, property), options);
-        if (property.kind == Kind::Model)
-            return modelEntry(takeString(tokens, property), options);
-        if (property.kind != Kind::Image)
-            return readList(tokens, keyword, property);
-        if (tokens.peek().kind == Token::Kind::String)
-            return imageEntry(property, tokens.take().text, options);
+        if (property.kind >= Kind::List)
+            return readList(tokens, property);
+        if (property.kind != Kind::Image || tokens.peek().kind == Token::Kind::String)
+            return textEntry(property, takeString(tokens, property), options);
         const std::size_t most = 2 + property.items.most * property.items.most * property.items.stride();
         return imageEntry(property, readNumberList(tokens, property.keyword, most));
     }
