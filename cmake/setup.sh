@@ -20,7 +20,7 @@ need() {
 }
 
 buildPackages=(g++ cmake make libopenscenegraph-dev openscenegraph libegl-dev libegl-mesa0 libgl1-mesa-dri
-  glslang-dev spirv-tools)
+  glslang-dev spirv-tools pkgconf libimgui-dev libstb-dev libglfw3-dev fonts-dejavu-core)
 
 # Builds in ./build. The arguments go to cmake.
 build() {

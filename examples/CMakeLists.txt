@@ -6,8 +6,15 @@ target_include_directories(headless PUBLIC .)
 target_include_directories(headless SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(headless PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL PRIVATE OpenGL::EGL)
 
+add_library(common STATIC common/Saving.cpp)
+target_include_directories(common PUBLIC .)
+target_include_directories(common SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
+target_link_libraries(common PUBLIC ${OPENSCENEGRAPH_LIBRARIES})
+
+add_subdirectory(sdfedit)
+
 add_executable(sdfrender sdfrender/main.cpp sdfrender/Options.cpp)
-target_link_libraries(sdfrender PRIVATE headless osgSDF::osgSDF)
+target_link_libraries(sdfrender PRIVATE common headless osgSDF::osgSDF)
 set_target_properties(sdfrender PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 install(TARGETS sdfrender)
 

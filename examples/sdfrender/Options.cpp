@@ -1,8 +1,6 @@
 #include "Options.h"
 
-#include <array>
-#include <charconv>
-#include <stdexcept>
+#include <common/Arguments.h>
 
 const char* const usage = R"(Usage: sdfrender SCENE -o OUT.png [options]
 
@@ -25,41 +23,9 @@ Draws any scene that OpenSceneGraph reads. It needs no display.
 
 namespace {
 
-void require(bool condition, const std::string& message)
-{
-    if (!condition)
-        throw std::runtime_error(message);
-}
-
-/** ArgumentParser's own numbers would take "1,5" or "1.5" for the integer 1. */
-template <class Number, std::size_t count>
-std::optional<std::array<Number, count>> readNumbers(osg::ArgumentParser& arguments, const std::string& option)
-{
-    const int position = arguments.find(option);
-    if (position < 0)
-        return {};
-    const std::string need = option + " needs " + std::to_string(count) + (std::is_integral_v<Number> ? " whole" : "") +
-                             (count == 1 ? " number" : " numbers");
-    require(position + static_cast<int>(count) < arguments.argc(), need + ".");
-    std::array<Number, count> numbers{};
-    for (std::size_t i = 0; i < count; ++i)
-    {
-        const std::string text = arguments[position + 1 + static_cast<int>(i)];
-        const std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), numbers[i]);
-        require(result.ec == std::errc() && result.ptr == text.data() + text.size() && std::isfinite(numbers[i]),
-                std::string(need).append(", and \"").append(text).append("\" is not one."));
-    }
-    arguments.remove(position, count + 1);
-    require(arguments.find(option) < 0, option + " is given twice.");
-    return numbers;
-}
-
-template <class Number>
-void readNumber(osg::ArgumentParser& arguments, const std::string& option, Number& value)
-{
-    if (const auto numbers = readNumbers<Number, 1>(arguments, option))
-        value = numbers->front();
-}
+using common::readNumber;
+using common::readNumbers;
+using common::require;
 
 std::optional<osg::Vec3d> readVector(osg::ArgumentParser& arguments, const std::string& option)
 {
@@ -88,13 +54,7 @@ Options readOptions(osg::ArgumentParser& arguments)
         arguments.read("--output", options.output);
     arguments.read("--depth", options.depthOutput);
 
-    for (int i = 1; i < arguments.argc(); ++i)
-    {
-        require(!arguments.isOption(i),
-                std::string("The option ") + arguments[i] + " is unknown, or lacks its value. See --help.");
-        require(options.scene.empty(), std::string("Give one scene. \"") + arguments[i] + "\" is a second.");
-        options.scene = arguments[i];
-    }
+    options.scene = common::readScene(arguments);
     require(!options.scene.empty() && !options.output.empty(), "Give a scene and -o OUT.png. See --help.");
     require(options.output != options.depthOutput, "-o and --depth name the same file.");
     require(options.window.width > 0 && options.window.height > 0, "--size must be at least 1 1.");

@@ -1,5 +1,6 @@
 #include "Options.h"
 
+#include <common/Saving.h>
 #include <headless/Viewer.h>
 #include <osgSDF/Version>
 
@@ -8,10 +9,7 @@
 #include <osgDB/Registry>
 
 #include <atomic>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
-#include <sstream>
 #include <thread>
 
 namespace {
@@ -78,30 +76,6 @@ void drawAt(osgViewer::Viewer& viewer, double time)
     }
 }
 
-/** The image is encoded in memory and moved into place, so a failure leaves an older file whole. */
-void save(const osg::Image& image, const std::filesystem::path& path)
-{
-    const std::string extension = path.has_extension() ? path.extension().string().substr(1) : "";
-    const osgDB::ReaderWriter* writer =
-        extension.empty() ? nullptr : osgDB::Registry::instance()->getReaderWriterForExtension(extension);
-    std::ostringstream encoded;
-    if (!writer || !writer->writeImage(image, encoded).success())
-        throw std::runtime_error("Cannot write " + path.string() + " in that format. Name it .png.");
-
-    const std::filesystem::path partial = path.string() + ".partial";
-    std::ofstream file(partial, std::ios::binary);
-    file << encoded.str();
-    file.close();
-    std::error_code error(file ? 0 : errno, std::generic_category());
-    if (file)
-        std::filesystem::rename(partial, path, error);
-    if (file && !error)
-        return;
-    const std::string reason = error.message();
-    std::filesystem::remove(partial, error);
-    throw std::runtime_error("Cannot write " + path.string() + ": " + reason + ".");
-}
-
 void saveDepth(const osg::Image& depths, const osg::Matrixd& projection, const std::string& path)
 {
     const auto distanceAt = [&](double depth) { return projection(3, 2) / (2.0 * depth - 1.0 + projection(2, 2)); };
@@ -115,7 +89,7 @@ void saveDepth(const osg::Image& depths, const osg::Matrixd& projection, const s
                        return static_cast<std::uint16_t>(
                            std::lround(65535.0 * (distanceAt(depth) - nearest) / (farthest - nearest)));
                    });
-    save(*image, path);
+    common::saveImage(*image, path);
     std::cout << path << ": black is " << nearest << " from the eye along the view, and white is " << farthest << "\n";
 }
 
@@ -141,7 +115,7 @@ void render(const Options& options, const Log& log)
         throw std::runtime_error("Part of " + options.scene + " could not be drawn.");
 
     window->makeCurrent();
-    save(*window->readColor(), options.output);
+    common::saveImage(*window->readColor(), options.output);
     if (!options.depthOutput.empty())
         saveDepth(*window->readDepth(), viewer->getCamera()->getProjectionMatrix(), options.depthOutput);
 }

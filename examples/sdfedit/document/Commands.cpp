@@ -1,0 +1,358 @@
+#include "Commands.h"
+
+#include "Numbers.h"
+#include "Palette.h"
+#include "Placing.h"
+#include "Warnings.h"
+
+#include <osgSDF/Glsl>
+#include <osgSDF/Mesh>
+#include <osgSDF/Operators>
+
+#include <osg/MatrixTransform>
+
+#include <set>
+
+namespace sdfedit {
+namespace {
+
+using osgSDF::Problem;
+using osgSDF::Shape;
+
+std::vector<Path> selected(const Document& document)
+{
+    if (document.selection().empty())
+        throw Refusal({"Select something first."});
+    return document.outermostSelection();
+}
+
+Shape& shapeAt(const Document& document, const Path& path)
+{
+    if (Shape* shape = asShape(document.at(path)))
+        return *shape;
+    throw Refusal({"That is for shapes. Select a shape within the node."});
+}
+
+/** The new operator then has the shape's path. */
+void enclose(Document& document, const Path& path, const osg::ref_ptr<Shape>& group)
+{
+    exchangeChild(*group, 0, nullptr, &shapeAt(document, path));
+    document.replace(path, *group);
+}
+
+/** Where `count` more items can go at `place`. What takes one child gets a Union to hold several. */
+Path roomAt(Document& document, const Path& place, std::size_t count)
+{
+    const Path parentPath = parentOf(place);
+    osg::Object& parent = document.at(parentPath);
+    const unsigned most = asShape(parent) ? osgSDF::getMaxChildren(*asShape(parent)) : asSdfNode(parent) ? 1 : 0;
+    if (most != 1 || childCount(parent) + count <= 1)
+        return place;
+    const Path only = childOf(parentPath, 0);
+    if (childCount(parent) == 0)
+        document.insert(only, *newShape("Union"));
+    else
+        enclose(document, only, newShape("Union"));
+    return childOf(only, place.back());
+}
+
+/** The selected node, or else the first that is shown, or else a new one. */
+Path currentNode(Document& document)
+{
+    Path found = document.selection().empty() ? Path() : document.nodePathOf(document.selection().back());
+    walk(document.top(), [&](osg::Object& item, const Path& path) {
+        if (found.empty() && asSdfNode(item) && !isHidden(item))
+            found = path;
+        return found.empty() && !isHidden(item);
+    });
+    if (!found.empty())
+        return found;
+    found = {childCount(document.top())};
+    document.insert(found, *osg::ref_ptr(new osgSDF::SDFNode));
+    return found;
+}
+
+/** Mends a path for the removal of another. */
+void closeGap(Path& path, const Path& removed)
+{
+    const std::size_t level = removed.size() - 1;
+    if (path.size() > level && isWithin(path, parentOf(removed)) && path[level] > removed[level])
+        --path[level];
+}
+
+/** Moves items, in this order, to `place`. Returns their new paths. */
+std::vector<Path> relocate(Document& document, const std::vector<Path>& paths, Path place)
+{
+    struct Moved
+    {
+        osg::ref_ptr<osg::Object> item;
+        osg::Matrixd worldFromParent;
+    };
+    std::vector<Moved> moved;
+    for (const Path& path : paths)
+    {
+        if (isWithin(parentOf(place), path))
+            throw Refusal({"A group cannot contain itself."});
+        moved.push_back({&document.at(path), document.worldMatrix(parentOf(path))});
+    }
+    for (const Path& path : std::set<Path, std::greater<>>(paths.begin(), paths.end()))
+    {
+        document.remove(path);
+        closeGap(place, path);
+    }
+    place = roomAt(document, place, moved.size());
+    place.back() = std::min(place.back(), childCount(document.at(parentOf(place))));
+    const osg::Matrixd worldFromParent = document.worldMatrix(parentOf(place));
+    std::vector<Path> result;
+    for (const auto& [item, worldFromOldParent] : moved)
+    {
+        document.insert(place, *item);
+        if (worldFromOldParent != worldFromParent &&
+            (asShape(*item) || dynamic_cast<osg::MatrixTransform*>(item.get())))
+            sdfedit::place(document, place,
+                           matrixOf(*item) * worldFromOldParent * osg::Matrixd::inverse(worldFromParent));
+        result.push_back(place);
+        ++place.back();
+    }
+    return result;
+}
+
+void hide(Document& document, const Path& path, bool hides)
+{
+    osg::Object& item = document.at(path);
+    if (isHidden(item) == hides)
+        return;
+    if (asShape(item))
+        document.change(path, "Hidden", !hides, hides,
+                        [](osg::Object& shape, bool is) { asShape(shape)->setHidden(is); });
+    else
+        document.change(path, "NodeMask", item.asNode()->getNodeMask(), hides ? 0u : ~0u,
+                        [](osg::Object& node, unsigned mask) { node.asNode()->setNodeMask(mask); });
+}
+
+}
+
+Problem addShape(Document& document, Shape& shape, const std::string& operatorKind)
+{
+    return document.edit(std::string("Add ") + shape.className(), [&] {
+        Path target = childOf(currentNode(document), 0);
+        if (!document.selection().empty() && dynamic_cast<osgSDF::Operator*>(&document.at(document.selection().back())))
+            target = document.selection().back();
+        if (!document.find(target))
+        {
+            document.insert(target, shape);
+            return document.select({target});
+        }
+        // What shall join an empty modifier goes into it.
+        const bool isEmpty = shapeAt(document, target).asOperator() && childCount(document.at(target)) == 0;
+        const std::string kind = document.at(target).className();
+        if (!isEmpty && kind != operatorKind && !(kind == "Assembly" && operatorKind == "Union"))
+            enclose(document, target, newShape(operatorKind));
+
+        Shape& group = shapeAt(document, target);
+        const osg::ref_ptr<Shape> unplaced = osg::clone(&group, osg::CopyOp::SHALLOW_COPY);
+        for (const char* keyword : {"Scale", "Rotation", "Position"})
+            osgSDF::setProperty(*unplaced, keyword, {});
+        if (const double length = lengthOf(*unplaced); length > 0.0)
+        {
+            const osg::BoundingBoxd box = boundsOf(*unplaced);
+            const bool isCentered = operatorKind == "Intersect";
+            fit(shape, (isCentered ? 1.2 : 0.6) * length);
+            const osg::Vec3d middle = box.center();
+            shape.setPosition(
+                snapped({middle.x(), middle.y(), isCentered ? middle.z() : box.zMax()}, roundNumber(length / 20)));
+        }
+        const Path path = childOf(target, childCount(group));
+        document.insert(path, shape);
+        document.select({path});
+    });
+}
+
+Problem addNode(Document& document)
+{
+    return document.edit("Add node", [&] {
+        const Path path{childCount(document.top())};
+        document.insert(path, *osg::ref_ptr(new osgSDF::SDFNode));
+        document.select({path});
+    });
+}
+
+Problem duplicate(Document& document)
+{
+    return document.edit("Duplicate", [&] {
+        const std::vector<Path> paths = selected(document);
+        std::set<const osg::Object*> copies;
+        for (auto path = paths.rbegin(); path != paths.rend(); ++path)
+        {
+            const osg::ref_ptr<osg::Object> copy =
+                document.at(*path).clone(osg::CopyOp::DEEP_COPY_NODES | osg::CopyOp::DEEP_COPY_SHAPES);
+            document.insert(roomAt(document, childOf(parentOf(*path), path->back() + 1), 1), *copy);
+            copies.insert(copy.get());
+        }
+        std::vector<Path> result;
+        walk(document.top(), [&](osg::Object& item, const Path& path) {
+            if (copies.erase(&item) != 0)
+                result.push_back(path);
+            return !copies.empty();
+        });
+        document.select(result);
+    });
+}
+
+Problem erase(Document& document)
+{
+    return document.edit("Delete", [&] {
+        const std::vector<Path> paths = selected(document);
+        std::for_each(paths.rbegin(), paths.rend(), [&](const Path& path) { document.remove(path); });
+        document.select({});
+    });
+}
+
+Problem rename(Document& document, const Path& path, const std::string& name)
+{
+    return document.edit("Rename", [&] {
+        document.change(path, "Name", std::string(document.at(path).getName()), name,
+                        [](osg::Object& item, const std::string& text) { item.setName(text); });
+    });
+}
+
+Problem setHidden(Document& document, const std::vector<Path>& paths, bool isHidden)
+{
+    return document.edit(isHidden ? "Hide" : "Show", [&] {
+        for (const Path& path : paths)
+            hide(document, path, isHidden);
+    });
+}
+
+Problem showAll(Document& document)
+{
+    return document.edit("Show all", [&] {
+        walk(document.top(), [&](osg::Object& /*item*/, const Path& path) {
+            hide(document, path, false);
+            return true;
+        });
+    });
+}
+
+Problem wrap(Document& document, const std::string& kind)
+{
+    return document.edit("Wrap in " + kind, [&] {
+        const std::vector<Path> outermost = selected(document);
+        std::vector<Path> paths;
+        std::copy_if(document.selection().begin(), document.selection().end(), std::back_inserter(paths),
+                     [&](const Path& path) { return std::binary_search(outermost.begin(), outermost.end(), path); });
+        const Path first = paths[0];
+        Shape& shape = shapeAt(document, first);
+        const osg::ref_ptr<Shape> group = newShape(kind);
+        if (const double length = lengthOf(shape); length > 0.0)
+            scaleLengths(*group, roundNumber(length));
+        // A warp acts about the shape. What copies a shape to other sides acts about the parent's origin.
+        const bool isAboutShape = osgSDF::getMaxChildren(*group) == 1 && kind != "Mirror" && kind != "RepeatAround";
+        if (isAboutShape)
+        {
+            group->setPosition(shape.getPosition());
+            document.set(first, "Position", {});
+        }
+        enclose(document, first, group);
+        paths.erase(paths.begin());
+        Path wrapper = first;
+        for (const Path& path : std::set<Path, std::greater<>>(paths.begin(), paths.end()))
+            closeGap(wrapper, path);
+        relocate(document, paths, childOf(first, 1));
+        document.select({wrapper});
+    });
+}
+
+Problem unwrap(Document& document)
+{
+    return document.edit("Unwrap", [&] {
+        const Path path = selected(document).back();
+        const osg::ref_ptr<osgSDF::Operator> group = shapeAt(document, path).asOperator();
+        if (!group)
+            throw Refusal({"Select the operator or modifier to take away."});
+        document.remove(path);
+        Path next = roomAt(document, path, group->getNumChildren());
+        std::vector<Path> result;
+        for (unsigned i = 0; i < group->getNumChildren(); ++i, ++next.back())
+        {
+            Shape& child = *group->getChild(i);
+            document.insert(next, child);
+            place(document, next, matrixOf(child) * matrixOf(*group));
+            for (const osgSDF::PropertyInfo& info : osgSDF::getProperties(child))
+                if (info.group == osgSDF::PropertyInfo::Group::Material &&
+                    osgSDF::getProperty(child, info.keyword).empty())
+                    document.set(next, info.keyword, osgSDF::getProperty(*group, info.keyword));
+            result.push_back(next);
+        }
+        document.select(result);
+    });
+}
+
+Problem changeKind(Document& document, const std::string& kind)
+{
+    return document.edit("Change to " + kind, [&] {
+        for (const Path& path : selected(document))
+        {
+            Shape& old = shapeAt(document, path);
+            const osg::ref_ptr<Shape> shape = newShape(kind);
+            if (const double length = lengthOf(old); length > 0.0)
+                shape->asOperator() ? scaleLengths(*shape, roundNumber(length)) : fit(*shape, length);
+            shape->setName(old.getName());
+            shape->setHidden(old.getHidden());
+            // What the new kind lacks or refuses is left behind.
+            for (const osgSDF::PropertyInfo& info : osgSDF::getProperties(old))
+                osgSDF::setProperty(*shape, info.keyword, osgSDF::getProperty(old, info.keyword));
+            for (unsigned i = 0; i < childCount(old); ++i)
+                exchangeChild(*shape, i, nullptr, childAt(old, i));
+            document.replace(path, *shape);
+        }
+    });
+}
+
+Problem moveTo(Document& document, Path place)
+{
+    return document.edit("Regroup", [&] { document.select(relocate(document, selected(document), std::move(place))); });
+}
+
+Problem turnIntoShape(Document& document)
+{
+    return document.edit("Turn into a shape", [&] {
+        std::vector<Path> result;
+        for (const Path& path : selected(document))
+        {
+            osg::Object& model = document.at(path);
+            bool hasShapes = !model.asNode() || asSdfNode(model);
+            walk(model,
+                 [&](osg::Object& item, const Path& /*path*/) { return !(hasShapes |= asSdfNode(item) != nullptr); });
+            if (hasShapes)
+                throw Refusal({"Select a mesh, or a group of meshes only."});
+            const osg::ref_ptr<osgSDF::Mesh> mesh = new osgSDF::Mesh;
+            if (Warnings warnings; !mesh->setModel(*model.asNode()))
+                throw Refusal({warnings.take()});
+            const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(mesh);
+            node->setName(model.getName());
+            document.replace(path, *node);
+            result.push_back(childOf(path, 0));
+        }
+        document.select(result);
+    });
+}
+
+Problem adjust(Document& document, const Path& path, const std::string& keyword, const osgSDF::PropertyValues& values)
+{
+    const auto work = [&] {
+        osg::Object& item = document.at(path);
+        const bool wasSound =
+            asShape(item) && !asShape(item)->asOperator() && findProblem(*asShape(item)).message.empty();
+        // A paste has one or the other.
+        if (dynamic_cast<osgSDF::Glsl*>(&item) && !values.empty() && (keyword == "Source" || keyword == "File"))
+            document.set(path, keyword == "Source" ? "File" : "Source", {});
+        document.set(path, keyword, values);
+        // The shape's own problem has a line, and is found even while the shape is hidden.
+        if (const Problem problem = wasSound ? findProblem(*asShape(item)) : Problem(); !problem.message.empty())
+            throw Refusal(problem);
+    };
+    return document.edit("Change " + keyword, work, true);
+}
+
+}

@@ -1,0 +1,220 @@
+#include "Document.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sdfedit {
+namespace {
+
+using osgSDF::Problem;
+
+Problem problemOf(const osgSDF::SDFNode& node)
+{
+    return node.getShape() ? osgSDF::findProblem(*node.getShape()) : Problem();
+}
+
+void check(const Problem& problem)
+{
+    if (!problem.message.empty())
+        throw Refusal(problem);
+}
+
+bool areEqual(const osgSDF::PropertyValues& a, const osgSDF::PropertyValues& b)
+{
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](const auto& x, const auto& y) { return x.numbers == y.numbers && x.text == y.text; });
+}
+
+}
+
+Document::Document(osg::Node* scene)
+{
+    _top->addChild(scene ? scene : new osgSDF::SDFNode);
+}
+
+std::uint64_t Document::newNumber()
+{
+    static std::uint64_t last = 0;
+    return ++last;
+}
+
+osg::Node& Document::scene() const
+{
+    return _top->getNumChildren() == 1 ? *_top->getChild(0) : *_top;
+}
+
+osg::Object* Document::find(const Path& path) const
+{
+    osg::Object* item = _top.get();
+    for (std::size_t level = 0; item && level < path.size(); ++level)
+        item = childAt(*item, path[level]);
+    return item;
+}
+
+osg::Object& Document::at(const Path& path) const
+{
+    if (osg::Object* item = find(path))
+        return *item;
+    throw Refusal({"That is a shared item, and is selected twice."});
+}
+
+Path Document::nodePathOf(const Path& path) const
+{
+    osg::Object* item = _top.get();
+    for (auto end = path.begin(); item && end != path.end();)
+        if (item = childAt(*item, *end++); item && asSdfNode(*item))
+            return {path.begin(), end};
+    return {};
+}
+
+osg::Matrixd Document::worldMatrix(const Path& path) const
+{
+    osg::Matrixd matrix;
+    osg::Object* item = _top.get();
+    for (std::size_t level = 0; level < path.size() && (item = childAt(*item, path[level])); ++level)
+        matrix.preMult(matrixOf(*item));
+    return matrix;
+}
+
+std::vector<Path> Document::outermostSelection() const
+{
+    std::vector<Path> paths = _selection;
+    std::sort(paths.begin(), paths.end());
+    std::vector<Path> outermost;
+    for (Path& path : paths)
+        if (outermost.empty() || !isWithin(path, outermost.back()))
+            outermost.push_back(std::move(path));
+    return outermost;
+}
+
+bool Document::isSelected(const Path& path) const
+{
+    return std::find(_selection.begin(), _selection.end(), path) != _selection.end();
+}
+
+void Document::select(std::vector<Path> paths)
+{
+    paths.erase(
+        std::remove_if(paths.begin(), paths.end(), [&](const Path& path) { return path.empty() || !find(path); }),
+        paths.end());
+    _selection = std::move(paths);
+    _revision = newNumber();
+}
+
+void Document::toggleSelected(const Path& path)
+{
+    std::vector<Path> paths = _selection;
+    if (isSelected(path))
+        paths.erase(std::find(paths.begin(), paths.end(), path));
+    else
+        paths.push_back(path);
+    select(paths);
+}
+
+Problem Document::edit(const std::string& name, const std::function<void()>& work, bool isGesture)
+{
+    const std::vector<Path> before = _selection;
+    Problem problem;
+    try
+    {
+        work();
+        for (const auto& [node, wasSound] : _touched)
+            check(wasSound ? problemOf(*node) : Problem());
+    }
+    catch (const std::exception& error)
+    {
+        const auto* refusal = dynamic_cast<const Refusal*>(&error);
+        problem = refusal ? refusal->problem : Problem{error.what()};
+    }
+    _touched.clear();
+    std::vector<Step> steps{{name, std::exchange(_pending, {}), before}};
+    std::vector<Step> dropped;
+    if (!problem.message.empty())
+        replay(steps, dropped, false);
+    else if (!steps[0].changes.empty())
+        record(std::move(steps[0]), isGesture);
+    return problem;
+}
+
+void Document::record(Step step, bool isGesture)
+{
+    _undone.clear();
+    if (!isGesture || !_isInGesture)
+        _done.push_back({step.name, {}, step.selectionBefore});
+    std::vector<Change>& changes = _done.back().changes;
+    const bool isRepeat = std::equal(step.changes.begin(), step.changes.end(),
+                                     changes.end() - std::min(changes.size(), step.changes.size()), changes.end(),
+                                     [](auto& a, auto& b) { return a.item && a.item == b.item && a.what == b.what; });
+    for (std::size_t i = 0; i < step.changes.size(); ++i)
+        if (isRepeat)
+            changes[changes.size() - step.changes.size() + i].forward = std::move(step.changes[i].forward);
+        else
+            changes.push_back(std::move(step.changes[i]));
+    select(_selection);
+    _done.back().selectionAfter = _selection;
+    _done.back().state = newNumber();
+    _isInGesture = isGesture;
+}
+
+void Document::cancelGesture()
+{
+    std::vector<Step> dropped;
+    if (_isInGesture)
+        replay(_done, dropped, false);
+}
+
+Problem Document::replay(std::vector<Step>& from, std::vector<Step>& to, bool isForward)
+{
+    if (from.empty())
+        return {};
+    _isInGesture &= &from != &_done && &from != &_undone;
+    const std::vector<Change>& changes = from.back().changes;
+    const auto nth = [&](std::size_t n) -> const Change& { return changes[isForward ? n : changes.size() - 1 - n]; };
+    std::size_t count = 0;
+    try
+    {
+        for (; count < changes.size(); ++count)
+            (isForward ? nth(count).forward : nth(count).back)();
+    }
+    catch (const Refusal& refusal)
+    {
+        while (count-- > 0)
+            (isForward ? nth(count).back : nth(count).forward)();
+        return refusal.problem;
+    }
+    to.push_back(std::move(from.back()));
+    from.pop_back();
+    select(isForward ? to.back().selectionAfter : to.back().selectionBefore);
+    _structure = newNumber();
+    return {};
+}
+
+void Document::apply(const Path& path, Change change)
+{
+    if (osgSDF::SDFNode* node = asSdfNode(at(nodePathOf(path))); node && _touched.count(node) == 0)
+        _touched[node] = problemOf(*node).message.empty();
+    change.forward();
+    _pending.push_back(std::move(change));
+}
+
+void Document::set(const Path& path, const std::string& keyword, const osgSDF::PropertyValues& values)
+{
+    const osg::ref_ptr<osg::Object> item = &at(path);
+    const osgSDF::PropertyValues before = osgSDF::getProperty(*item, keyword);
+    if (!areEqual(before, values))
+        apply(path, {[=] { check(osgSDF::setProperty(*item, keyword, values)); },
+                     [=] { check(osgSDF::setProperty(*item, keyword, before)); }, item.get(), keyword});
+}
+
+void Document::exchange(const Path& path, osg::Object* removed, osg::Object* added)
+{
+    const osg::ref_ptr<osg::Object> parent = &at(parentOf(path));
+    const osg::ref_ptr<osg::Object> before = removed;
+    const osg::ref_ptr<osg::Object> after = added;
+    const unsigned index = std::min(path.back(), childCount(*parent));
+    apply(parentOf(path), {[=] { exchangeChild(*parent, index, before.get(), after.get()); },
+                           [=] { exchangeChild(*parent, index, after.get(), before.get()); }});
+    _structure = newNumber();
+}
+
+}

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "Tree.h"
+
+#include <osg/Group>
+
+#include <functional>
+#include <map>
+
+namespace sdfedit {
+
+/** A scene, what is selected in it, and the steps that can be undone. */
+class Document
+{
+public:
+    /** With no scene, it has one node with no shape. */
+    explicit Document(osg::Node* scene = nullptr);
+
+    /** The item of the empty path, which holds the scene. */
+    osg::Group& top() const { return *_top; }
+    /** What a file holds: the top, or its only child. */
+    osg::Node& scene() const;
+    osg::Object* find(const Path& path) const;
+    /** Throws Refusal if there is no such item. */
+    osg::Object& at(const Path& path) const;
+    /** The path to the SDFNode at or above an item. Empty if there is none. */
+    Path nodePathOf(const Path& path) const;
+    /** From an item's own space to the world. */
+    osg::Matrixd worldMatrix(const Path& path) const;
+
+    /** In the order in which they were chosen. */
+    const std::vector<Path>& selection() const { return _selection; }
+    /** Those that are not within another, in the tree's order. */
+    std::vector<Path> outermostSelection() const;
+    bool isSelected(const Path& path) const;
+    void select(std::vector<Path> paths);
+    void toggleSelected(const Path& path);
+
+    /**
+     * Runs `work` as one step. If it throws, or leaves a node that cannot be drawn, nothing has changed.
+     * The edits of a gesture, such as a drag, join in one step until endGesture().
+     */
+    osgSDF::Problem edit(const std::string& name, const std::function<void()>& work, bool isGesture = false);
+    void endGesture() { _isInGesture = false; }
+    /** Takes the gesture back, with no trace in the history. */
+    void cancelGesture();
+    bool isInGesture() const { return _isInGesture; }
+
+    // The changes that `work` may make. They throw Refusal.
+
+    void set(const Path& path, const std::string& keyword, const osgSDF::PropertyValues& values);
+    void insert(const Path& path, osg::Object& item) { exchange(path, nullptr, &item); }
+    void replace(const Path& path, osg::Object& item) { exchange(path, &at(path), &item); }
+    void remove(const Path& path) { exchange(path, &at(path), nullptr); }
+    /** Any other value of an item. `assign(item, value)` stores it. */
+    template <class Value, class Assign>
+    void change(const Path& path, const std::string& what, const Value& before, const Value& after, Assign assign)
+    {
+        const osg::ref_ptr<osg::Object> item = &at(path);
+        if (before != after)
+            apply(path, {[=] { assign(*item, after); }, [=] { assign(*item, before); }, item.get(), what});
+    }
+
+    /** Empty if there is no such step. */
+    std::string undoName() const { return _done.empty() ? "" : _done.back().name; }
+    std::string redoName() const { return _undone.empty() ? "" : _undone.back().name; }
+    /** These fail, and change nothing, only if a file that a shape named has gone. */
+    osgSDF::Problem undo() { return replay(_done, _undone, false); }
+    osgSDF::Problem redo() { return replay(_undone, _done, true); }
+
+    /** Equal numbers mean equal scenes. An undo brings the earlier number back. */
+    std::uint64_t state() const { return _done.empty() ? _firstState : _done.back().state; }
+    /** Changes with the scene and with the selection. */
+    std::uint64_t revision() const { return _revision; }
+    /** Changes when items come or go. */
+    std::uint64_t structure() const { return _structure; }
+
+private:
+    struct Change
+    {
+        std::function<void()> forward;
+        std::function<void()> back;
+        /** Of two changes in a gesture to the same value, the later replaces the earlier. Null for the structure. */
+        const osg::Object* item = nullptr;
+        std::string what = {};
+    };
+    struct Step
+    {
+        std::string name;
+        std::vector<Change> changes;
+        std::vector<Path> selectionBefore;
+        std::vector<Path> selectionAfter = {};
+        std::uint64_t state = 0;
+    };
+
+    static std::uint64_t newNumber();
+    void exchange(const Path& path, osg::Object* removed, osg::Object* added);
+    void apply(const Path& path, Change change);
+    void record(Step step, bool isGesture);
+    osgSDF::Problem replay(std::vector<Step>& from, std::vector<Step>& to, bool isForward);
+
+    osg::ref_ptr<osg::Group> _top = new osg::Group;
+    std::vector<Path> _selection;
+    std::vector<Step> _done;
+    std::vector<Step> _undone;
+    std::vector<Change> _pending;
+    /** The nodes that the pending changes touch, and whether each could be drawn before. */
+    std::map<osg::ref_ptr<osgSDF::SDFNode>, bool> _touched;
+    bool _isInGesture = false;
+    std::uint64_t _firstState = newNumber();
+    std::uint64_t _revision = newNumber();
+    std::uint64_t _structure = newNumber();
+};
+
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "Autosave.h"
+#include "Document.h"
+
+namespace sdfedit {
+
+/** A document, the file that it belongs in, and its autosave. What throws std::runtime_error leaves it as it was. */
+class Project
+{
+public:
+    explicit Project(const std::filesystem::path& autosaveFolder);
+
+    Document& document() { return _document; }
+    /** What was opened or last saved. Empty for new work. */
+    const std::filesystem::path& origin() const { return _origin; }
+    /** Whether a save may go to the origin unasked. Not so for an example, another format, or a doubtful load. */
+    bool ownsOrigin() const { return _ownsOrigin; }
+    /** Whether it is an example, whose folder is no place to save in. */
+    bool isCopy() const { return _isCopy; }
+    bool isModified() const { return _document.state() != _savedState; }
+
+    /** With no scene, an empty node. */
+    void startWith(osg::Node* scene);
+    /** Returns the warnings. */
+    std::string open(const std::filesystem::path& path, bool asCopy = false);
+    void recover(std::unique_ptr<Autosave>& orphan);
+    void save(const std::filesystem::path& path);
+
+    /** Call this often. It writes the copy when edits have paused for a second, and every half minute if they go on. */
+    void keepSafe(double seconds);
+    /** The user has chosen to lose what is not saved. */
+    void abandon() { _autosave->discard(); }
+
+private:
+    Document _document;
+    std::filesystem::path _origin;
+    bool _ownsOrigin = false;
+    bool _isCopy = false;
+    std::unique_ptr<Autosave> _autosave;
+    std::uint64_t _savedState = _document.state();
+    std::uint64_t _safeState = _savedState;
+    std::uint64_t _seenState = _savedState;
+    double _changedAt = 0.0;
+    double _safeAt = 0.0;
+};
+
+}

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <osgSDF/Properties>
+#include <osgSDF/SDFNode>
+
+#include <stdexcept>
+
+// A scene's nodes and their shapes as one tree of items.
+
+namespace sdfedit {
+
+/** The index of a child at each level. A shared item has several paths. */
+using Path = std::vector<unsigned>;
+
+/** Thrown to take back the edit that is under way. */
+struct Refusal : std::runtime_error
+{
+    explicit Refusal(const osgSDF::Problem& reason) : std::runtime_error(reason.message), problem(reason) {}
+    osgSDF::Problem problem;
+};
+
+Path parentOf(Path path);
+Path childOf(Path path, unsigned index);
+/** Also if they are the same. */
+bool isWithin(const Path& inner, const Path& outer);
+
+osgSDF::Shape* asShape(osg::Object& item);
+osgSDF::SDFNode* asSdfNode(osg::Object& item);
+
+/** A mesh has none. Nor has a node that stands for other files, since what is in it is not saved. */
+unsigned childCount(osg::Object& item);
+/** Null past the last. */
+osg::Object* childAt(osg::Object& item, unsigned index);
+/** For the kinds that have room for any number of children. */
+bool isContainer(osg::Object& item);
+
+/** Puts `added` in the place of `removed`, either of which may be null. Throws Refusal. */
+void exchangeChild(osg::Object& parent, unsigned index, osg::Object* removed, osg::Object* added);
+
+bool isHidden(osg::Object& item);
+
+/** From the item's own space to its parent's. An instanced node counts as its first instance. */
+osg::Matrixd matrixOf(osg::Object& item);
+/** In the parent's space. Invalid if the item is empty. */
+osg::BoundingBoxd boundsOf(osg::Object& item);
+
+/** Calls `visit` with a path to each item, parents first. It returns whether to enter the item. */
+template <class Visit>
+void walk(osg::Object& root, Visit visit)
+{
+    std::vector<osg::Object*> open{&root};
+    for (Path path{0}; !path.empty();)
+    {
+        osg::Object* item = childAt(*open.back(), path.back());
+        if (item && visit(*item, static_cast<const Path&>(path)))
+        {
+            open.push_back(item);
+            path.push_back(0);
+            continue;
+        }
+        if (!item)
+        {
+            open.pop_back();
+            path.pop_back();
+        }
+        if (!path.empty())
+            ++path.back();
+    }
+}
+
+}

@@ -1,0 +1,151 @@
+#include "Editor.h"
+
+#include "FileActions.h"
+
+#include <common/Saving.h>
+
+#include <imgui.h>
+
+#include <ctime>
+
+namespace sdfedit {
+namespace {
+
+double threadSeconds()
+{
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec + 1e-9 * time.tv_nsec;
+}
+
+template <class Draw>
+void panel(const char* name, const ImVec2& least, const ImVec2& most, ImGuiWindowFlags flags, Draw draw)
+{
+    ImGui::SetNextWindowPos(least);
+    ImGui::SetNextWindowSize({most.x - least.x, most.y - least.y});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0.0f);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+    const bool isShown =
+        ImGui::Begin(name, nullptr,
+                     flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                         ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::PopStyleVar(2);
+    if (isShown)
+        draw();
+    ImGui::End();
+}
+
+}
+
+Editor::Editor(Window& window, int samples, const std::filesystem::path& examples)
+    : _window(window), _stage(samples, 2.0f * window.scale()), _menus(_bench, examples)
+{
+}
+
+void Editor::run(const std::filesystem::path& file)
+{
+    startAfresh(_bench);
+    if (!file.empty())
+        open(_bench, file);
+    offerRecovery(_bench);
+    while (!_bench.isDone)
+        frame();
+}
+
+void Editor::frame()
+{
+    const bool isWaiting = _bench.dialogs.isOpen() || ImGui::IsAnyItemActive() || _stage.isLoading();
+    _window.beginFrame(_bench.isPlaying ? 0.0 : isWaiting ? 0.05 : 0.5);
+    const double start = threadSeconds();
+    drawPanels();
+    _bench.dialogs.draw();
+    _menus.runChosen();
+    if (!_bench.dialogs.isOpen() && !_bench.manipulation)
+    {
+        if (const std::string dropped = _window.takeDroppedFile(); !dropped.empty())
+            open(_bench, dropped);
+        else if (_window.takeCloseRequest())
+            quit(_bench);
+    }
+    if (!ImGui::IsAnyItemActive() && !_bench.manipulation)
+        _bench.document().endGesture();
+    if (!_bench.screenshot.empty())
+        saveScreenshot();
+
+    // A slow scene waits while input does, though not for long.
+    _time += _bench.isPlaying ? ImGui::GetIO().DeltaTime : 0.0;
+    const bool mayDraw = !_window.isBehind() || ImGui::GetTime() > _drawnAt + 1.0;
+    const bool isStale = mayDraw && _stage.prepare(_bench.document(), _bench.orbit, {_bench.hasGrid, true, _time});
+    const double edited = threadSeconds();
+    if (isStale)
+        _stage.draw();
+    if (isStale && _bench.manipulation)
+        _dragFrames.push_back({edited - start, threadSeconds() - edited});
+    _drawnAt = mayDraw ? ImGui::GetTime() : _drawnAt;
+    if (const std::string warnings = _warnings.take(); !warnings.empty())
+        _bench.report({warnings});
+
+    const std::filesystem::path& origin = _bench.project.origin();
+    _window.setTitle((origin.empty() ? "untitled" : origin.filename().string()) +
+                     (_bench.project.isModified() ? "*" : "") + " - sdfedit");
+    _window.endFrame();
+    try
+    {
+        if (!_bench.isDone && !_bench.manipulation)
+            _bench.project.keepSafe(osg::Timer::instance()->time_s());
+    }
+    catch (const std::exception& error)
+    {
+        _bench.report({std::string("There is no autosave. ") + error.what()});
+    }
+}
+
+void Editor::drawPanels()
+{
+    _menus.drawBar();
+    const float em = ImGui::GetFontSize();
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    const float top = ImGui::GetFrameHeight();
+    const float bottom = std::floor(size.y - em - 2 * ImGui::GetStyle().WindowPadding.y);
+    const float left = std::floor(std::min(20 * em, size.x / 3));
+    const float right = std::floor(size.x - std::min(22 * em, size.x / 3));
+    // The click that ends a manipulation is not for them.
+    const ImGuiWindowFlags flags = _bench.manipulation ? ImGuiWindowFlags_NoInputs : 0;
+    const ImGuiWindowFlags fixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+    const osg::ref_ptr<osgSDF::Glsl> glsl = _glsl.subject();
+    const float split = glsl ? std::floor(0.6f * bottom) : bottom;
+    if (glsl)
+        panel("GLSL", {left, split}, {right, bottom}, flags, [&] { _glsl.draw(*glsl); });
+    panel("Properties", {right, top}, {size.x, bottom}, flags, [&] { _properties.draw(); });
+    panel("Outline", {0, top}, {left, bottom}, flags, [&] {
+        _menus.drawPalette();
+        _outline.draw();
+    });
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    panel("View", {left, top}, {right, split}, fixed, [&] { _viewport.draw(_stage.texture()); });
+    ImGui::PopStyleVar();
+    panel("Status", {0, bottom}, size, fixed, [&] { drawStatus(); });
+}
+
+void Editor::drawStatus()
+{
+    if (_bench.status.empty())
+        return ImGui::TextDisabled("Click selects.   Drag orbits.   Right-drag pans.   G, R, S move, rotate, scale.   "
+                                   "F3 finds any command.   F1 helps.");
+    ImGui::TextColored(_bench.isStatusBad ? ImVec4(1.0f, 0.5f, 0.45f, 1.0f) : ImGui::GetStyleColorVec4(ImGuiCol_Text),
+                       "%s", _bench.status.c_str());
+    if (ImGui::IsWindowHovered())
+        ImGui::SetTooltip("%s", _bench.status.c_str());
+}
+
+void Editor::saveScreenshot()
+{
+    const std::filesystem::path path = std::exchange(_bench.screenshot, {});
+    if (_stage.prepare(_bench.document(), _bench.orbit, {false, false, _time}))
+        _stage.draw();
+    if (_bench.dialogs.attempt([&] { common::saveImage(*_stage.readPicture(), path); }))
+        _bench.announce("Saved " + path.string());
+}
+
+}

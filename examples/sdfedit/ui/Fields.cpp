@@ -1,0 +1,195 @@
+#include "Fields.h"
+
+#include <sdfedit/document/Numbers.h>
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace sdfedit {
+namespace {
+
+using Info = osgSDF::PropertyInfo;
+using Numbers = std::vector<double>;
+
+/** Longer lists are data, which nobody types. */
+constexpr std::size_t mostRows = 100;
+
+double stepOf(const Info& info, double lengthStep)
+{
+    const bool isAngle = info.keyword == "Rotation" || (info.most > 10.0 && info.most <= 360.0);
+    if (info.isWhole)
+        return 0.1;
+    if (info.dimension < 0)
+        return roundNumber(0.005 / lengthStep);
+    return info.dimension > 0 ? lengthStep : isAngle ? 0.5 : 0.005;
+}
+
+bool drawNumbers(const Info& info, double* numbers, std::size_t count, double step, float width)
+{
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x / 2;
+    const std::size_t columns = std::min<std::size_t>(count, count == 4 ? 4 : 3);
+    bool hasChanged = false;
+    for (std::size_t i = 0; i < count; ++i)
+    {
+        if (i % columns != 0)
+            ImGui::SameLine(0, gap);
+        ImGui::PushID(i);
+        ImGui::SetNextItemWidth((width + gap) / columns - gap);
+        // A whole number gathers the parts of a step until its format shows them.
+        const bool isChanged =
+            ImGui::DragScalar("", ImGuiDataType_Double, &numbers[i], step, &info.least, &info.most,
+                              info.isWhole ? "%.0f" : "%.6g", info.isWhole ? 0 : ImGuiSliderFlags_NoRoundToFormat);
+        if (isChanged && !ImGui::GetIO().WantTextInput)
+            numbers[i] = std::max(snapped(numbers[i], step / 100),
+                                  info.least > 0.0 ? std::max(info.least, step / 100) : info.least);
+        hasChanged |= isChanged;
+        ImGui::PopID();
+    }
+    return hasChanged;
+}
+
+bool drawColor(Numbers& numbers)
+{
+    std::array<float, 4> color{1, 1, 1, 1};
+    std::copy(numbers.begin(), numbers.end(), color.begin());
+    const ImGuiColorEditFlags flags = ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_AlphaBar |
+                                      ImGuiColorEditFlags_AlphaPreviewHalf |
+                                      (numbers.size() < 4 ? ImGuiColorEditFlags_NoAlpha : 0);
+    if (!ImGui::ColorEdit4("", color.data(), flags))
+        return false;
+    std::transform(color.begin(), color.begin() + numbers.size(), numbers.begin(),
+                   [](float share) { return snapped(share, 0.001); });
+    return true;
+}
+
+bool drawChoice(const Info& info, double& choice)
+{
+    const double before = choice;
+    if (!ImGui::BeginCombo("", info.words.at(choice).c_str()))
+        return false;
+    for (std::size_t i = 0; i < info.words.size(); ++i)
+        if (ImGui::Selectable(info.words[i].c_str(), i == before))
+            choice = i;
+    ImGui::EndCombo();
+    return choice != before;
+}
+
+bool drawFlags(const Info& info, double& flags)
+{
+    auto bits = static_cast<unsigned>(flags);
+    for (std::size_t i = 0; i < info.words.size(); ++i)
+    {
+        if (i > 0)
+            ImGui::SameLine();
+        ImGui::CheckboxFlags(info.words[i].c_str(), &bits, 1u << i);
+    }
+    return std::exchange(flags, bits) != bits;
+}
+
+bool drawText(osgSDF::PropertyValues& values)
+{
+    std::string text = values.empty() ? "" : values[0].text;
+    if (!ImGui::InputText("", &text))
+        return false;
+    values.assign(text.empty() ? 0 : 1, {{}, text});
+    return true;
+}
+
+/** A row for each item, with buttons that add one after it and remove it. */
+bool drawList(const Info& info, Numbers& numbers, double step, float width)
+{
+    const std::size_t size = info.words.size();
+    const std::size_t count = numbers.size() / size;
+    if (count > mostRows)
+    {
+        ImGui::TextDisabled("%zu items", count);
+        return false;
+    }
+    if (count == 0 && ImGui::Button("+"))
+    {
+        // Its first half is less than its second, which suits a box too.
+        for (std::size_t i = 0; i < size; ++i)
+            numbers.push_back(i < size / 2 && size > 4 ? -1.0 : 1.0);
+        return true;
+    }
+    const ImVec2 button(ImGui::GetFontSize() * 1.2f, 0);
+    bool hasChanged = false;
+    for (std::size_t row = 0; row < count && !hasChanged; ++row)
+    {
+        const auto item = numbers.begin() + row * size;
+        ImGui::PushID(row);
+        hasChanged = drawNumbers(info, &*item, size, step, width - 2 * button.x - 2);
+        const bool adds = (ImGui::SameLine(0, 1), ImGui::Button("+", button));
+        const bool removes = (ImGui::SameLine(0, 1), ImGui::Button("–", button));
+        ImGui::PopID();
+        Numbers added(item, item + size);
+        for (std::size_t i = 0; adds && count > 1 && i < size; ++i)
+            added[i] = tidied((added[i] + numbers[(row + 1) % count * size + i]) / 2);
+        if (adds)
+            numbers.insert(item + size, added.begin(), added.end());
+        else if (removes)
+            numbers.erase(item, item + size);
+        hasChanged |= adds || removes;
+    }
+    return hasChanged;
+}
+
+bool drawLists(const Info& info, osgSDF::PropertyValues& values, double step, float width)
+{
+    bool hasChanged = false;
+    for (std::size_t i = 0; i < std::min(values.size(), mostRows); ++i)
+    {
+        ImGui::PushID(i);
+        Numbers& numbers = values[i].numbers;
+        if (info.kind == Info::Kind::Named)
+            ImGui::TextUnformatted(values[i].text.c_str());
+        hasChanged |= info.kind == Info::Kind::Named ? drawNumbers(info, numbers.data(), numbers.size(), step, width)
+                                                     : drawList(info, numbers, step, width);
+        if (info.kind == Info::Kind::Lists && ImGui::SmallButton("Remove this list"))
+        {
+            values.erase(values.begin() + i);
+            hasChanged = true;
+        }
+        ImGui::PopID();
+    }
+    if (info.kind != Info::Kind::Lists || !ImGui::Button("Add a list"))
+        return hasChanged;
+    // A small triangle.
+    Numbers& numbers = values.emplace_back().numbers;
+    for (std::size_t i = 0; i < 3 * info.words.size(); ++i)
+        numbers.push_back(i / info.words.size() == i % info.words.size() + 1 ? tidied(20 * step) : 0.0);
+    return true;
+}
+
+}
+
+bool drawField(const Info& info, osgSDF::PropertyValues& values, double lengthStep)
+{
+    const float width = ImGui::CalcItemWidth();
+    const double step = stepOf(info, lengthStep);
+    if (info.kind == Info::Kind::Text)
+        return drawText(values);
+    if (info.kind == Info::Kind::Lists || info.kind == Info::Kind::Named)
+        return drawLists(info, values, step, width);
+    if (info.kind == Info::Kind::List && !values.empty())
+        return drawList(info, values[0].numbers, step, width);
+
+    Numbers numbers = values.empty() ? info.defaults : values[0].numbers;
+    const bool isColor = info.kind == Info::Kind::Color ||
+                         (info.group == Info::Group::Material && numbers.size() == 3 && info.least == 0.0);
+    const bool hasChanged = isColor                           ? drawColor(numbers)
+                            : info.kind == Info::Kind::Choice ? drawChoice(info, numbers[0])
+                            : info.kind == Info::Kind::Flags  ? drawFlags(info, numbers[0])
+                            : info.kind == Info::Kind::List
+                                ? drawList(info, numbers, step, width)
+                                : drawNumbers(info, numbers.data(), numbers.size(), step, width);
+    if (hasChanged)
+        values = {{numbers}};
+    return hasChanged;
+}
+
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "Workbench.h"
+
+#include <osgSDF/Glsl>
+
+struct ImFont;
+
+namespace sdfedit {
+
+/** The source of the selected Glsl. Text that does not compile stays here, and the shape stays as it was. */
+class GlslPane
+{
+public:
+    GlslPane(Workbench& bench, ImFont* font) : _bench(bench), _font(font) {}
+
+    /** Null unless a Glsl was selected last. */
+    osgSDF::Glsl* subject() const;
+    void draw(osgSDF::Glsl& glsl);
+
+private:
+    struct Draft
+    {
+        /** The shape's source when it was last looked at. */
+        std::string accepted;
+        std::string text;
+        osgSDF::Problem problem;
+        std::optional<double> typedAt;
+    };
+
+    void drawMargin(const Draft& draft, const osg::Vec2& corner);
+
+    Workbench& _bench;
+    ImFont* _font;
+    std::map<osg::ref_ptr<osgSDF::Glsl>, Draft> _drafts;
+};
+
+}

@@ -1,0 +1,136 @@
+#include "PropertyPanel.h"
+
+#include "Fields.h"
+#include "FileActions.h"
+#include "FileChooser.h"
+
+#include <osgSDF/Glsl>
+#include <sdfedit/document/Commands.h>
+#include <sdfedit/document/Numbers.h>
+
+#include <imgui.h>
+
+namespace sdfedit {
+
+using Info = osgSDF::PropertyInfo;
+
+void PropertyPanel::addSection(const std::string& title, const Path& path, Info::Group group)
+{
+    const osg::Object& item = _bench.document().at(path);
+    const auto* glsl = dynamic_cast<const osgSDF::Glsl*>(&item);
+    Section section{title, path, {}};
+    for (const Info& info : osgSDF::getProperties(item))
+    {
+        // The source has a pane of its own.
+        if (info.group != group || (glsl && info.keyword == "Source"))
+            continue;
+        Row& row = section.rows.emplace_back(Row{info, osgSDF::getProperty(item, info.keyword)});
+        if (!glsl || info.kind != Info::Kind::Named)
+            continue;
+        row.values.clear();
+        for (const std::string& name : glsl->getUniformNames())
+            row.values.push_back({glsl->getUniform(name), name});
+    }
+    if (!section.rows.empty())
+        _sections.push_back(std::move(section));
+}
+
+void PropertyPanel::collect(const Path& path)
+{
+    const Document& document = _bench.document();
+    _sections.clear();
+    if (asShape(document.at(path)))
+    {
+        addSection(std::string(document.at(path).className()) + "###shape", path, Info::Group::Own);
+        addSection("Placement", path, Info::Group::Placement);
+        if (osg::Object& parent = document.at(parentOf(path)); !osgSDF::getProperty(parent, "Blend").empty())
+            addSection(std::string("Joined by a ") + parent.className() + "###parent", parentOf(path),
+                       Info::Group::Own);
+        addSection("Material", path, Info::Group::Material);
+    }
+    addSection("Effects of the node", document.nodePathOf(path), Info::Group::Own);
+}
+
+void PropertyPanel::draw()
+{
+    Document& document = _bench.document();
+    if (document.selection().empty())
+        return ImGui::TextWrapped("Click a part to see its properties.");
+    const Path path = document.selection().back();
+    if (std::exchange(_revision, document.revision()) != document.revision())
+        collect(path);
+    if (_sections.empty())
+    {
+        ImGui::TextWrapped("This %s is saved as it came.", document.at(path).className());
+        if (ImGui::Button("Turn it into a shape"))
+            _bench.report(turnIntoShape(document));
+    }
+    // A widget that is being typed in must not go on in another item.
+    ImGui::PushID(document.find(path));
+    for (Section& section : _sections)
+    {
+        ImGui::PopID();
+        const bool isOpen = ImGui::CollapsingHeader(section.title.c_str(), ImGuiTreeNodeFlags_DefaultOpen);
+        ImGui::PushID(document.find(section.path));
+        for (std::size_t i = 0; isOpen && i < section.rows.size(); ++i)
+            drawRow(section.path, section.rows[i]);
+    }
+    ImGui::PopID();
+}
+
+void PropertyPanel::drawRow(const Path& path, Row& row)
+{
+    Document& document = _bench.document();
+    const Info& info = row.info;
+    const float em = ImGui::GetFontSize();
+    const bool canInherit = info.group == Info::Group::Material;
+    const bool canClear = (canInherit || info.kind == Info::Kind::File) && !row.values.empty();
+    ImGui::PushID(info.keyword.c_str());
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextColored(ImGui::GetStyleColorVec4(canInherit && !canClear ? ImGuiCol_TextDisabled : ImGuiCol_Text), "%s",
+                       info.keyword.c_str());
+    const bool isList = info.kind >= Info::Kind::List && !row.values.empty() && !row.values[0].numbers.empty();
+    if (!isList)
+        ImGui::SameLine(std::max(7.5f * em, ImGui::GetItemRectSize().x + em));
+    ImGui::BeginGroup();
+    ImGui::PushItemWidth(canClear ? -1.6f * em : -1.0f);
+    const double lengthStep = roundNumber(_bench.orbit.pixelLength(_bench.orbit.center()) / 2);
+    bool hasChanged = false;
+    if (info.kind == Info::Kind::File)
+        drawFile(path, row);
+    else
+        hasChanged = drawField(info, row.values, lengthStep);
+    ImGui::PopItemWidth();
+    ImGui::EndGroup();
+    if (ImGui::IsItemActivated())
+        document.endGesture();
+    if (canClear && (ImGui::SameLine(), ImGui::Button("×")))
+    {
+        row.values.clear();
+        hasChanged = true;
+    }
+    if (canClear && ImGui::IsItemHovered())
+        ImGui::SetTooltip(canInherit ? "Inherit it again" : "Remove it");
+    ImGui::PopID();
+    if (hasChanged)
+    {
+        _bench.report(adjust(document, path, info.keyword, row.values));
+        _revision = 0;
+    }
+}
+
+void PropertyPanel::drawFile(const Path& path, const Row& row)
+{
+    const std::string name = row.values.empty() ? "Choose..."
+                             : row.values[0].text.empty()
+                                 ? "In the scene"
+                                 : std::filesystem::path(row.values[0].text).filename().string();
+    if (!ImGui::Button((name + "###file").c_str(), {ImGui::CalcItemWidth(), 0}))
+        return;
+    chooseFile(_bench.dialogs, {row.info.keyword, besideProject(_bench)},
+               [&bench = _bench, path, keyword = row.info.keyword](const std::filesystem::path& file) {
+                   bench.report(adjust(bench.document(), path, keyword, {{{}, file.string()}}));
+               });
+}
+
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "Workbench.h"
+
+namespace sdfedit {
+
+/** The properties of the item that was selected last, as its kind declares them, with its blend and its node's effects.
+ */
+class PropertyPanel
+{
+public:
+    explicit PropertyPanel(Workbench& bench) : _bench(bench) {}
+
+    void draw();
+
+private:
+    struct Row
+    {
+        osgSDF::PropertyInfo info;
+        osgSDF::PropertyValues values;
+    };
+    struct Section
+    {
+        std::string title;
+        Path path;
+        std::vector<Row> rows;
+    };
+
+    void collect(const Path& path);
+    void addSection(const std::string& title, const Path& path, osgSDF::PropertyInfo::Group group);
+    void drawRow(const Path& path, Row& row);
+    void drawFile(const Path& path, const Row& row);
+
+    Workbench& _bench;
+    /** A model's vertices are too many to fetch in each frame. */
+    std::vector<Section> _sections;
+    std::uint64_t _revision = 0;
+};
+
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "Workbench.h"
+
+#include <sdfedit/view/Handles.h>
+
+namespace sdfedit {
+
+/** The picture of the scene, with its tools, and what the mouse and the keys do there. */
+class Viewport
+{
+public:
+    explicit Viewport(Workbench& bench) : _bench(bench) {}
+
+    /** Fills the current window with a texture. */
+    void draw(unsigned texture);
+
+private:
+    void drawTools();
+    void frameScene();
+    void navigate();
+    void manipulate(Manipulation& manipulation);
+    void drawHandle(const Handle& handle, bool isHot) const;
+
+    Workbench& _bench;
+    /** Whether the button that is down has been used up, so that its release selects nothing. */
+    bool _isClickSpent = false;
+    std::string _typed;
+};
+
+}

@@ -1,0 +1,94 @@
+#include "Stage.h"
+
+#include "Grid.h"
+
+namespace sdfedit {
+namespace {
+
+/** Moves animated shapes on. A scene's own callbacks would change it, and it is to be saved as it came. */
+struct UpdateShapesOnly : osg::NodeCallback
+{
+    void operator()(osg::Node* root, osg::NodeVisitor* updater) override
+    {
+        walk(*root, [&](osg::Object& item, const Path& /*path*/) {
+            osgSDF::SDFNode* node = asSdfNode(item);
+            if (node)
+                node->traverse(*updater);
+            return !node && item.asNode()->getNumChildrenRequiringUpdateTraversal() > 0;
+        });
+    }
+};
+
+}
+
+Stage::Stage(int samples, float lineWidth) : _lineWidth(lineWidth)
+{
+    // A texture that let go of its image could not be saved. One that belongs to a pool keeps it.
+    osg::DisplaySettings::instance()->setMaxTexturePoolSize(~0u);
+    _viewer->setUseConfigureAffinity(false);
+    _viewer->setUpViewerAsEmbeddedInWindow(0, 0, 1, 1);
+    _viewer->setSceneData(_root);
+    _root->setUpdateCallback(new UpdateShapesOnly);
+
+    _picture->setInternalFormat(GL_RGB);
+    _picture->setResizeNonPowerOfTwoHint(false);
+    _picture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::NEAREST);
+    osg::Camera& camera = *_viewer->getCamera();
+    camera.setClearColor({0.2f, 0.2f, 0.2f, 1.0f});
+    camera.setRenderTargetImplementation(osg::Camera::FRAME_BUFFER_OBJECT);
+    const unsigned count = samples > 1 ? samples : 0;
+    camera.attach(osg::Camera::COLOR_BUFFER, _picture, 0, 0, false, count, count);
+    _viewer->realize();
+}
+
+bool Stage::prepare(const Document& document, const Orbit& orbit, const Look& look)
+{
+    const decltype(_drawn) wanted{
+        document.revision(), orbit.viewMatrix(), orbit.projectionMatrix(), orbit.size(), look.hasGrid,
+        look.hasHighlight,   look.time};
+    if (std::exchange(_drawn, wanted) == wanted && !isLoading())
+        return false;
+
+    osg::Camera& camera = *_viewer->getCamera();
+    const int width = orbit.size().x();
+    const int height = orbit.size().y();
+    camera.resize(width, height, osg::Camera::RESIZE_VIEWPORT | osg::Camera::RESIZE_ATTACHMENTS);
+    camera.setViewMatrix(orbit.viewMatrix());
+    camera.setProjectionMatrix(orbit.projectionMatrix());
+    _highlight.resize(width, height, _lineWidth);
+    _highlight.follow(document);
+
+    _root->removeChildren(0, _root->getNumChildren());
+    _root->addChild(&document.top());
+    if (look.hasGrid)
+        _root->addChild(makeGrid(orbit));
+    if (look.hasHighlight)
+        _root->addChild(_highlight.node());
+    _viewer->advance(look.time);
+    _viewer->updateTraversal();
+    return true;
+}
+
+bool Stage::isLoading() const
+{
+    const osgDB::DatabasePager& pager = *_viewer->getDatabasePager();
+    return pager.getRequestsInProgress() || pager.requiresUpdateSceneGraph();
+}
+
+GLuint Stage::texture() const
+{
+    const osg::Texture::TextureObject* object = _picture->getTextureObject(state().getContextID());
+    return object ? object->id() : 0;
+}
+
+osg::ref_ptr<osg::Image> Stage::readPicture() const
+{
+    osg::ref_ptr<osg::Image> image = new osg::Image;
+    image->allocateImage(_picture->getTextureWidth(), _picture->getTextureHeight(), 1, GL_RGB, GL_UNSIGNED_BYTE);
+    state().applyTextureAttribute(0, _picture);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGB, GL_UNSIGNED_BYTE, image->data());
+    return image;
+}
+
+}

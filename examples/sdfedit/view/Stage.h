@@ -1,0 +1,45 @@
+#pragma once
+
+#include "Highlight.h"
+#include "Orbit.h"
+
+#include <osg/Texture2D>
+#include <osgViewer/Viewer>
+
+namespace sdfedit {
+
+/** Draws a document into a texture of the current GL context, so that widgets need not wait for a heavy scene. */
+class Stage
+{
+public:
+    struct Look
+    {
+        bool hasGrid = false;
+        bool hasHighlight = false;
+        double time = 0.0;
+    };
+
+    Stage(int samples, float lineWidth);
+
+    /** Brings the scene graph up to date. Returns whether the picture is not. */
+    bool prepare(const Document& document, const Orbit& orbit, const Look& look);
+    void draw() { _viewer->renderingTraversals(); }
+    /** Whether files that a scene names are still being read. */
+    bool isLoading() const;
+
+    /** 0 before the first draw. */
+    GLuint texture() const;
+    osg::ref_ptr<osg::Image> readPicture() const;
+
+private:
+    osg::State& state() const { return *_viewer->getCamera()->getGraphicsContext()->getState(); }
+
+    osg::ref_ptr<osgViewer::Viewer> _viewer = new osgViewer::Viewer;
+    osg::ref_ptr<osg::Texture2D> _picture = new osg::Texture2D;
+    osg::ref_ptr<osg::Group> _root = new osg::Group;
+    Highlight _highlight;
+    float _lineWidth;
+    std::tuple<std::uint64_t, osg::Matrixd, osg::Matrixd, osg::Vec2d, bool, bool, double> _drawn;
+};
+
+}
