@@ -123,6 +123,9 @@ Entries entriesOf(const Property& property, const PropertyValues& values)
     Entries entries;
     for (const PropertyValue& value : values)
     {
+        const auto isNamesake = [&](const Entry& entry) { return entry.text == value.text; };
+        if (property.kind == Kind::Named && std::any_of(entries.begin(), entries.end(), isNamesake))
+            throw ShapeProblem(std::string(property.keyword) + " " + value.text + " is given twice.");
         if (property.kind >= Kind::List)
             entries.push_back(listEntry(property, value.numbers, property.kind == Kind::Named ? value.text : ""));
         else if (!value.text.empty())

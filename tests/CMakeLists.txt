@@ -10,9 +10,9 @@ file(GLOB benchmarkSources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(sdfbench ${benchmarkSources})
 target_link_libraries(sdfbench PRIVATE support osgSDF_objects)
 
-file(GLOB testSources CONFIGURE_DEPENDS field/*.cpp glsl/*.cpp query/*.cpp render/*.cpp shape/*.cpp text/*.cpp)
+file(GLOB testSources CONFIGURE_DEPENDS editor/*.cpp field/*.cpp glsl/*.cpp query/*.cpp render/*.cpp shape/*.cpp text/*.cpp)
 add_executable(sdftests main.cpp ${testSources})
-target_link_libraries(sdftests PRIVATE support osgSDF_objects GTest::gmock)
+target_link_libraries(sdftests PRIVATE support sdfedit_document osgSDF_objects GTest::gmock)
 if(NOT MSVC)
     # Optimising the assertions takes longer than running them.
     target_compile_options(sdftests PRIVATE -O1)
@@ -28,6 +28,7 @@ target_link_libraries(sdfshaders PRIVATE support osgSDF_objects)
 add_test(NAME shaders COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/shaders/run" $<TARGET_FILE:sdfshaders>)
 
 add_test(NAME programs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/programs/run" "${PROJECT_BINARY_DIR}")
+add_test(NAME editor COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/editor/run" "${PROJECT_BINARY_DIR}")
 
 option(OSGSDF_BUILD_PEERS "Build sdfpeers, which needs OpenVDB" OFF)
 if(OSGSDF_BUILD_PEERS)

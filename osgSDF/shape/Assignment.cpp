@@ -2,6 +2,8 @@
 
 #include <osgSDF/shape/Models.h>
 
+#include <algorithm>
+
 namespace osgSDF {
 
 Entry textEntry(const Property& property, const std::string& text, const osgDB::Options* options)
@@ -19,6 +21,12 @@ Entry listEntry(const Property& property, std::vector<double> numbers, const std
 {
     if (const std::string problem = property.problemWithList(numbers); !problem.empty())
         throw ShapeProblem(std::string(property.keyword) + " " + problem + ".");
+    // It is saved without quotes.
+    const auto isOfName = [](char c) {
+        return c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
+    };
+    if (property.kind == Property::Kind::Named && (name.empty() || !std::all_of(name.begin(), name.end(), isOfName)))
+        throw ShapeProblem(std::string(property.keyword) + " takes a name of letters, digits and underscores.");
     return {name, std::move(numbers)};
 }
 

@@ -73,7 +73,7 @@ std::string Property::problemWith(const double* values) const
     {
         const double lowest = kind == Kind::Flags ? 1.0 : 0.0;
         const auto end = static_cast<double>(kind == Kind::Flags ? std::size_t(1) << words.size() : words.size());
-        if (values[0] >= lowest && values[0] < end)
+        if (values[0] >= lowest && values[0] < end && values[0] == std::floor(values[0]))
             return {};
         std::string problem = kind == Kind::Flags ? "must be one or more of" : "must be one of";
         for (const std::string_view word : words)

@@ -1,5 +1,6 @@
 // Whole files, through OSG's readers and writers.
 
+#include <support/Folder.h>
 #include <support/Log.h>
 #include <support/Shapes.h>
 
@@ -53,18 +54,17 @@ NodePtr load(const std::string& bytes, const std::string& fileType = "Ascii")
 TEST(Files, SamplesOfVersionOneOpenWhole)
 {
     std::string all;
-    for (const std::string name : {"everything", "vocabulary", "effects", "models"})
+    for (const std::string name : {"everything", "vocabulary", "effects", "models", "hidden"})
     {
         const std::string stem = "tests/samples/version1/" + name;
-        std::ostringstream saved;
-        saved << std::ifstream(stem + ".osgt").rdbuf();
+        const std::string saved = contentOf(stem + ".osgt");
         for (const char* extension : {".osgt", ".osgb", ".osgx"})
         {
             const NodePtr scene = osgDB::readRefNodeFile(stem + extension);
             ASSERT_TRUE(scene) << name << extension;
-            EXPECT_EQ(save(*scene), saved.str()) << name << extension;
+            EXPECT_EQ(save(*scene), saved) << name << extension;
         }
-        all += saved.str();
+        all += saved;
     }
     const auto expectSampled = [&](const std::vector<osgSDF::Property>& properties) {
         for (const osgSDF::Property& property : properties)

@@ -158,9 +158,12 @@ Problem addShape(Document& document, Shape& shape, const std::string& operatorKi
             const osg::BoundingBoxd box = boundsOf(*unplaced);
             const bool isCentered = operatorKind == "Intersect";
             fit(shape, (isCentered ? 1.2 : 0.6) * length);
-            const osg::Vec3d middle = box.center();
-            shape.setPosition(
-                snapped({middle.x(), middle.y(), isCentered ? middle.z() : box.zMax()}, roundNumber(length / 20)));
+            // A handle or a spout does not take the new part off the model's axis.
+            osg::Vec3d position = box.center();
+            for (int i = 0; i < 3; ++i)
+                position[i] = std::abs(position[i]) < (box._max[i] - box._min[i]) / 4 ? 0.0 : position[i];
+            position.z() = isCentered ? position.z() : box.zMax();
+            shape.setPosition(snapped(position, roundNumber(length / 20)));
         }
         const Path path = childOf(target, childCount(group));
         document.insert(path, shape);
@@ -231,6 +234,14 @@ Problem showAll(Document& document)
             hide(document, path, false);
             return true;
         });
+    });
+}
+
+Problem reset(Document& document, const std::string& keyword)
+{
+    return document.edit("Reset " + keyword, [&] {
+        for (const Path& path : selected(document))
+            document.set(path, keyword, {});
     });
 }
 

@@ -19,6 +19,9 @@ osgSDF::Problem rename(Document& document, const Path& path, const std::string& 
 osgSDF::Problem setHidden(Document& document, const std::vector<Path>& paths, bool isHidden);
 osgSDF::Problem showAll(Document& document);
 
+/** Gives a property of the selected shapes its default. */
+osgSDF::Problem reset(Document& document, const std::string& keyword);
+
 /** Puts the selected shapes into a new operator, in the order in which they were selected. */
 osgSDF::Problem wrap(Document& document, const std::string& kind);
 /** Puts an operator's children in its place. They stay where they are, and keep their looks. */

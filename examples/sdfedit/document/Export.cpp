@@ -93,6 +93,7 @@ std::string write(const std::vector<osgSDF::Query>& queries, const std::filesyst
         throw std::runtime_error("Cancelled.");
     common::replaceFile(path, bytes);
     std::ostringstream summary;
+    summary.precision(4);
     summary << "Exported " << path.filename().string() << ": " << triangleCount(meshes) << " triangles, volume "
             << volume;
     return summary.str();

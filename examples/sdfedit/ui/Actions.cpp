@@ -103,6 +103,9 @@ Actions editActions(Workbench& bench)
                 bench.announce(name.empty() ? "There is no such step." : verb + name);
         };
     };
+    const auto clear = [&](const char* keyword) {
+        return [=, &bench] { bench.report(reset(bench.document(), keyword)); };
+    };
     const auto hide = [](Document& document) { return setHidden(document, document.selection(), true); };
     return {
         {"Edit", "Undo", replay("Undone: ", &Document::undoName, &Document::undo), {{'Z', ctrl}}},
@@ -111,6 +114,9 @@ Actions editActions(Workbench& bench)
         {"Edit", "Move", [&] { manipulate(bench, Tool::Move); }, {{'G'}}},
         {"Edit", "Rotate", [&] { manipulate(bench, Tool::Rotate); }, {{'R'}}},
         {"Edit", "Scale", [&] { manipulate(bench, Tool::Scale); }, {{'S'}}},
+        {"Edit", "Reset position", clear("Position"), {{'G', alt}}},
+        {"Edit", "Reset rotation", clear("Rotation"), {{'R', alt}}},
+        {"Edit", "Reset scale", clear("Scale"), {{'S', alt}}},
         {"Edit", "Snap", [&] { bench.snaps = !bench.snaps; }, {{GLFW_KEY_TAB, shift}}, &bench.snaps},
         {"Edit", "", {}},
         {"Edit", "Rename...", [&] { askName(bench); }, {{GLFW_KEY_F2}}},

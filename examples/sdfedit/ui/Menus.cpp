@@ -72,6 +72,7 @@ void Menus::drawBar()
         drawItems(menu);
         ImGui::EndMenu();
     };
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0.8f * ImGui::GetFontSize(), ImGui::GetStyle().ItemSpacing.y});
     if (ImGui::BeginMainMenuBar())
     {
         for (std::size_t i = 0; i < _actions.size(); ++i)
@@ -79,6 +80,7 @@ void Menus::drawBar()
                 drawMenu(_actions[i].menu);
         ImGui::EndMainMenuBar();
     }
+    ImGui::PopStyleVar();
     if (std::exchange(_wantsAddMenu, false))
         ImGui::OpenPopup("add");
     if (ImGui::BeginPopup("add"))

@@ -159,7 +159,9 @@ void Window::deliverEvents()
 {
     // This ImGui sees only the state at each frame, so a click or a key gets a frame of its own, or it could be lost.
     // A key's character comes with it.
-    for (bool isFirst = true; !_events.empty(); isFirst = false)
+    const bool isHeld = _framesToHold > 0;
+    _framesToHold -= isHeld;
+    for (bool isFirst = true; !isHeld && !_events.empty(); isFirst = false)
     {
         const Event::Kind kind = _events.front().kind;
         if (kind == Event::Kind::Switch && !isFirst)
@@ -167,6 +169,8 @@ void Window::deliverEvents()
         _events.front().deliver();
         _events.pop_front();
         _framesToSettle = 3;
+        if (kind == Event::Kind::Switch && !ImGui::GetIO().WantTextInput)
+            _framesToHold = 2;
         if (kind != Event::Kind::Motion && (_events.empty() || _events.front().kind != Event::Kind::Text))
             break;
     }

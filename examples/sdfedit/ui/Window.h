@@ -58,6 +58,8 @@ private:
     std::deque<Event> _events;
     /** ImGui lays out what has changed over the next frames. */
     int _framesToSettle = 3;
+    /** A field takes frames to get the focus that a key or a click gives it. What is typed meanwhile waits. */
+    int _framesToHold = 0;
     double _time = 0.0;
 };
 

@@ -58,7 +58,7 @@ private:
     osg::Vec2d _corner;
     osg::Vec2d _size = {1, 1};
     osg::Vec3d _center;
-    double _distance = 5.0;
+    double _distance = 5.5;
     double _yaw = 30.0;
     double _pitch = 25.0;
     bool _wantsPerspective = true;

@@ -1,0 +1,212 @@
+// The editor's commands and its history, with no window.
+
+#include <support/Meshes.h>
+#include <support/Shapes.h>
+
+#include <osgSDF/Query>
+#include <sdfedit/document/Commands.h>
+#include <sdfedit/document/Palette.h>
+#include <sdfedit/document/Placing.h>
+#include <sdfedit/document/SceneFile.h>
+
+#include <gmock/gmock.h>
+
+namespace test {
+namespace {
+
+using namespace sdfedit;
+using osgSDF::Problem;
+using testing::HasSubstr;
+
+class Commands : public testing::Test
+{
+protected:
+    void open(const std::string& block, std::vector<Path> selection = {})
+    {
+        document = Document(nodeOf(block).get());
+        document.select(std::move(selection));
+    }
+    testing::AssertionResult gives(const Problem& problem, const std::string& block)
+    {
+        const std::string text = textOf(asSdfNode(document.at({0}))->getShape());
+        return testing::AssertionResult(problem.message.empty() && text == textOf(parse(block).get()))
+               << problem.message << text;
+    }
+    std::string bytes() { return encode(document.scene(), "scene.osgt"); }
+
+    Document document;
+};
+
+TEST_F(Commands, ACutIsSizedAndPlacedToShow)
+{
+    open("Box { Size 10 10 4 }");
+    EXPECT_TRUE(gives(addShape(document, *newShape("Sphere"), "Subtract"),
+                      "Subtract { Box { Size 10 10 4 } Sphere { Radius 2 Position 0 0 2 } }"));
+    EXPECT_EQ(document.selection(), std::vector<Path>({{0, 0, 1}}));
+    EXPECT_TRUE(gives(document.undo(), "Box { Size 10 10 4 }"));
+}
+
+TEST_F(Commands, EveryKindCanBeAddedOrWrappedAround)
+{
+    for (const std::string& kind : primitiveKinds())
+    {
+        open("Box { }");
+        const ShapePtr shape = newShape(kind);
+        if (!fileNeededBy(*shape).empty())
+            continue;
+        EXPECT_EQ(addShape(document, *shape, "Intersect").message, "") << kind;
+        EXPECT_LT(lengthOf(*asShape(document.at({0, 0}))), 1.1) << kind;
+        EXPECT_GT(lengthOf(*asShape(document.at({0, 0}))), 0.3) << kind;
+    }
+    for (const std::string& kind : operatorKinds())
+    {
+        open("Box { }", {{0, 0}});
+        EXPECT_EQ(wrap(document, kind).message, "") << kind;
+        EXPECT_TRUE(gives(unwrap(document), "Box { }")) << kind;
+    }
+}
+
+TEST_F(Commands, WrappingKeepsTheOrderOfSelection)
+{
+    open("Union { Box { } Sphere { } Torus { } }", {{0, 0, 2}, {0, 0, 0}});
+    EXPECT_TRUE(gives(wrap(document, "Subtract"), "Union { Sphere { } Subtract { Torus { } Box { } } }"));
+    EXPECT_EQ(document.selection(), std::vector<Path>({{0, 0, 1}}));
+}
+
+TEST_F(Commands, ARegroupedShapeStaysWhereItIsSeen)
+{
+    open("Union { Sphere { Position 1 0 0 } Union { Scale 2 Rotation 0 0 90 Position 0 0 4 } }", {{0, 0, 0}});
+    EXPECT_TRUE(gives(moveTo(document, {0, 0, 1, 0}), "Union { Union { Scale 2 Rotation 0 0 90 Position 0 0 4 "
+                                                      "Sphere { Scale 0.5 Rotation 0 0 -90 Position 0 -0.5 -2 } } }"));
+    document.select({{0, 0}});
+    EXPECT_THAT(moveTo(document, {0, 0, 0, 0}).message, HasSubstr("cannot contain itself"));
+}
+
+TEST_F(Commands, ADuplicateIsIndependent)
+{
+    open("Shell { Box { } }", {{0, 0, 0}});
+    EXPECT_EQ(duplicate(document).message, "");
+    EXPECT_TRUE(gives(adjust(document, document.selection()[0], "Rounding", {{{0.1}}}),
+                      "Shell { Union { Box { } Box { Rounding 0.1 } } }"));
+}
+
+TEST_F(Commands, ADragIsOneStepInTheWorld)
+{
+    open("Union { Rotation 0 0 90 Scale 2 Sphere { } }", {{0, 0, 0}});
+    Drag drag(document, "Move");
+    for (int i = 1; i < 10; ++i)
+        drag.update({{i * 0.1, 0, 0}});
+    EXPECT_TRUE(gives(drag.update({{3, 0, 0}}), "Union { Rotation 0 0 90 Scale 2 Sphere { Position 0 -1.5 0 } }"));
+    document.endGesture();
+    EXPECT_TRUE(gives(document.undo(), "Union { Rotation 0 0 90 Scale 2 Sphere { } }"));
+    EXPECT_EQ(document.undoName(), "");
+    EXPECT_TRUE(gives(document.redo(), "Union { Rotation 0 0 90 Scale 2 Sphere { Position 0 -1.5 0 } }"));
+}
+
+TEST_F(Commands, WhatIsRefusedChangesNothing)
+{
+    open("Glsl { Source \"float map(vec3 p) { return length(p) - 1.0; }\" }", {{0, 0}});
+    const std::string before = bytes();
+    const Problem problem = adjust(document, {0, 0}, "Source", {{{}, "\n\nfloat map(vec3 p) { return lenght(p); }"}});
+    EXPECT_THAT(problem.message, HasSubstr("lenght"));
+    EXPECT_EQ(problem.line, 3u);
+    EXPECT_THAT(adjust(document, {0, 0}, "Scale", {{{0, 1, 1}}}).message, HasSubstr("Scale"));
+    EXPECT_EQ(bytes(), before);
+    EXPECT_EQ(document.undoName(), "");
+}
+
+TEST_F(Commands, AMeshBecomesAShapeInItsPlace)
+{
+    document = Document(placed(modelOf(ballCorners({}, 1.0, 24)), osg::Matrixd::translate(5, 0, 0)).get());
+    document.select({{0}});
+    ASSERT_EQ(turnIntoShape(document).message, "");
+    EXPECT_NEAR(osgSDF::Query(*asSdfNode(document.at({0}))).getClosestPoint({9, 0, 0}).value().point.x(), 6.0, 0.02);
+}
+
+Problem doAtRandom(Document& document, Random& random)
+{
+    std::vector<Path> paths;
+    walk(document.top(), [&](osg::Object& /*item*/, const Path& path) {
+        paths.push_back(path);
+        return true;
+    });
+    if (paths.empty())
+        return addNode(document);
+    const auto anyOf = [&](const auto& list) { return list[random.below(list.size())]; };
+    const Path path = anyOf(paths);
+    document.endGesture();
+    document.select(random.chance(0.8) ? std::vector<Path>{path} : std::vector{anyOf(paths), path});
+    const std::vector<std::string> joins{"Union", "Subtract", "Intersect"};
+    // The others take a long time to bound when they are piled up.
+    const std::vector<std::string> primitives{"Sphere", "Box", "Cylinder", "Torus", "Cone", "Extrusion", "Tube"};
+    const std::vector<std::string> operators{"Union", "Subtract", "Intersect", "Mirror",
+                                             "Shell", "Offset",   "Elongate",  "Assembly"};
+    const std::vector<osgSDF::PropertyInfo> properties = osgSDF::getProperties(document.at(path));
+
+    // clang-format off
+    switch (paths.size() > 40 ? 0 : random.below(16))
+    {
+    case 0: return erase(document);
+    case 1: return duplicate(document);
+    case 2: return wrap(document, anyOf(operators));
+    case 3: return unwrap(document);
+    case 4: return changeKind(document, anyOf(random.chance(0.5) ? primitives : operators));
+    case 5: return moveTo(document, random.chance(0.5) ? anyOf(paths) : childOf(anyOf(paths), 0));
+    case 6: return rename(document, path, "a \"part\" \\ " + std::to_string(random.below(100)));
+    case 7: return random.chance(0.7) ? setHidden(document, {path}, random.chance(0.7)) : showAll(document);
+    case 8: return random.chance(0.2) ? addNode(document) : reset(document, "Rotation");
+    case 9: return random.chance(0.6) ? document.undo() : document.redo();
+    case 10: case 11: case 12: return addShape(document, *newShape(anyOf(primitives)), anyOf(joins));
+    default: break;
+    }
+    // clang-format on
+    if (properties.empty() || random.chance(0.4))
+    {
+        Drag drag(document, "Move");
+        drag.update({random.vector(-1, 1)});
+        return drag.update({random.vector(-1, 1), osg::Quat(random.between(0, 6), random.direction()),
+                            osg::Vec3d(1, 1, 1) * random.between(0.7, 1.4)});
+    }
+    const osgSDF::PropertyInfo info = anyOf(properties);
+    std::vector<double> numbers = info.defaults;
+    for (double& number : numbers)
+        number = info.isWhole || !info.words.empty() ? 1.0 : random.between(0.05, 1.0);
+    return adjust(document, path, info.keyword, {{numbers}});
+}
+
+TEST_F(Commands, AThousandAreUndoneByteForByte)
+{
+    const NodePtr shared = nodeOf("Union { Sphere { Id a Radius 0.3 } Union { Position 1 0 0 Use a } }");
+    document = Document(group({new osgSDF::SDFNode(car()), modelOf(ballCorners({}, 1.0 / 3, 3)), shared,
+                               placed(shared, osg::Matrixd::rotate(1.0, osg::X_AXIS))})
+                            .get());
+    const std::string first = bytes();
+    std::map<std::uint64_t, std::string> states{{document.state(), first}};
+    Random random(8);
+    for (int done = 0; done < 1000;)
+    {
+        const std::uint64_t before = document.state();
+        doAtRandom(document, random);
+        done += document.state() != before;
+        // This holds for what was refused, undone or redone too.
+        const std::string now = bytes();
+        ASSERT_EQ(states.emplace(document.state(), now).first->second, now) << done;
+    }
+    while (!document.redoName().empty())
+        ASSERT_EQ(document.redo().message, "");
+    const std::string last = bytes();
+    int steps = 0;
+    for (; !document.undoName().empty(); ++steps)
+    {
+        ASSERT_EQ(document.undo().message, "");
+        ASSERT_EQ(bytes(), states.at(document.state()));
+    }
+    EXPECT_GT(steps, 800);
+    EXPECT_EQ(bytes(), first);
+    while (!document.redoName().empty())
+        ASSERT_EQ(document.redo().message, "");
+    EXPECT_EQ(bytes(), last);
+}
+
+}
+}
