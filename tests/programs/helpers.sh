@@ -4,7 +4,7 @@ build=$(realpath "$1")
 project=$(realpath "$(dirname "$0")/../..")
 scenes=$project/examples/scenes
 work=$(mktemp -d)
-trap 'jobs -p | xargs -r kill -9; rm -rf "$work"' EXIT
+trap 'jobs -pr | xargs -r kill -9; rm -rf "$work"' EXIT
 cd "$work"
 
 fail() {
