@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(osgSDF VERSION 0.1.0 LANGUAGES CXX)
+project(osgSDF VERSION 0.1.0 DESCRIPTION "Ray-marched signed distance fields for OpenSceneGraph" LANGUAGES CXX)
 
-option(OSGSDF_BUILD_PROGRAMS "Build sdfrender and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(OSGSDF_STATIC "Build static libraries, and none of the programs" OFF)
+option(OSGSDF_BUILD_PROGRAMS "Build sdfedit, sdfrender and the examples" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL)
     option(BUILD_TESTING "Build the tests and the benchmark" ON)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -11,16 +12,18 @@ if(PROJECT_IS_TOP_LEVEL)
     # The build tree is laid out as an installed one, so OSG_LIBRARY_PATH=<build>/lib serves the stock tools.
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
     set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+    # OSG looks in lib, but not in the multiarch folder that GNUInstallDirs would choose under /usr.
+    set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where the library and the plugin folder go")
 endif()
-
-# OSG looks in lib, but not in the multiarch folder that GNUInstallDirs would choose under /usr.
-set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where the library and the plugin folder go")
 include(GNUInstallDirs)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-if(NOT MSVC)
+if(MSVC)
+    add_compile_options(/utf-8 /bigobj)
+    add_compile_definitions(NOMINMAX)
+else()
     add_compile_options(-Wall -Wextra -Wshadow)
 endif()
 
@@ -32,10 +35,13 @@ find_package(glslang CONFIG REQUIRED)
 
 add_subdirectory(osgSDF)
 add_subdirectory(plugins)
-if(OSGSDF_BUILD_PROGRAMS)
+if(OSGSDF_BUILD_PROGRAMS AND NOT OSGSDF_STATIC)
     add_subdirectory(examples)
     if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
         enable_testing()
         add_subdirectory(tests)
     endif()
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Package.cmake)
 endif()

@@ -1,4 +1,10 @@
-# Sourced by examples/run, tests/run and .ci/run. Leaves the shell in the project's root.
+# Sourced by the scripts that build. Leaves the shell in the project's root.
+
+# A script's help is the comment at its top.
+if [[ ${1:-} == --help || ${1:-} == -h ]]; then
+  sed -n '2,/^[^#]/s/^# \?//p' "$0"
+  exit
+fi
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -21,6 +27,8 @@ need() {
 
 buildPackages=(g++ cmake make libopenscenegraph-dev openscenegraph libegl-dev libegl-mesa0 libgl1-mesa-dri
   glslang-dev spirv-tools pkgconf libimgui-dev libstb-dev libglfw3-dev fonts-dejavu-core)
+
+sanitizerFlags="-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
 
 # Builds in ./build. The arguments go to cmake.
 build() {

@@ -14,20 +14,34 @@ target_compile_definitions(osgSDF_objects PRIVATE OSGSDF_LIBRARY OSGSDF_VERSION=
 target_include_directories(osgSDF_objects PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(osgSDF_objects SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(osgSDF_objects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL Threads::Threads)
-target_link_libraries(osgSDF_objects PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
+set(glslangLibraries glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
+target_link_libraries(osgSDF_objects PRIVATE ${glslangLibraries})
 if(NOT MSVC)
     # Without these, a square root or a select keeps a loop from being vectorised.
     target_compile_options(osgSDF_objects PRIVATE -fno-math-errno -fno-trapping-math)
 endif()
 
-add_library(osgSDF SHARED)
+if(OSGSDF_STATIC)
+    add_library(osgSDF STATIC $<TARGET_OBJECTS:osgSDF_objects>)
+    target_compile_definitions(osgSDF_objects PRIVATE OSGSDF_STATIC)
+    target_compile_definitions(osgSDF INTERFACE OSGSDF_STATIC)
+    target_link_libraries(osgSDF PRIVATE ${glslangLibraries} OpenGL::GL Threads::Threads)
+    set(pkgConfigRequires "openscenegraph-osgUtil gl spirv")
+    set(pkgConfigLibs "-lglslang-default-resource-limits")
+    set(pkgConfigFlags -DOSGSDF_STATIC)
+else()
+    add_library(osgSDF SHARED)
+    target_link_libraries(osgSDF PRIVATE osgSDF_objects)
+endif()
 add_library(osgSDF::osgSDF ALIAS osgSDF)
 set_target_properties(osgSDF PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(osgSDF PUBLIC cxx_std_17)
 target_include_directories(osgSDF PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${OPENSCENEGRAPH_INCLUDE_DIRS}>"
                                          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(osgSDF PRIVATE osgSDF_objects INTERFACE "$<BUILD_INTERFACE:${OSG_LIBRARY};${OPENTHREADS_LIBRARY}>")
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+add_library(osgSDF_openscenegraph INTERFACE)
+target_link_libraries(osgSDF_openscenegraph INTERFACE ${OPENSCENEGRAPH_LIBRARIES})
+target_link_libraries(osgSDF INTERFACE $<BUILD_INTERFACE:osgSDF_openscenegraph>)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT OSGSDF_STATIC)
     # OSG closes its plugins at exit, while nodes and per-context objects of ours can still be alive.
     target_link_options(osgSDF PRIVATE LINKER:-z,nodelete)
     # Our copy of glslang must not meet one that the application or a driver has.
@@ -42,7 +56,8 @@ include(CMakePackageConfigHelpers)
 set(configFolder "${CMAKE_INSTALL_LIBDIR}/cmake/osgSDF")
 write_basic_package_version_file(osgSDFConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT osgSDFTargets NAMESPACE osgSDF:: DESTINATION "${configFolder}")
-install(FILES "${PROJECT_SOURCE_DIR}/cmake/osgSDFConfig.cmake" "${CMAKE_CURRENT_BINARY_DIR}/osgSDFConfigVersion.cmake"
+configure_file("${PROJECT_SOURCE_DIR}/cmake/osgSDFConfig.cmake.in" osgSDFConfig.cmake @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/osgSDFConfig.cmake" "${CMAKE_CURRENT_BINARY_DIR}/osgSDFConfigVersion.cmake"
         DESTINATION "${configFolder}")
 
 file(RELATIVE_PATH prefixFromPkgConfig "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")

@@ -4,7 +4,11 @@
 #include <osgSDF/shape/NodeSettings.h>
 
 #include <osg/MatrixTransform>
+#include <osgDB/Registry>
 #include <osgUtil/Optimizer>
+
+// A program that has made a node can save it, even if it is linked statically.
+USE_SERIALIZER_WRAPPER_LIBRARY(osgSDF)
 
 namespace osgSDF {
 namespace {

@@ -6,6 +6,7 @@
 #include <osgSDF/render/ShapeBox.h>
 #include <osgSDF/shape/Declaration.h>
 #include <osgSDF/text/Block.h>
+#include <osgSDF/text/Measure.h>
 #include <osgSDF/text/Tokenizer.h>
 
 #include <osgDB/InputStream>
@@ -13,6 +14,7 @@
 #include <osgDB/OutputStream>
 
 #include <algorithm>
+#include <climits>
 #include <sstream>
 
 namespace osgSDF {
@@ -37,6 +39,43 @@ std::streambuf* rawTextAtNextWord(osgDB::InputStream& in)
         text->sungetc();
     return text;
 }
+
+/** A binary file's string, a piece at a time. OSG would first allocate whatever length the file claims. */
+class BinaryText : public std::streambuf
+{
+public:
+    explicit BinaryText(osgDB::InputStream& in) : _in(in) { in >> _left; }
+
+    Block read()
+    {
+        Block block = readBlock(*this, _in.getOptions());
+        if (const Token rest = Tokenizer(*this).take(); rest.kind != Token::Kind::End)
+            rest.fail("Did not expect " + rest.quoted() + " after the block.");
+        return block;
+    }
+
+private:
+    int_type underflow() override
+    {
+        const unsigned size = std::min<unsigned>(_left, _piece.size() - 1);
+        if (size == 0)
+            return traits_type::eof();
+        // The tokenizer can step back by one.
+        _piece[0] = gptr() ? gptr()[-1] : '\0';
+        _in.readCharArray(&_piece[1], size);
+        // Only an ordinary read looks at the stream's state.
+        _in >> +[](std::istream& raw) -> std::istream& { return raw; };
+        if (_in.getException())
+            throw BlockError{0, "The file ends inside an SDFNode."};
+        _left -= size;
+        setg(_piece.data(), &_piece[1], &_piece[1] + size);
+        return traits_type::to_int_type(_piece[1]);
+    }
+
+    osgDB::InputStream& _in;
+    unsigned _left = 0;
+    std::array<char, 4096> _piece{};
+};
 
 /** Reads a node's block from a text file, and words its errors. */
 class TextReader
@@ -63,20 +102,15 @@ public:
         if (!_text || Tokenizer(*_text).skipSpace() == '"')
         {
             _start = -1;
-            return readWrapped(_in);
+            std::string text;
+            _in.readWrappedString(text);
+            std::stringbuf buffer(text);
+            return readBlock(buffer, _in.getOptions());
         }
         resume();
         Block block = readBlock(*_text, _in.getOptions());
         checkEndOfNode();
         return block;
-    }
-
-    static Block readWrapped(osgDB::InputStream& in)
-    {
-        std::string text;
-        in.readWrappedString(text);
-        std::stringbuf buffer(text);
-        return readBlock(buffer, in.getOptions());
     }
 
     /** The line of the file, if the stream can go back to count them. */
@@ -138,7 +172,7 @@ public:
         std::string message;
         try
         {
-            const Block block = in.isBinary() ? TextReader::readWrapped(in) : text.emplace(in).read();
+            const Block block = in.isBinary() ? BinaryText(in).read() : text.emplace(in).read();
             auto& node = static_cast<SDFNode&>(object);
             node.setShape(block.shape.get());
             ShapeBox::of(node).setSettings(block.settings);
@@ -173,6 +207,20 @@ public:
             block.instances->push_back({node.getInstanceMatrix(i), node.hasInstanceColor(i)
                                                                        ? std::optional(node.getInstanceColor(i))
                                                                        : std::nullopt});
+        std::string problem = block.shape ? whyUnreadable(*block.shape) : "";
+        if (problem.empty() && !writeTo(out, block))
+            problem = "Its block passes OSG's limit of 2 GB for a string. Save it as .osgt.";
+        if (problem.empty())
+            return true;
+        problem = "osgSDF: The node \"" + node.getName() + "\" is not saved, since it would not open again. " + problem;
+        OSG_WARN << problem << std::endl;
+        out.throwException(problem);
+        return true;
+    }
+
+private:
+    bool writeTo(osgDB::OutputStream& out, const Block& block) const
+    {
         if (!out.isBinary())
             out << out.PROPERTY(_name.c_str());
         if (out.getOptions() && out.getOptions()->getPluginStringData("fileType") == "Ascii")
@@ -184,12 +232,13 @@ public:
         }
         std::string text = "{\n";
         writeBlock(block, [&](const std::string& line) { text.append(line).append("\n"); });
-        out.writeWrappedString(text + "}");
+        if (text.size() >= INT_MAX)
+            return false;
+        out.writeWrappedString(text += "}");
         out << std::endl;
         return true;
     }
 
-private:
     std::string _name = "SDF";
 };
 
@@ -211,3 +260,6 @@ REGISTER_OBJECT_WRAPPER(osgSDF_Shading, new osgSDF::Shading, osgSDF::Shading,
 }
 
 }
+
+// What USE_SERIALIZER_WRAPPER_LIBRARY(osgSDF) calls, to draw this file into a program.
+extern "C" OSGSDF_EXPORT void wrapper_serializer_library_osgSDF() {} // NOLINT(readability-identifier-naming)

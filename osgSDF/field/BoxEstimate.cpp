@@ -1,7 +1,7 @@
 #include <osgSDF/field/BoxEstimate.h>
 
 #include <osgSDF/Shapes>
-#include <osgSDF/field/Placement.h>
+#include <osgSDF/shape/Placement.h>
 #include <osgSDF/shape/ShapeAccess.h>
 #include <osgSDF/shape/Warp.h>
 

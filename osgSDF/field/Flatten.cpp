@@ -3,7 +3,7 @@
 #include <osgSDF/Shapes>
 #include <osgSDF/field/BoxEstimate.h>
 #include <osgSDF/field/Compound.h>
-#include <osgSDF/field/Placement.h>
+#include <osgSDF/shape/Placement.h>
 #include <osgSDF/shape/ShapeAccess.h>
 
 #include <algorithm>

@@ -1,14 +1,12 @@
 #include <osgSDF/field/Outline.h>
 
 #include <osgSDF/Shapes>
-#include <osgSDF/field/Placement.h>
+#include <osgSDF/shape/Placement.h>
 #include <osgSDF/shape/ShapeAccess.h>
-#include <osgSDF/solids/Solids.h>
+#include <osgSDF/shape/Title.h>
 
 namespace osgSDF {
 namespace {
-
-constexpr unsigned maxNestedCompounds = 8;
 
 struct OpenPart
 {
@@ -220,15 +218,6 @@ private:
     std::size_t _visited = 0;
 };
 
-}
-
-std::string Nesting::enter(const Declaration& declaration)
-{
-    if (declaration.role == Role::Mirror && ++mirrors > maxNestedMirrors)
-        return "Mirrors nest at most " + std::to_string(maxNestedMirrors) + " deep";
-    if (declaration.isCompound() && ++compounds > maxNestedCompounds)
-        return "Warps, repeats, Displace and Morph nest at most " + std::to_string(maxNestedCompounds) + " deep";
-    return {};
 }
 
 Blending blendingOf(const Shape& shape)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <osgSDF/Operators>
-#include <osgSDF/shape/Declaration.h>
+#include <osgSDF/shape/Nesting.h>
 
 #include <cstdint>
 #include <optional>
@@ -9,20 +9,6 @@
 #include <vector>
 
 namespace osgSDF {
-
-/** The most shapes in one node, counting a shared shape once for each use. */
-constexpr std::size_t maxShapes = 1000000;
-constexpr unsigned maxNestedMirrors = 32;
-
-/** How many operators of the costly kinds lie on one path through a tree. */
-struct Nesting
-{
-    unsigned mirrors = 0;
-    unsigned compounds = 0;
-
-    /** Counts one more shape. Returns which limit that passes, if any. */
-    std::string enter(const Declaration& declaration);
-};
 
 /** How a Union, an Intersect, a Subtract or an Assembly folds its children. */
 struct Blending
@@ -37,7 +23,6 @@ Blending blendingOf(const Shape& shape);
 constexpr std::int32_t borrowedFinish = -1;
 
 /** One use of a shape. */
-
 struct Part
 {
     const Shape* shape;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <osgSDF/field/Outline.h>
-#include <osgSDF/field/Placement.h>
 #include <osgSDF/field/Tape.h>
 #include <osgSDF/shape/Material.h>
+#include <osgSDF/shape/Placement.h>
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 #include <osgSDF/render/Lens.h>
 
-#include <osgSDF/field/Placement.h>
+#include <osgSDF/shape/Placement.h>
 
 #include <algorithm>
 

@@ -1,6 +1,8 @@
 #include <osgSDF/shape/Details.h>
 
-#include <osgDB/FileUtils>
+#include <osgSDF/shape/ImageHeader.h>
+#include <osgSDF/shape/OpenFile.h>
+
 #include <osgDB/Registry>
 #include <osgDB/fstream>
 
@@ -39,12 +41,10 @@ std::string ShapeProblem::described() const
     return (line > 0 ? "line " + std::to_string(line) + " of its " + std::string(keyword) + ": " : "") + what();
 }
 
-std::string findFile(const std::string& name, const osgDB::Options* options)
+std::size_t numberCountOfImage(const Property& property, double width, double height)
 {
-    std::string path = osgDB::findDataFile(name, options);
-    if (path.empty() || osgDB::fileType(path) != osgDB::REGULAR_FILE)
-        throw ShapeProblem("Cannot find the file " + quoted(name) + ", beside the scene or on OSG_FILE_PATH.");
-    return path;
+    const Raster raster = blankRaster(property, width, height);
+    return static_cast<std::size_t>(raster.width) * raster.height * raster.channels;
 }
 
 Entry fileEntry(const std::string& name, const osgDB::Options* options)
@@ -62,7 +62,11 @@ Entry fileEntry(const std::string& name, const osgDB::Options* options)
 
 Entry imageEntry(const Property& property, const std::string& name, const osgDB::Options* options)
 {
-    osgDB::ReaderWriter::ReadResult result = osgDB::Registry::instance()->readImage(findFile(name, options), options);
+    const OpenFile file(name, options);
+    osgDB::ifstream bytes(file.path().c_str(), std::ios::binary);
+    if (const auto size = claimedSize(bytes))
+        numberCountOfImage(property, (*size)[0], (*size)[1]);
+    osgDB::ReaderWriter::ReadResult result = osgDB::Registry::instance()->readImage(file.path(), options);
     if (!result.validImage())
         throw ShapeProblem("Cannot read the image " + quoted(name) + ": " + result.statusMessage());
     Entry entry = imageEntry(property, *result.getImage());
@@ -107,8 +111,9 @@ Entry imageEntry(const Property& property, const std::vector<double>& numbers)
     if (numbers.size() < 2)
         throw ShapeProblem(usage);
     Raster raster = blankRaster(property, numbers[0], numbers[1]);
-    if (numbers.size() != 2 + static_cast<std::size_t>(raster.width) * raster.height * raster.channels)
-        throw ShapeProblem(usage + " It has " + std::to_string(numbers.size() - 2) + " numbers for its pixels.");
+    if (const std::size_t count = numberCountOfImage(property, numbers[0], numbers[1]); numbers.size() != 2 + count)
+        throw ShapeProblem(usage + " It has too " + (numbers.size() < 2 + count ? "few" : "many") +
+                           " numbers for its pixels.");
     raster.values.resize(numbers.size() - 2);
     std::transform(numbers.begin() + 2, numbers.end(), raster.values.begin(),
                    [](double number) { return std::abs(number) <= largestNumber ? static_cast<float>(number) : NAN; });

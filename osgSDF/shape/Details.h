@@ -77,8 +77,8 @@ struct ShapeProblem : std::runtime_error
     std::size_t line;
 };
 
-// These throw ShapeProblem. Files are found as OSG finds images.
-std::string findFile(const std::string& name, const osgDB::Options* options);
+// These throw ShapeProblem.
+std::size_t numberCountOfImage(const Property& property, double width, double height);
 Entry fileEntry(const std::string& name, const osgDB::Options* options);
 Entry imageEntry(const Property& property, const std::string& name, const osgDB::Options* options);
 Entry imageEntry(const Property& property, const osg::Image& image);

@@ -1,9 +1,10 @@
 #include <osgSDF/shape/Models.h>
 
+#include <osgSDF/shape/OpenFile.h>
+
 #include <osg/Camera>
 #include <osg/Drawable>
 #include <osg/TriangleFunctor>
-#include <osgDB/FileNameUtils>
 #include <osgDB/ReadFile>
 
 #include <algorithm>
@@ -59,16 +60,10 @@ std::vector<osg::Vec3d> cornersOf(const osg::Node& model, const std::string& tit
 
 Entry modelEntry(const std::string& name, const osgDB::Options* options)
 {
-    const std::string path = osgDB::getRealPath(findFile(name, options));
+    const OpenFile file(name, options);
     const std::string title = "The model \"" + name + "\"";
-    static thread_local std::vector<std::string> open;
-    if (std::find(open.begin(), open.end(), path) != open.end())
-        throw ShapeProblem(title + " refers to itself.");
-
-    open.push_back(path);
     // It gets no options, since those of the scene say what kind of file that is.
-    const osg::ref_ptr<osg::Node> model = osgDB::readRefNodeFile(path);
-    open.pop_back();
+    const osg::ref_ptr<osg::Node> model = osgDB::readRefNodeFile(file.path());
     if (!model)
         throw ShapeProblem(title + " cannot be read.");
     Entry entry{name};

@@ -1,5 +1,6 @@
 // From the properties of a Glsl shape to its paste.
 
+#include <osgSDF/shape/Title.h>
 #include <osgSDF/solids/PasteBody.h>
 #include <osgSDF/solids/Solids.h>
 

@@ -4,6 +4,7 @@
 
 #include <osgSDF/Glsl>
 #include <osgSDF/glsl/Survey.h>
+#include <osgSDF/shape/Title.h>
 #include <osgSDF/solids/Solids.h>
 
 #include <osg/Notify>
@@ -157,16 +158,6 @@ BodyCode codeOf(const PasteRecipe& recipe, const PasteBody* previous)
     return code;
 }
 
-}
-
-std::string titleOf(const Shape& shape)
-{
-    if (!shape.getName().empty())
-        return shape.className() + (" \"" + shape.getName()) + "\"";
-    const auto* glsl = dynamic_cast<const Glsl*>(&shape);
-    if (glsl && !glsl->getFile().empty())
-        return "the Glsl of " + glsl->getFile();
-    return std::string("a ") + shape.className();
 }
 
 std::shared_ptr<Body> pasteBody(const PasteRecipe& recipe, const BodyRequest& request)

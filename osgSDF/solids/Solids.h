@@ -14,9 +14,6 @@ std::shared_ptr<const Body> heightFieldBody(const BodyRequest& request);
 std::shared_ptr<const Body> meshBody(const BodyRequest& request);
 std::shared_ptr<const Body> glslBody(const BodyRequest& request);
 
-/** For messages: its kind, and its name if it has one. */
-std::string titleOf(const Shape& shape);
-
 std::vector<Primitive::Piece> tubePieces(const Shape& tube);
 
 const char* problemWithRing(const std::vector<double>& corners);

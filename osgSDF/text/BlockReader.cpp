@@ -1,9 +1,9 @@
 #include <osgSDF/text/Block.h>
 
-#include <osgSDF/field/Outline.h>
 #include <osgSDF/shape/ShapeAccess.h>
 #include <osgSDF/text/Entries.h>
 #include <osgSDF/text/Instances.h>
+#include <osgSDF/text/Measure.h>
 #include <osgSDF/text/Values.h>
 
 #include <algorithm>
@@ -13,12 +13,10 @@
 namespace osgSDF {
 namespace {
 
-/** A shape, and how large it is with each Use written out. */
 struct Measured
 {
     osg::ref_ptr<Shape> shape;
-    std::size_t count = 1;
-    Nesting nesting = {};
+    Measure measure = {};
 };
 
 /** A shape whose closing brace is still to come, or the block itself. */
@@ -223,7 +221,7 @@ private:
                 label.fail("No earlier shape in this block has the Id " + label.quoted() + ".");
             if (!found->second.shape)
                 label.fail("Use " + label.quoted() + " stands inside the shape that it names. That cycle has no end.");
-            count(token, found->second.count);
+            count(token, found->second.measure.count);
             adopt(token, found->second);
             return true;
         }
@@ -242,15 +240,13 @@ private:
     {
         Scope scope = std::move(_scopes.back());
         _scopes.pop_back();
-        Measured& measured = scope.measured;
-        if (const std::string excess = measured.nesting.enter(*scope.declaration); !excess.empty())
+        Measure& measure = scope.measured.measure;
+        const std::size_t counted = measure.count;
+        if (const std::string excess = measure.close(*scope.declaration); !excess.empty())
             scope.keyword.fail(excess + ", which is the limit.");
         if (scope.declaration->makeBody)
             checkBody(scope);
-        // A Shell stands for its child twice.
-        const std::size_t more = scope.declaration->role == Role::Shell ? measured.count - 1 : 0;
-        count(scope.keyword, more);
-        measured.count += more;
+        count(scope.keyword, measure.count - counted);
         if (!scope.label.empty())
             _labels[scope.label] = scope.measured;
         adopt(scope.keyword, scope.measured);
@@ -280,17 +276,14 @@ private:
     {
         _shapeCount += shapes;
         if (_shapeCount > maxShapes)
-            child.fail("The block passes the limit of " + std::to_string(maxShapes) +
-                       " shapes, counting all that each Use stands for.");
+            child.fail(tooManyShapes());
     }
 
     void adopt(const Token& token, const Measured& child)
     {
         checkLevels(token, ShapeAccess::levels(*child.shape));
         Measured& parent = _scopes.back().measured;
-        parent.count += child.count;
-        parent.nesting = {std::max(parent.nesting.mirrors, child.nesting.mirrors),
-                          std::max(parent.nesting.compounds, child.nesting.compounds)};
+        parent.measure.add(child.measure);
         if (parent.shape)
             parent.shape->asOperator()->addChild(child.shape.get());
         else

@@ -56,8 +56,14 @@ Entry readEntry(Tokenizer& tokens, const Token& keyword, const Property& propert
             return readList(tokens, property);
         if (property.kind != Kind::Image || tokens.peek().kind == Token::Kind::String)
             return textEntry(property, takeString(tokens, property), options);
-        const std::size_t most = 2 + property.items.most * property.items.most * property.items.stride();
-        return imageEntry(property, readNumberList(tokens, property.keyword, most));
+        std::vector<double> numbers = readNumberList(tokens, property.keyword, 1);
+        if (numbers.size() == 2)
+        {
+            const std::vector<double> pixels =
+                readNumberList(tokens, property.keyword, numberCountOfImage(property, numbers[0], numbers[1]));
+            numbers.insert(numbers.end(), pixels.begin(), pixels.end());
+        }
+        return imageEntry(property, numbers);
     }
     catch (const ShapeProblem& problem)
     {

@@ -1,7 +1,7 @@
 #include <osgSDF/text/Instances.h>
 
-#include <osgSDF/field/Placement.h>
 #include <osgSDF/shape/Declaration.h>
+#include <osgSDF/shape/Placement.h>
 #include <osgSDF/text/Values.h>
 
 #include <algorithm>

@@ -305,6 +305,7 @@ const std::vector<Case>& cases()
         {"terrain", "Endless terrain", runTerrain},
         {"repeats", "Repetition at several counts, and the costlier shapes", runRepeats},
         {"effects", "Shadows, reflections, a cloud and an envelope, against the picture without", runEffects},
+        {"files", "saving, loading and the first frame, at 10,000 and 100,000 shapes", runFiles},
         {"queries", "picks, distances and meshing on the CPU", runQueries},
         {"hidden", "a molecule behind a wall", hiddenNode}};
     return all;

@@ -21,6 +21,7 @@ void runPastes(const Options& options);
 void runTerrain(const Options& options);
 void runRepeats(const Options& options);
 void runEffects(const Options& options);
+void runFiles(const Options& options);
 void runQueries(const Options& options);
 
 void measureQueries(const std::string& name, osgSDF::Shape& shape);

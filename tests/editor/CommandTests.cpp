@@ -115,6 +115,17 @@ TEST_F(Commands, WhatIsRefusedChangesNothing)
     EXPECT_EQ(document.undoName(), "");
 }
 
+TEST_F(Commands, AFirstShapeSuitsTheMeshesAndCannotBeACut)
+{
+    document = Document(modelOf(ballCorners({500, 0, 0}, 100.0, 5)).get());
+    EXPECT_THAT(addShape(document, *newShape("Box"), "Subtract").message, testing::HasSubstr("Turn mesh into a shape"));
+    EXPECT_EQ(document.undoName(), "");
+    const ShapePtr box = newShape("Box");
+    EXPECT_EQ(addShape(document, *box, "Union").message, "");
+    EXPECT_NEAR(lengthOf(*box), 75.0, 30.0);
+    EXPECT_NEAR(box->getPosition().x(), 500.0, 20.0);
+}
+
 TEST_F(Commands, AMeshBecomesAShapeInItsPlace)
 {
     document = Document(placed(modelOf(ballCorners({}, 1.0, 24)), osg::Matrixd::translate(5, 0, 0)).get());

@@ -11,6 +11,7 @@
 #include <sdfedit/document/SceneFile.h>
 
 #include <osg/ComputeBoundsVisitor>
+#include <osg/Texture2D>
 #include <osgDB/ReadFile>
 
 #include <gmock/gmock.h>
@@ -57,6 +58,33 @@ TEST_F(Projects, MeshesAreSavedBackUntouched)
         project.save(folder / name);
         project.open(folder / name);
         EXPECT_EQ(verticesOf(*document.at({0, 0}).asNode()), verticesOf(*mesh)) << name;
+    }
+}
+
+TEST_F(Projects, TexturesSurviveWithOrWithoutTheirFiles)
+{
+    const osg::ref_ptr<osg::Image> missing = new osg::Image;
+    const osg::ref_ptr<osg::Image> elsewhere = new osg::Image;
+    missing->setFileName("missing.png");
+    elsewhere->allocateImage(2, 2, 1, GL_RGBA, GL_UNSIGNED_BYTE);
+    std::fill_n(elsewhere->data(), 16, 77);
+    elsewhere->setFileName("elsewhere.png");
+    elsewhere->setWriteHint(osg::Image::EXTERNAL_FILE);
+    const NodePtr mesh = modelOf(ballCorners({}, 1.0, 5));
+    mesh->getOrCreateStateSet()->setTextureAttribute(0, new osg::Texture2D(missing));
+    mesh->getStateSet()->setTextureAttribute(1, new osg::Texture2D(elsewhere));
+    const auto imageAt = [&](unsigned unit) {
+        osg::StateSet& state = *document.scene().getStateSet();
+        return state.getTextureAttribute(unit, osg::StateAttribute::TEXTURE)->asTexture()->getImage(0);
+    };
+    for (const char* name : {"scene.osgt", "scene.osgb"})
+    {
+        project.startWith(mesh.get());
+        project.save(folder / name);
+        project.open(folder / name);
+        EXPECT_EQ(imageAt(0)->getFileName(), "missing.png") << name;
+        ASSERT_TRUE(imageAt(1)->data()) << name;
+        EXPECT_EQ(imageAt(1)->data()[15], 77) << name;
     }
 }
 

@@ -106,6 +106,9 @@ void compareImport(const std::string& name, const osg::Node& model)
 
 int main(int argc, char** argv)
 {
+    if (argc == 2 && std::string(argv[1]) == "--help")
+        return std::puts(
+                   "Usage: sdfpeers [MODEL]...\n\nTimes meshing, and the import of each model, against OpenVDB.") < 0;
     compareMeshing("A drilled block", "Subtract { Box { Size 2 2 1 } Cylinder { Radius 0.4 Height 2 } }", {1, 1, 0.5});
     compareMeshing("A torus", "Torus { }", {1.25, 0, 0});
     compareImport("A ball", *test::modelOf(test::ballCorners({}, 1.0, 64)));

@@ -162,7 +162,7 @@ TEST(Lists, FaultsAreNamed)
              {"Revolution { Profile -1 0 1 0 1 1 }", "negative radius"},
              {"SphereSector { Range 2 1 }", "lower number first"},
              {"Prism { Sides 4.5 }", "whole number"},
-             {"HeightField { Image 2 2 0 0 0 }", "3 numbers for its pixels"},
+             {"HeightField { Image 2 2 0 0 0 }", "too few numbers for its pixels"},
              {"Morph { Sphere {} Box {} Torus {} }", "is a third"},
              {"Twist { Sphere {} Box {} }", "is a second"}})
         EXPECT_THAT(errorOf(text), HasSubstr(message)) << text;

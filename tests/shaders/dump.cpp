@@ -6,6 +6,7 @@
 #include <osgSDF/render/Variant.h>
 
 #include <fstream>
+#include <iostream>
 
 namespace {
 
@@ -68,8 +69,11 @@ std::vector<Variant> variants()
 
 int main(int argc, char** argv)
 {
-    if (argc != 2)
-        return 2;
+    if (argc != 2 || std::string(argv[1]) == "--help")
+    {
+        std::cout << "Usage: sdfshaders FOLDER\n\nWrites a shader for each way in which they are put together.\n";
+        return argc == 2 ? 0 : 2;
+    }
     test::Random random(1);
     const Tape small = makeField(*test::car()).tape;
     const Tape large = makeField(*(test::car() | test::randomTree(random, 60))).tape;

@@ -4,7 +4,10 @@
 #include <support/Log.h>
 #include <support/Shapes.h>
 
+#include <osgSDF/Properties>
 #include <osgSDF/Shading>
+#include <osgSDF/field/Field.h>
+#include <osgSDF/render/Variant.h>
 #include <osgSDF/shape/Material.h>
 #include <osgSDF/shape/NodeSettings.h>
 
@@ -191,6 +194,60 @@ TEST(Files, MisplacedPropertyOfTheNodeIsNotDropped)
         EXPECT_FALSE(load(header + "osgSDF::SDFNode {\nUniqueID 1\n" + body + "\n}\n")) << body;
         EXPECT_THAT(takeLog(), HasSubstr("line 7: Did not expect")) << body;
     }
+}
+
+TEST(Files, WhatWouldNotOpenIsNotSaved)
+{
+    const auto nested = [](const char* kind, int levels, int uses) {
+        ShapePtr shape = new osgSDF::Sphere;
+        for (int level = 0; level < levels; ++level)
+        {
+            const ShapePtr child = std::exchange(shape, osgSDF::createShape(kind));
+            for (int use = 0; use < uses; ++use)
+                shape->asOperator()->addChild(child);
+        }
+        return shape;
+    };
+    const ShapePtr named = new osgSDF::Box;
+    named->setName(std::string(2 << 20, 'x'));
+    for (const auto& [shape, message] : {std::pair(nested("Mirror", 33, 1), "at most 32 deep"),
+                                         {nested("Twist", 9, 1), "at most 8 deep"},
+                                         {nested("Shell", 19, 1), "1000000 shapes"},
+                                         {nested("Union", 60, 2), "1000000 shapes"},
+                                         {named, "longer than the limit"},
+                                         {new osgSDF::Glsl("float map(vec3 p) { return q; }"), "line 1"}})
+    {
+        std::ostringstream stream;
+        EXPECT_FALSE(plugin().writeNode(*osg::ref_ptr(new SDFNode(shape)), stream, optionsFor("Binary")).success());
+        EXPECT_THAT(takeLog(), testing::AllOf(HasSubstr("is not saved"), HasSubstr(message)));
+    }
+    for (const ShapePtr& shape : {nested("Mirror", 32, 1), nested("Shell", 18, 1), nested("Union", 9999, 1)})
+        EXPECT_TRUE(load(save(*osg::ref_ptr(new SDFNode(shape)), "Binary"), "Binary"));
+}
+
+TEST(Files, NoNameOrPathBecomesShaderCode)
+{
+    const Folder folder;
+    const std::string stem = "INTRUDER *\n#error INTRUDER\n";
+    const auto quoted = [&](const std::string& extension, const std::string& content) {
+        return '"' + folder.write(stem + extension, content).string() + '"';
+    };
+    const std::string image = quoted(".pgm", "P2 2 2 255 0 99 99 0\n");
+    const std::string name = " Name \"" + stem + "\" ";
+    const NodePtr node = load(header + "osgSDF::SDFNode { UniqueID 1 Name \"INTRUDER\" SDF { Union {" + name +
+                              "Box { Id INTRUDER Texture " + image + name + "} Twist { Use INTRUDER" + name +
+                              "} HeightField { Image " + image + name + "} Mesh { Resolution 8 File " +
+                              quoted(".obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n") + name + "} Glsl { File " +
+                              quoted(".glsl", "float map(vec3 p) { return length(p) - 1.0; }") + name + "} } } }");
+    ASSERT_TRUE(node) << takeLog();
+    const osgSDF::Tape tape = osgSDF::makeField(*static_cast<SDFNode&>(*node).getShape()).tape;
+    for (const osgSDF::CodedTape& coded : {straightCode(tape), cellCode(tape, nullptr)})
+    {
+        const osgSDF::ShaderSources sources = shaderSources(coded.code.get(), {});
+        EXPECT_THAT(sources.fragment, HasSubstr("osgSDF_voxels"));
+        EXPECT_EQ((sources.vertex + sources.fragment).find("INTRUDER"), std::string::npos);
+    }
+    takeLog();
 }
 
 TEST(Files, MissingUniqueIdIsNamed)

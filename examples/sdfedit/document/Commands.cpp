@@ -72,6 +72,18 @@ Path currentNode(Document& document)
     return found;
 }
 
+/** A node's first shape would be lost in a large scene, or would hide a small one. */
+void fitToScene(const Document& document, const Path& nodePath, Shape& shape)
+{
+    const osg::BoundingSphere& scene = document.top().getBound();
+    if (!scene.valid() || scene.radius() == 0.0f)
+        return;
+    const osg::Matrixd nodeFromWorld = osg::Matrixd::inverse(document.worldMatrix(nodePath));
+    const double length = osg::Matrixd::transform3x3(osg::Vec3d(scene.radius(), 0, 0), nodeFromWorld).length();
+    fit(shape, length / 2);
+    shape.setPosition(snapped(osg::Vec3d(scene.center()) * nodeFromWorld, roundNumber(length / 5)));
+}
+
 /** Mends a path for the removal of another. */
 void closeGap(Path& path, const Path& removed)
 {
@@ -140,6 +152,9 @@ Problem addShape(Document& document, Shape& shape, const std::string& operatorKi
             target = document.selection().back();
         if (!document.find(target))
         {
+            if (operatorKind != "Union")
+                throw Refusal({"There is no shape to act on. Add one, or use Edit > Turn mesh into a shape."});
+            fitToScene(document, parentOf(target), shape);
             document.insert(target, shape);
             return document.select({target});
         }

@@ -51,27 +51,44 @@ bool isFoundFrom(const fs::path& folder, const std::string& name)
     return !name.empty() && fs::is_regular_file(folder / name, ignored);
 }
 
-struct ImageFinder : osg::NodeVisitor
+/** While it lives, an image whose file was missing is saved by name, and one whose file would be, by its pixels. */
+class ImageHints : public osg::NodeVisitor
 {
-    explicit ImageFinder(fs::path from) : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN), folder(std::move(from))
+public:
+    explicit ImageHints(fs::path folder) : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN), _folder(std::move(folder))
     {
         setNodeMaskOverride(~0u);
+    }
+    ~ImageHints() override
+    {
+        for (const auto& [image, hint] : _before)
+            image->setWriteHint(hint);
     }
 
     void apply(osg::ProxyNode& /*node*/) override {}
     void apply(osg::Node& node) override
     {
-        const osg::StateSet* state = node.getStateSet();
+        osg::StateSet* state = node.getStateSet();
         for (unsigned unit = 0; state && unit < state->getNumTextureAttributeLists(); ++unit)
-            if (const osg::StateAttribute* attribute = state->getTextureAttribute(unit, osg::StateAttribute::TEXTURE))
+            if (osg::StateAttribute* attribute = state->getTextureAttribute(unit, osg::StateAttribute::TEXTURE))
                 for (unsigned i = 0; i < attribute->asTexture()->getNumImages(); ++i)
-                    if (const osg::Image* image = attribute->asTexture()->getImage(i); image && image->data())
-                        wouldLoseOne |= !isFoundFrom(folder, image->getFileName());
+                    if (osg::Image* image = attribute->asTexture()->getImage(i))
+                        mend(*image);
         traverse(node);
     }
 
-    fs::path folder;
-    bool wouldLoseOne = false;
+private:
+    void mend(osg::Image& image)
+    {
+        _before.emplace(&image, image.getWriteHint());
+        if (!image.data())
+            image.setWriteHint(osg::Image::EXTERNAL_FILE);
+        else if (image.getWriteHint() == osg::Image::EXTERNAL_FILE && !isFoundFrom(_folder, image.getFileName()))
+            image.setWriteHint(osg::Image::STORE_INLINE);
+    }
+
+    fs::path _folder;
+    std::map<osg::Image*, osg::Image::WriteHint> _before;
 };
 
 const osgDB::ReaderWriter& nativeFormat()
@@ -163,10 +180,9 @@ bool isSavable(const fs::path& path)
 
 std::string encode(osg::Node& scene, const fs::path& path)
 {
-    ImageFinder images(fs::absolute(path).parent_path());
-    scene.accept(images);
-    const osg::ref_ptr<osgDB::Options> options =
-        new osgDB::Options(images.wouldLoseOne ? "WriteImageHint=IncludeData" : "");
+    ImageHints hints(fs::absolute(path).parent_path());
+    scene.accept(hints);
+    const osg::ref_ptr<osgDB::Options> options = new osgDB::Options;
     options->setPluginStringData("fileType", isText(path) ? "Ascii" : "Binary");
     std::ostringstream bytes;
     bytes.imbue(std::locale(std::locale::classic(), new ShortestExactNumbers));

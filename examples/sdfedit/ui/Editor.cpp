@@ -6,6 +6,7 @@
 
 #include <imgui.h>
 
+#include <algorithm>
 #include <ctime>
 
 namespace sdfedit {
@@ -133,8 +134,10 @@ void Editor::drawStatus()
     if (_bench.status.empty())
         return ImGui::TextDisabled("Click selects.   Drag orbits.   Right-drag pans.   G, R, S move, rotate, scale.   "
                                    "F3 finds any command.   F1 helps.");
+    std::string line = _bench.status;
+    std::replace(line.begin(), line.end(), '\n', ' ');
     ImGui::TextColored(_bench.isStatusBad ? ImVec4(1.0f, 0.5f, 0.45f, 1.0f) : ImGui::GetStyleColorVec4(ImGuiCol_Text),
-                       "%s", _bench.status.c_str());
+                       "%s", line.c_str());
     if (ImGui::IsWindowHovered())
         ImGui::SetTooltip("%s", _bench.status.c_str());
 }

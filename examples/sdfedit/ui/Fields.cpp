@@ -52,14 +52,32 @@ bool drawNumbers(const Info& info, double* numbers, std::size_t count, double st
     return hasChanged;
 }
 
-bool drawColor(Numbers& numbers)
+/** ImGui's own field for this puts the caret where it is clicked, so that typing garbles the colour. */
+bool drawHex(std::array<float, 4>& color, std::size_t count)
+{
+    std::string text;
+    for (std::size_t i = 0; i < count; ++i)
+        for (const int shift : {4, 0})
+            text += "0123456789ABCDEF"[std::lround(255 * std::min(color[i], 1.0f)) >> shift & 15];
+    if (!ImGui::InputText("##hex", &text, ImGuiInputTextFlags_CharsHexadecimal | ImGuiInputTextFlags_AutoSelectAll) ||
+        (text.size() != 6 && text.size() != 2 * count))
+        return false;
+    for (std::size_t i = 0; i < text.size() / 2; ++i)
+        color[i] = std::stoi(text.substr(2 * i, 2), nullptr, 16) / 255.0f;
+    return true;
+}
+
+bool drawColor(Numbers& numbers, float width)
 {
     std::array<float, 4> color{1, 1, 1, 1};
     std::copy(numbers.begin(), numbers.end(), color.begin());
-    const ImGuiColorEditFlags flags = ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_AlphaBar |
+    const ImGuiColorEditFlags flags = ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_AlphaBar |
                                       ImGuiColorEditFlags_AlphaPreviewHalf |
                                       (numbers.size() < 4 ? ImGuiColorEditFlags_NoAlpha : 0);
-    if (!ImGui::ColorEdit4("", color.data(), flags))
+    ImGui::SetNextItemWidth(width - ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x);
+    const bool isTyped = drawHex(color, numbers.size());
+    ImGui::SameLine();
+    if (!ImGui::ColorEdit4("", color.data(), flags) && !isTyped)
         return false;
     std::transform(color.begin(), color.begin() + numbers.size(), numbers.begin(),
                    [](float share) { return snapped(share, 0.001); });
@@ -181,7 +199,7 @@ bool drawField(const Info& info, osgSDF::PropertyValues& values, double lengthSt
     Numbers numbers = values.empty() ? info.defaults : values[0].numbers;
     const bool isColor = info.kind == Info::Kind::Color ||
                          (info.group == Info::Group::Material && numbers.size() == 3 && info.least == 0.0);
-    const bool hasChanged = isColor                           ? drawColor(numbers)
+    const bool hasChanged = isColor                           ? drawColor(numbers, width)
                             : info.kind == Info::Kind::Choice ? drawChoice(info, numbers[0])
                             : info.kind == Info::Kind::Flags  ? drawFlags(info, numbers[0])
                             : info.kind == Info::Kind::List

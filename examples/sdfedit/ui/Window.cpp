@@ -103,6 +103,7 @@ Window::Window(int width, int height, float scale) : _scale(scale)
     style.FrameRounding = 3.0f;
     style.ItemSpacing = {4, 4};
     style.Colors[ImGuiCol_WindowBg] = style.Colors[ImGuiCol_PopupBg] = {0.11f, 0.115f, 0.125f, 1.0f};
+    style.Colors[ImGuiCol_ModalWindowDimBg] = {0.0f, 0.0f, 0.0f, 0.5f};
     style.ScaleAllSizes(_scale);
     ImGui_ImplOpenGL3_Init();
     listen();

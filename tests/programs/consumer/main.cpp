@@ -1,17 +1,28 @@
-// A user's program, built against the installed library.
+// A user's program: it shows a file's scene, beside a node of its own.
 
 #include <osgSDF/SDFNode>
-#include <osgSDF/Shading>
 #include <osgSDF/Shapes>
-#include <osgSDF/Version>
 
-#include <iostream>
+#include <osgDB/ReadFile>
+#include <osgViewer/Viewer>
 
-int main()
+#ifdef OSGSDF_STATIC
+USE_SERIALIZER_WRAPPER_LIBRARY(osgSDF)
+USE_OSGPLUGIN(tomesh)
+USE_OSGPLUGIN(tosdf)
+#endif
+
+int main(int argc, char** argv)
 {
-    const osg::ref_ptr<osgSDF::Sphere> ball = new osgSDF::Sphere(1.0);
-    const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(ball | osg::ref_ptr<osgSDF::Box>(new osgSDF::Box));
-    node->getOrCreateStateSet()->setAttribute(new osgSDF::Shading);
-    ball->setRadius(2.0);
-    std::cout << osgSDFGetLibraryName() << ": " << node->getBoundingBox().xMax() << "\n";
+    osg::ArgumentParser arguments(&argc, argv);
+    osgViewer::Viewer viewer(arguments);
+    const osg::ref_ptr<osgSDF::Torus> ring = new osgSDF::Torus(1.0, 0.4);
+    ring->setRotation(osg::Vec3d(90, 0, 0));
+    ring->setColor(osg::Vec3(1.0f, 0.4f, 0.1f));
+    const osg::ref_ptr<osg::Group> scene = new osg::Group;
+    scene->addChild(new osgSDF::SDFNode(ring.get()));
+    if (!scene->addChild(osgDB::readRefNodeFiles(arguments)))
+        return 1;
+    viewer.setSceneData(scene);
+    return viewer.run();
 }

@@ -1,4 +1,4 @@
-#include <osgSDF/field/Placement.h>
+#include <osgSDF/shape/Placement.h>
 
 #include <osgSDF/shape/ShapeAccess.h>
 

@@ -1,0 +1,15 @@
+# `cpack` in the build folder makes one .deb of all that is installed.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The osgSDF authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The library, its headers, its plugins for the stock tools, sdfedit and sdfrender.")
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(TARGET sdfedit)
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
+endif()
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openscenegraph, libopenscenegraph-dev")
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/osgsdf" RENAME copyright)
+include(CPack)

@@ -1,0 +1,168 @@
+#include "Targets.h"
+
+#include "RandomGlsl.h"
+
+#include <osgSDF/SDFNode>
+#include <osgSDF/glsl/Glslang.h>
+
+#include <osgDB/Registry>
+
+#include <cmath>
+#include <sstream>
+
+namespace fuzz {
+namespace {
+
+using namespace osgSDF;
+
+void require(bool isKept, const std::string& promise)
+{
+    if (!isKept)
+        throw std::logic_error(promise);
+}
+
+/** OSG's own reader and writer, for one type of file. */
+class Format
+{
+public:
+    explicit Format(const char* fileType) { _options->setPluginStringData("fileType", fileType); }
+
+    std::string save(const osg::Node& node) const
+    {
+        std::ostringstream stream;
+        require(_plugin->writeNode(node, stream, _options).success(), "What was read can be saved.");
+        return stream.str();
+    }
+
+    osg::ref_ptr<osg::Node> load(const std::string& bytes) const
+    {
+        std::istringstream stream(bytes);
+        return _plugin->readNode(stream, _options).getNode();
+    }
+
+    /** A file up to the first byte that is ours. What OSG does with its own bytes is not ours to mend. */
+    std::string head() const
+    {
+        const std::string file = save(*osg::ref_ptr(new SDFNode));
+        const std::size_t text = file.find("SDF {");
+        return file.substr(0, text != std::string::npos ? text + 4 : file.find("{\nVersion") - 4);
+    }
+
+    void check(const std::string& file) const
+    {
+        const osg::ref_ptr<osg::Node> node = load(file);
+        if (!node)
+            return;
+        const std::string saved = save(*node);
+        const osg::ref_ptr<osg::Node> again = load(saved);
+        require(again && save(*again) == saved, "What was saved reads back the same:\n" + saved);
+        node->getBound();
+    }
+
+private:
+    osgDB::ReaderWriter* _plugin = osgDB::Registry::instance()->getReaderWriterForExtension("osgt");
+    osg::ref_ptr<osgDB::Options> _options = new osgDB::Options;
+};
+
+void readText(const std::string& bytes)
+{
+    static const Format format("Ascii");
+    static const std::string head = format.head();
+    format.check(head + bytes + "\n}\n");
+}
+
+void readBinary(const std::string& bytes)
+{
+    static const Format format("Binary");
+    static const std::string head = format.head();
+    // Few changes to the bytes would leave their own length right.
+    const auto size = static_cast<std::uint32_t>(bytes.size());
+    format.check(head + std::string(reinterpret_cast<const char*>(&size), sizeof size) + bytes);
+    format.check(head + bytes);
+}
+
+void checkLanes(const Paste& paste)
+{
+    const std::array<float, 8> pixels{0.1f, 0.2f, 0.3f, 1.0f, 0.9f, 0.8f, 0.7f, 0.5f};
+    const PasteInputs inputs = paste.inputs(1.5, {}, {ChannelPixels{2, 1, pixels.data()}});
+    const Lanes numbers{{0.0f, 1.0f, -2.5f, 0.3f, 1e20f, -1e-20f, 77.0f, -0.7f}};
+    LanePoints points{numbers, numbers, numbers};
+    for (int lane = 0; lane < laneCount; ++lane)
+        points.y[lane] = numbers[(lane + 3) % laneCount];
+    const Paste::Result together = paste.run(inputs, points);
+    for (int lane = 0; lane < laneCount && !together.ranOut; lane += 3)
+    {
+        LanePoints same;
+        for (int i = 0; i < laneCount; ++i)
+            std::tie(same.x[i], same.y[i], same.z[i]) = std::tie(points.x[lane], points.y[lane], points.z[lane]);
+        const float alone = paste.run(inputs, same).value[0];
+        require(alone == together.value[lane] || (std::isnan(alone) && std::isnan(together.value[lane])),
+                "A point's distance does not depend on the others in its batch.");
+    }
+}
+
+void checkNames(const Paste& paste)
+{
+    std::string others = "vec4 osgSDF_number(int i) { return vec4(i); } int osgSDF_work = 0;";
+    for (const std::string prefix : {"osgSDF_a", "osgSDF_b"})
+    {
+        for (const char channel : {'0', '1', '2', '3'})
+            others.append("uniform sampler2D ").append(prefix).append("Channel").append(1, channel).append(";");
+        others += paste.glsl(prefix);
+    }
+    require(others.find('#') == std::string::npos, "No directive is left.");
+    try
+    {
+        paste::checkShader(others, {}, "void main() {}");
+    }
+    catch (const PasteMessage& message)
+    {
+        require(false, "Two copies share a shader: " + message.text);
+    }
+}
+
+/** Form feeds part the source from the snippets. */
+void rename(const std::string& bytes)
+{
+    PasteText text;
+    std::istringstream stream(bytes);
+    for (std::string* part : {&text.source, &text.distance, &text.init, &text.paint, &text.function})
+        std::getline(stream, *part, '\f');
+    try
+    {
+        const std::shared_ptr<const Paste> paste = Paste::compile(text);
+        checkNames(*paste);
+        checkLanes(*paste);
+    }
+    catch (const PasteMessage& message)
+    {
+        require(!message.text.empty(), "A refusal says why.");
+    }
+}
+
+/** Garbled text seldom compiles, so here the bytes choose among valid programs. */
+void interpret(const std::string& bytes)
+{
+    PasteText text;
+    text.source = glslFrom(bytes);
+    try
+    {
+        checkLanes(*Paste::compile(text));
+    }
+    catch (const PasteMessage& message)
+    {
+        require(message.text.find("out of range") != std::string::npos,
+                "Valid code compiles: " + message.text + "\n" + text.source);
+    }
+}
+
+}
+
+const std::map<std::string, Target>& targets()
+{
+    static const std::map<std::string, Target> all{
+        {"text", readText}, {"binary", readBinary}, {"renamer", rename}, {"interpreter", interpret}};
+    return all;
+}
+
+}
