@@ -35,17 +35,18 @@ osg::ref_ptr<osgSDF::SDFNode> nodeOfKind(unsigned kind)
     std::string beads;
     for (int i = 0; i < 16; ++i)
         beads += "Sphere { Radius 0.2 Position 0 0 " + std::to_string(i) + "e-1 }";
-    const std::array<std::string, 6> kinds{"Subtract { Box { } Sphere { Radius 0.6 } }",
-                                           "Union { Blend 0.1 " + beads + "}",
-                                           "Box { Texture 1 1  1 0 0 1 }",
-                                           "Sphere { Color 0 0 1 0.5 }",
-                                           R"(Glsl { Distance "length(p) - 0.5 + 0.1 * sin(iTime)" })",
-                                           "Capsule { }"
-};
-osg::ref_ptr<osgSDF::SDFNode> node = nodeOf(kinds[kind]);
-for (int i = 0; kind == 5 && i < 3; ++i)
-    node->addInstance(osg::Matrixd::translate(i, 0, 0));
-return node;
+    const std::vector<std::string> kinds = {
+        "Subtract { Box { } Sphere { Radius 0.6 } }",
+        "Union { Blend 0.1 " + beads + "}",
+        "Box { Texture 1 1  1 0 0 1 }",
+        "Sphere { Color 0 0 1 0.5 }",
+        R"glsl(Glsl { Distance "length(p) - 0.5 + 0.1 * sin(iTime)" })glsl",
+        "Capsule { }",
+    };
+    osg::ref_ptr<osgSDF::SDFNode> node = nodeOf(kinds[kind]);
+    for (int i = 0; kind == 5 && i < 3; ++i)
+        node->addInstance(osg::Matrixd::translate(i, 0, 0));
+    return node;
 }
 
 /** Each number gives a shader of its own. */
