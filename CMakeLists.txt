@@ -13,7 +13,9 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
     set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
     # OSG looks in lib, but not in the multiarch folder that GNUInstallDirs would choose under /usr.
-    set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where the library and the plugin folder go")
+    if(NOT DEFINED CMAKE_INSTALL_LIBDIR)
+        set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where the library and the plugin folder go")
+    endif()
 endif()
 include(GNUInstallDirs)
 

@@ -1,8 +1,8 @@
 #include <osgSDF/Custom>
 
-#include <osgSDF/shape/NodeSettings.h>
-#include <osgSDF/shape/ShapeAccess.h>
 #include <osgSDF/solids/PasteBody.h>
+#include <osgSDF/tree/NodeSettings.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <osg/Notify>
 

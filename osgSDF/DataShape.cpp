@@ -1,7 +1,8 @@
 #include <osgSDF/Landscape>
 #include <osgSDF/Primitives>
-#include <osgSDF/shape/Assignment.h>
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/Assignment.h>
+#include <osgSDF/tree/Images.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <osg/Notify>
 #include <osgDB/Registry>

@@ -1,7 +1,7 @@
 #include <osgSDF/Glsl>
 
-#include <osgSDF/shape/ShapeAccess.h>
 #include <osgSDF/solids/PasteBody.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <osg/Notify>
 

@@ -1,6 +1,7 @@
 // The declaration of a shape's material, and Shape's accessors for it.
 
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/Images.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <osg/Image>
 #include <osg/Notify>

@@ -1,6 +1,6 @@
 #include <osgSDF/Mesh>
 
-#include <osgSDF/shape/Models.h>
+#include <osgSDF/tree/Models.h>
 
 #include <osg/Notify>
 

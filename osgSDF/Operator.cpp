@@ -1,6 +1,6 @@
 // A tree can be thousands of levels deep, so nothing here recurses.
 
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <osg/Notify>
 
@@ -53,12 +53,7 @@ bool Operator::insertChild(unsigned index, Shape* child)
         return false;
     _children.emplace(_children.begin() + std::min(index, getNumChildren()), child);
     link(*child);
-    if (child->_levels >= _levels)
-    {
-        _levels = child->_levels + 1;
-        for (Operator* parent : _parents)
-            parent->recountLevels();
-    }
+    raiseLevels(child->_levels + 1);
     ShapeAccess::notify(*this);
     return true;
 }
@@ -71,7 +66,8 @@ bool Operator::setChild(unsigned index, Shape* child)
     unlink(*_children[index]);
     link(*child);
     _children[index] = child;
-    recountLevels();
+    raiseLevels(child->_levels + 1);
+    lowerLevels();
     ShapeAccess::notify(*this);
     return true;
 }
@@ -91,7 +87,7 @@ bool Operator::removeChildren(unsigned index, unsigned count)
     const auto last = first + std::min(count, getNumChildren() - index);
     std::for_each(first, last, [&](const auto& child) { unlink(*child); });
     _children.erase(first, last);
-    recountLevels();
+    lowerLevels();
     ShapeAccess::notify(*this);
     return true;
 }
@@ -140,7 +136,22 @@ void Operator::unlink(Shape& child)
     child._parents.pop_back();
 }
 
-void Operator::recountLevels()
+void Operator::raiseLevels(unsigned least)
+{
+    if (_levels >= least)
+        return;
+    _levels = least;
+    for (std::vector<Operator*> pending{this}; !pending.empty();)
+    {
+        const Operator& current = *pending.back();
+        pending.pop_back();
+        for (Operator* parent : current._parents)
+            if (std::exchange(parent->_levels, std::max(parent->_levels, current._levels + 1)) <= current._levels)
+                pending.push_back(parent);
+    }
+}
+
+void Operator::lowerLevels()
 {
     std::vector<Operator*> pending{this};
     while (!pending.empty())
@@ -148,8 +159,8 @@ void Operator::recountLevels()
         Operator& current = *pending.back();
         pending.pop_back();
         unsigned levels = 1;
-        for (const auto& child : current._children)
-            levels = std::max(levels, child->_levels + 1);
+        for (std::size_t i = 0; i < current._children.size() && levels < current._levels; ++i)
+            levels = std::max(levels, current._children[i]->_levels + 1);
         if (std::exchange(current._levels, levels) != levels)
             pending.insert(pending.end(), current._parents.begin(), current._parents.end());
     }

@@ -2,9 +2,10 @@
 
 #include <osgSDF/SDFNode>
 #include <osgSDF/field/Outline.h>
-#include <osgSDF/render/ShapeBox.h>
-#include <osgSDF/shape/Assignment.h>
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/node/ShapeBox.h>
+#include <osgSDF/tree/Assignment.h>
+#include <osgSDF/tree/Images.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <osgDB/Registry>
 

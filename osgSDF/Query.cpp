@@ -2,10 +2,10 @@
 
 #include <osgSDF/field/Evaluate.h>
 #include <osgSDF/field/Lanes.h>
-#include <osgSDF/field/Parallel.h>
-#include <osgSDF/mesh/Mesher.h>
-#include <osgSDF/query/Nearest.h>
-#include <osgSDF/render/ShapeBox.h>
+#include <osgSDF/meshing/Mesher.h>
+#include <osgSDF/node/ShapeBox.h>
+#include <osgSDF/queries/Nearest.h>
+#include <osgSDF/tree/Parallel.h>
 
 namespace osgSDF {
 namespace {

@@ -1,7 +1,7 @@
 #include <osgSDF/SDFNode>
 
-#include <osgSDF/render/Picking.h>
-#include <osgSDF/shape/NodeSettings.h>
+#include <osgSDF/node/Picking.h>
+#include <osgSDF/tree/NodeSettings.h>
 
 #include <osg/MatrixTransform>
 #include <osgDB/Registry>

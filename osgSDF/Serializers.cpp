@@ -3,11 +3,11 @@
 
 #include <osgSDF/SDFNode>
 #include <osgSDF/Shading>
-#include <osgSDF/render/ShapeBox.h>
-#include <osgSDF/shape/Declaration.h>
+#include <osgSDF/node/ShapeBox.h>
 #include <osgSDF/text/Block.h>
 #include <osgSDF/text/Measure.h>
 #include <osgSDF/text/Tokenizer.h>
+#include <osgSDF/tree/Declaration.h>
 
 #include <osgDB/InputStream>
 #include <osgDB/ObjectWrapper>
@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <iomanip>
 #include <sstream>
 
 namespace osgSDF {
@@ -40,42 +41,34 @@ std::streambuf* rawTextAtNextWord(osgDB::InputStream& in)
     return text;
 }
 
-/** A binary file's string, a piece at a time. OSG would first allocate whatever length the file claims. */
-class BinaryText : public std::streambuf
+/** From a string that must hold nothing else. */
+Block readWholeBlock(std::streambuf& text, const osgDB::Options* options)
 {
-public:
-    explicit BinaryText(osgDB::InputStream& in) : _in(in) { in >> _left; }
+    Block block = readBlock(text, options);
+    if (const Token rest = Tokenizer(text).take(); rest.kind != Token::Kind::End)
+        rest.fail("Did not expect " + rest.quoted() + " after the block.");
+    return block;
+}
 
-    Block read()
+/** Takes the string a piece at a time. OSG would first allocate whatever length the file claims. */
+Block readBinaryBlock(osgDB::InputStream& in)
+{
+    unsigned left = 0;
+    in >> left;
+    std::stringbuf text;
+    for (std::array<char, 4096> piece{}; left > 0;)
     {
-        Block block = readBlock(*this, _in.getOptions());
-        if (const Token rest = Tokenizer(*this).take(); rest.kind != Token::Kind::End)
-            rest.fail("Did not expect " + rest.quoted() + " after the block.");
-        return block;
-    }
-
-private:
-    int_type underflow() override
-    {
-        const unsigned size = std::min<unsigned>(_left, _piece.size() - 1);
-        if (size == 0)
-            return traits_type::eof();
-        // The tokenizer can step back by one.
-        _piece[0] = gptr() ? gptr()[-1] : '\0';
-        _in.readCharArray(&_piece[1], size);
+        const unsigned size = std::min<unsigned>(left, piece.size());
+        in.readCharArray(piece.data(), size);
         // Only an ordinary read looks at the stream's state.
-        _in >> +[](std::istream& raw) -> std::istream& { return raw; };
-        if (_in.getException())
+        in >> +[](std::istream& raw) -> std::istream& { return raw; };
+        if (in.getException())
             throw BlockError{0, "The file ends inside an SDFNode."};
-        _left -= size;
-        setg(_piece.data(), &_piece[1], &_piece[1] + size);
-        return traits_type::to_int_type(_piece[1]);
+        text.sputn(piece.data(), size);
+        left -= size;
     }
-
-    osgDB::InputStream& _in;
-    unsigned _left = 0;
-    std::array<char, 4096> _piece{};
-};
+    return readWholeBlock(text, in.getOptions());
+}
 
 /** Reads a node's block from a text file, and words its errors. */
 class TextReader
@@ -103,9 +96,11 @@ public:
         {
             _start = -1;
             std::string text;
-            _in.readWrappedString(text);
+            // OSG's own reader of text never returns from a string that is not closed.
+            if (!(std::istream(_text) >> std::quoted(text)))
+                keyword.fail("The SDF block is missing, or its string has no closing quote.");
             std::stringbuf buffer(text);
-            return readBlock(buffer, _in.getOptions());
+            return readWholeBlock(buffer, _in.getOptions());
         }
         resume();
         Block block = readBlock(*_text, _in.getOptions());
@@ -172,13 +167,12 @@ public:
         std::string message;
         try
         {
-            const Block block = in.isBinary() ? BinaryText(in).read() : text.emplace(in).read();
+            Block block = in.isBinary() ? readBinaryBlock(in) : text.emplace(in).read();
             auto& node = static_cast<SDFNode&>(object);
             node.setShape(block.shape.get());
             ShapeBox::of(node).setSettings(block.settings);
-            node.setInstanced(block.instances.has_value());
-            for (const Instance& instance : block.instances.value_or(std::vector<Instance>()))
-                instance.color ? node.addInstance(instance.matrix, *instance.color) : node.addInstance(instance.matrix);
+            if (block.instances)
+                ShapeBox::of(node).editInstances() = InstanceSet(std::move(*block.instances));
             return true;
         }
         catch (const BlockError& error)
@@ -201,12 +195,8 @@ public:
     {
         const auto& node = static_cast<const SDFNode&>(object);
         Block block{const_cast<Shape*>(node.getShape()), ShapeBox::of(node).getSettings()};
-        if (node.getInstanced())
-            block.instances.emplace();
-        for (unsigned i = 0; i < node.getNumInstances(); ++i)
-            block.instances->push_back({node.getInstanceMatrix(i), node.hasInstanceColor(i)
-                                                                       ? std::optional(node.getInstanceColor(i))
-                                                                       : std::nullopt});
+        if (const InstanceSet* instances = ShapeBox::of(node).getInstances())
+            block.instances = instances->all();
         std::string problem = block.shape ? whyUnreadable(*block.shape) : "";
         if (problem.empty() && !writeTo(out, block))
             problem = "Its block passes OSG's limit of 2 GB for a string. Save it as .osgt.";

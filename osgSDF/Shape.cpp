@@ -1,4 +1,4 @@
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <osg/Matrixd>
 #include <osg/Notify>

@@ -1,10 +1,10 @@
 // The declaration of each shape. The accessors in the public headers count along its properties.
 
 #include <osgSDF/Shapes>
-#include <osgSDF/shape/Declaration.h>
-#include <osgSDF/shape/Models.h>
 #include <osgSDF/solids/Solids.h>
 #include <osgSDF/solids/Warps.h>
+#include <osgSDF/tree/Declaration.h>
+#include <osgSDF/tree/Models.h>
 
 #include <algorithm>
 

@@ -18,7 +18,10 @@ foreach(plugin osgdb_serializers_osgsdf osgdb_tomesh osgdb_tosdf)
     target_link_libraries(${plugin} PRIVATE osgSDF::osgSDF)
     set_target_properties(${plugin} PROPERTIES PREFIX ""
                           INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/.."
-                          LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/${pluginFolder}")
+                          LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/${pluginFolder}>")
+    if(MSVC)
+        set_target_properties(${plugin} PROPERTIES DEBUG_POSTFIX d) # As a debug build of OSG expects.
+    endif()
     install(TARGETS ${plugin}
             DESTINATION "$<IF:$<BOOL:${WIN32}>,${CMAKE_INSTALL_BINDIR},${CMAKE_INSTALL_LIBDIR}>/${pluginFolder}")
 endforeach()

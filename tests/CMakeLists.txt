@@ -10,7 +10,7 @@ file(GLOB benchmarkSources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(sdfbench ${benchmarkSources})
 target_link_libraries(sdfbench PRIVATE support osgSDF_objects)
 
-file(GLOB testSources CONFIGURE_DEPENDS editor/*.cpp field/*.cpp glsl/*.cpp query/*.cpp render/*.cpp shape/*.cpp text/*.cpp)
+file(GLOB testSources CONFIGURE_DEPENDS editor/*.cpp field/*.cpp pasted/*.cpp queries/*.cpp render/*.cpp text/*.cpp tree/*.cpp)
 set(fuzzSources fuzz/RandomGlsl.cpp fuzz/Targets.cpp)
 add_executable(sdftests main.cpp fuzz/FindingTests.cpp ${fuzzSources} ${testSources})
 target_link_libraries(sdftests PRIVATE support sdfedit_document osgSDF_objects GTest::gmock)

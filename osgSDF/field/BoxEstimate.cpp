@@ -1,9 +1,9 @@
 #include <osgSDF/field/BoxEstimate.h>
 
 #include <osgSDF/Shapes>
-#include <osgSDF/shape/Placement.h>
-#include <osgSDF/shape/ShapeAccess.h>
-#include <osgSDF/shape/Warp.h>
+#include <osgSDF/tree/Placement.h>
+#include <osgSDF/tree/ShapeAccess.h>
+#include <osgSDF/tree/Warp.h>
 
 namespace osgSDF {
 namespace {

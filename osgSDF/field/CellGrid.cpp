@@ -2,8 +2,8 @@
 
 #include <osgSDF/field/CellBlock.h>
 #include <osgSDF/field/CellPlane.h>
-#include <osgSDF/field/Parallel.h>
 #include <osgSDF/field/Ties.h>
+#include <osgSDF/tree/Parallel.h>
 
 #include <cstring>
 

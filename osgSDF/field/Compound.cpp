@@ -5,8 +5,8 @@
 #include <osgSDF/field/Evaluate.h>
 #include <osgSDF/field/Lanes.h>
 #include <osgSDF/field/Records.h>
-#include <osgSDF/shape/ShapeAccess.h>
-#include <osgSDF/shape/Warp.h>
+#include <osgSDF/tree/ShapeAccess.h>
+#include <osgSDF/tree/Warp.h>
 
 namespace osgSDF {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <osgSDF/field/BoxEstimate.h>
 #include <osgSDF/field/BoxSearch.h>
-#include <osgSDF/shape/Details.h>
+#include <osgSDF/tree/Details.h>
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include <osgSDF/Shapes>
 #include <osgSDF/field/BoxEstimate.h>
 #include <osgSDF/field/Compound.h>
-#include <osgSDF/shape/Placement.h>
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/Placement.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,70 +1,11 @@
 #pragma once
 
 #include <osgSDF/field/Tape.h>
+#include <osgSDF/tree/LaneMath.h>
 
-#include <algorithm>
-#include <numeric>
-#include <tuple>
-
-// Arithmetic on eight points at once. The loops have a fixed length, so the compiler makes vector instructions of them.
+// A tape's frames, leaves and steps, at eight points at once.
 
 namespace osgSDF {
-
-inline float mean(const Lanes& lanes)
-{
-    return std::accumulate(lanes.begin(), lanes.end(), 0.0f) / laneCount;
-}
-
-inline float highest(const Lanes& lanes)
-{
-    return *std::max_element(lanes.begin(), lanes.end());
-}
-
-inline LanePoints allLanes(const osg::Vec3f& point)
-{
-    return {allLanes(point.x()), allLanes(point.y()), allLanes(point.z())};
-}
-
-inline osg::Vec3f laneOf(const LanePoints& points, int lane)
-{
-    return {points.x[lane], points.y[lane], points.z[lane]};
-}
-
-/** `pointAt(lane)` gives an osg::Vec3f. */
-template <class PointAt>
-LanePoints lanePoints(PointAt pointAt)
-{
-    LanePoints points;
-    for (int lane = 0; lane < laneCount; ++lane)
-    {
-        const osg::Vec3f point = pointAt(lane);
-        std::tie(points.x[lane], points.y[lane], points.z[lane]) = std::tuple(point.x(), point.y(), point.z());
-    }
-    return points;
-}
-
-inline Lanes& coordinate(LanePoints& points, int axis)
-{
-    return axis == 0 ? points.x : axis == 1 ? points.y : points.z;
-}
-
-inline Lanes dot(const osg::Vec3f& row, const LanePoints& p, float offset = 0.0f)
-{
-    return eachLane([&](int i) { return row.x() * p.x[i] + row.y() * p.y[i] + row.z() * p.z[i] + offset; });
-}
-
-inline osg::Vec3f linearPart(const osg::Vec4f& row)
-{
-    return {row.x(), row.y(), row.z()};
-}
-
-/** The transpose of `rows`, applied to `p`: it takes a gradient back to where `rows` took its point from. */
-template <class Row>
-LanePoints pullBack(const std::array<Row, 3>& rows, const LanePoints& p)
-{
-    const auto column = [&](int j) { return osg::Vec3f(rows[0][j], rows[1][j], rows[2][j]); };
-    return {dot(column(0), p), dot(column(1), p), dot(column(2), p)};
-}
 
 /** The points in the frame's coordinates, before they lose their signs. */
 inline LanePoints enter(const Frame& frame, const LanePoints& p)
@@ -84,16 +25,6 @@ inline LanePoints reflect(const Frame& frame, LanePoints points, LanePoints vect
             value = eachLane([&](int i) { return side[i] < 0.0f ? -value[i] : value[i]; });
     }
     return vectors;
-}
-
-inline Lanes scaled(const Lanes& lanes, float factor, float offset = 0.0f)
-{
-    return eachLane([&](int i) { return lanes[i] * factor + offset; });
-}
-
-inline LanePoints scaled(const LanePoints& p, float factor)
-{
-    return {scaled(p.x, factor), scaled(p.y, factor), scaled(p.z, factor)};
 }
 
 /** From the leaf's frame to its own space. */
@@ -126,15 +57,6 @@ inline LaneIntervals boundBody(const Leaf& leaf, const LanePoints& centers, cons
         leaf.use->body->bound(scaled(enter(leaf, centers), 1.0f / scale), scaled(radius, 1.0f / scale));
     return {scaled(own.low, scale, -leaf.offset), scaled(own.high, scale, -leaf.offset)};
 }
-
-inline LaneIntervals negated(const LaneIntervals& a)
-{
-    return {eachLane([&](int i) { return -a.high[i]; }), eachLane([&](int i) { return -a.low[i]; })};
-}
-
-/** With a lane for each corner of a cube, which side of the centre that corner is on. */
-constexpr LanePoints cornerSigns{
-    {-1, 1, -1, 1, -1, 1, -1, 1}, {-1, -1, 1, 1, -1, -1, 1, 1}, {-1, -1, -1, -1, 1, 1, 1, 1}};
 
 inline Lanes valuesAtCorners(const Leaf& leaf, const osg::Vec3f& center, float halfSize)
 {

@@ -1,9 +1,9 @@
 #include <osgSDF/field/Outline.h>
 
 #include <osgSDF/Shapes>
-#include <osgSDF/shape/Placement.h>
-#include <osgSDF/shape/ShapeAccess.h>
-#include <osgSDF/shape/Title.h>
+#include <osgSDF/tree/Placement.h>
+#include <osgSDF/tree/ShapeAccess.h>
+#include <osgSDF/tree/Title.h>
 
 namespace osgSDF {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <osgSDF/Operators>
-#include <osgSDF/shape/Nesting.h>
+#include <osgSDF/tree/Nesting.h>
 
 #include <cstdint>
 #include <optional>

@@ -1,6 +1,6 @@
 #include <osgSDF/field/Palette.h>
 
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <map>
 

@@ -2,8 +2,8 @@
 
 #include <osgSDF/field/Outline.h>
 #include <osgSDF/field/Tape.h>
-#include <osgSDF/shape/Material.h>
-#include <osgSDF/shape/Placement.h>
+#include <osgSDF/tree/Material.h>
+#include <osgSDF/tree/Placement.h>
 
 #include <deque>
 

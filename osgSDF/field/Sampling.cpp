@@ -1,8 +1,8 @@
 #include <osgSDF/field/Sampling.h>
 
 #include <osgSDF/field/Evaluate.h>
-#include <osgSDF/field/Parallel.h>
 #include <osgSDF/field/Pruner.h>
+#include <osgSDF/tree/Parallel.h>
 
 #include <algorithm>
 #include <numeric>

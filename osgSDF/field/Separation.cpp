@@ -1,6 +1,6 @@
 #include <osgSDF/field/Separation.h>
 
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <map>
 
@@ -38,9 +38,9 @@ public:
             if (isOpaque(group))
                 continue;
             if (solids.size() == mostSolids)
-                throw ShapeProblem(
-                    "it has more than " + std::to_string(mostSolids) +
-                    " translucent solids and media. Put several in one Union, and give that the Extinction");
+                throw ShapeProblem("it has more than " + std::to_string(mostSolids) +
+                                   " solids, counting each translucent one, each medium, and all opaque parts as one. "
+                                   "Put several in one Union, and give that the Extinction");
             const Substance substance = isMedium(group)        ? Substance::Medium
                                         : walls == translucent ? Substance::Translucent
                                                                : Substance::Mixed;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgSDF/shape/Declaration.h>
+#include <osgSDF/tree/Declaration.h>
 
 #include <osg/BoundingBox>
 #include <osg/Vec4f>

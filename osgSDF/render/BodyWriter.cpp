@@ -3,8 +3,8 @@
 #include <osgSDF/field/Compound.h>
 #include <osgSDF/render/ShaderFiles.h>
 #include <osgSDF/render/StraightWriter.h>
-#include <osgSDF/shape/Details.h>
-#include <osgSDF/shape/Warp.h>
+#include <osgSDF/tree/Details.h>
+#include <osgSDF/tree/Warp.h>
 
 namespace osgSDF {
 namespace {

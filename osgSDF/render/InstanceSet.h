@@ -2,7 +2,7 @@
 
 #include <osgSDF/field/Field.h>
 #include <osgSDF/field/Records.h>
-#include <osgSDF/shape/Instance.h>
+#include <osgSDF/tree/Instance.h>
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include <osgSDF/render/Lens.h>
 
-#include <osgSDF/shape/Placement.h>
+#include <osgSDF/tree/Placement.h>
 
 #include <algorithm>
 

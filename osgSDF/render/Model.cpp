@@ -1,6 +1,6 @@
 #include <osgSDF/render/Model.h>
 
-#include <osgSDF/shape/Details.h>
+#include <osgSDF/tree/ShapeProblem.h>
 
 namespace osgSDF {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <osgSDF/render/InstanceSet.h>
 #include <osgSDF/render/Model.h>
-#include <osgSDF/shape/NodeSettings.h>
+#include <osgSDF/tree/NodeSettings.h>
 
 #include <osg/Matrix>
 

@@ -1,11 +1,11 @@
 // From the properties of a Glsl shape to its paste.
 
-#include <osgSDF/shape/Title.h>
 #include <osgSDF/solids/PasteBody.h>
 #include <osgSDF/solids/Solids.h>
+#include <osgSDF/tree/Title.h>
 
 #include <osgSDF/Glsl>
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <osg/Notify>
 

@@ -3,8 +3,8 @@
 #include <osgSDF/solids/Solids.h>
 
 #include <osgSDF/Landscape>
-#include <osgSDF/shape/ShapeAccess.h>
-#include <osgSDF/shape/TableFormulas.h>
+#include <osgSDF/tree/ShapeAccess.h>
+#include <osgSDF/tree/TableFormulas.h>
 
 #include <algorithm>
 

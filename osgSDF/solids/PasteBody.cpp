@@ -3,9 +3,9 @@
 #include <osgSDF/solids/PasteBody.h>
 
 #include <osgSDF/Glsl>
-#include <osgSDF/glsl/Survey.h>
-#include <osgSDF/shape/Title.h>
+#include <osgSDF/pasted/Survey.h>
 #include <osgSDF/solids/Solids.h>
+#include <osgSDF/tree/Title.h>
 
 #include <osg/Notify>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <osgSDF/glsl/Paste.h>
-#include <osgSDF/shape/Declaration.h>
+#include <osgSDF/pasted/Paste.h>
+#include <osgSDF/tree/Declaration.h>
 
 namespace osgSDF {
 

@@ -3,8 +3,8 @@
 #include <osgSDF/solids/Solids.h>
 
 #include <osgSDF/Primitives>
-#include <osgSDF/shape/Details.h>
-#include <osgSDF/shape/TableFormulas.h>
+#include <osgSDF/tree/Details.h>
+#include <osgSDF/tree/TableFormulas.h>
 
 #include <algorithm>
 

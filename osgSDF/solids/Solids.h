@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgSDF/shape/Declaration.h>
+#include <osgSDF/tree/Declaration.h>
 
 // What the declarations in Shapes.cpp name: the bodies of the shapes that have one, and their checks.
 

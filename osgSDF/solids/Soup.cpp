@@ -1,6 +1,6 @@
 #include <osgSDF/solids/Soup.h>
 
-#include <osgSDF/field/Parallel.h>
+#include <osgSDF/tree/Parallel.h>
 
 #include <algorithm>
 #include <map>

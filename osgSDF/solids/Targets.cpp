@@ -1,6 +1,6 @@
 #include <osgSDF/solids/Targets.h>
 
-#include <osgSDF/field/Lanes.h>
+#include <osgSDF/tree/LaneMath.h>
 
 namespace osgSDF {
 namespace {

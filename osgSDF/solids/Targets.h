@@ -1,7 +1,7 @@
 #pragma once
 
-#include <osgSDF/shape/Kernels.h>
 #include <osgSDF/solids/Soup.h>
+#include <osgSDF/tree/Kernels.h>
 
 // Distances to many triangles, for the points of a small cube.
 

@@ -1,12 +1,13 @@
 // Makes the bricks of shaders/voxels.glsl from a Mesh's triangles. All lengths are in voxels until the end.
 
 #include <osgSDF/Mesh>
-#include <osgSDF/field/Lanes.h>
-#include <osgSDF/field/Parallel.h>
-#include <osgSDF/shape/ShapeAccess.h>
-#include <osgSDF/shape/TableFormulas.h>
+#include <osgSDF/solids/BrickCount.h>
 #include <osgSDF/solids/Solids.h>
 #include <osgSDF/solids/Targets.h>
+#include <osgSDF/tree/LaneMath.h>
+#include <osgSDF/tree/Parallel.h>
+#include <osgSDF/tree/ShapeAccess.h>
+#include <osgSDF/tree/TableFormulas.h>
 
 #include <atomic>
 
@@ -16,10 +17,8 @@ namespace {
 constexpr int sampleCount = 125;
 constexpr std::size_t bricksPerRow = 60;
 constexpr std::size_t mostBricks = bricksPerRow * 8192;
-/** In a parent's spacings. A sample is exact where the parent's value is below the first, and the parent's beyond the
- * second. */
+/** A sample is exact where its parent's value is below this, and is the parent's beyond the fadingBand. */
 constexpr float exactBand = 0.85f;
-constexpr float fadingBand = 1.35f;
 /** Half the thickness below which a sheet could fall between samples. */
 constexpr float leastHalfThickness = 0.55f;
 
@@ -166,9 +165,18 @@ private:
     Sieve _sieve;
 };
 
+[[noreturn]] void refuseBricks()
+{
+    throw ShapeProblem("At this Resolution, the model needs more than the limit of " + std::to_string(mostBricks) +
+                           " bricks of voxels. Give a lower one.",
+                       "Resolution");
+}
+
 /** Also raises `slope` to the field's. */
 std::vector<Brick> bakeAll(const Skin& skin, float side, float halfThickness, float& slope)
 {
+    if (needsMoreBricks(skin.facets, side, halfThickness, mostBricks))
+        refuseBricks();
     std::vector<Target> targets;
     std::vector<Pending> tasks{{0, {}, side / 4, {}}};
     targets.reserve(skin.facets.size());
@@ -200,9 +208,7 @@ std::vector<Brick> bakeAll(const Skin& skin, float side, float halfThickness, fl
         slopes[task] = baker.slope;
     });
     if (count >= mostBricks)
-        throw ShapeProblem("At this Resolution, the model needs more than the limit of " + std::to_string(mostBricks) +
-                               " bricks of voxels. Give a lower one.",
-                           "Resolution");
+        refuseBricks();
 
     bricks.reserve(count);
     for (std::size_t task = 0; task < tasks.size(); ++task)

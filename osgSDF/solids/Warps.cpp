@@ -2,8 +2,8 @@
 
 #include <osgSDF/solids/Warps.h>
 
-#include <osgSDF/shape/Property.h>
-#include <osgSDF/shape/Warp.h>
+#include <osgSDF/tree/Property.h>
+#include <osgSDF/tree/Warp.h>
 
 #include <osg/Vec2d>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <osgSDF/Shape>
-#include <osgSDF/shape/Instance.h>
-#include <osgSDF/shape/NodeSettings.h>
+#include <osgSDF/tree/Instance.h>
+#include <osgSDF/tree/NodeSettings.h>
 
 #include <functional>
 #include <streambuf>

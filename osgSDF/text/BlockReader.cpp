@@ -1,10 +1,10 @@
 #include <osgSDF/text/Block.h>
 
-#include <osgSDF/shape/ShapeAccess.h>
 #include <osgSDF/text/Entries.h>
 #include <osgSDF/text/Instances.h>
 #include <osgSDF/text/Measure.h>
 #include <osgSDF/text/Values.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <algorithm>
 #include <map>
@@ -28,8 +28,9 @@ struct Scope
     std::string label = {};
     /** The keywords that have been given. They are literals, so the views last. */
     std::vector<std::string_view> given = {};
-    /** The line on which each text or list begins. */
+    /** The line on which each text or list begins, by its keyword, and each uniform by its name. */
     std::map<std::string_view, std::size_t> lines = {};
+    std::map<std::string, std::size_t> namedLines = {};
 
     std::string title() const { return declaration ? std::string(declaration->keyword) : "The SDF block"; }
 };
@@ -55,7 +56,7 @@ public:
             else if (!(_scopes.back().declaration ? readProperty(token) : readSetting(token)) && !readChild(token))
                 failUnknown(token);
         }
-        return _block;
+        return std::move(_block);
     }
 
 private:
@@ -117,13 +118,11 @@ private:
         }
         if (gives(token, "Name"))
         {
-            const Token name = _tokens.take();
-            if (name.kind != Token::Kind::String)
-                name.fail("Name takes a string in double quotes, but found " + name.quoted() + ".");
-            scope.measured.shape->setName(name.text);
+            scope.measured.shape->setName(_tokens.takeString("Name"));
             return true;
         }
-        if (gives(token, "Hidden"))
+        // An application may have a kind of that name.
+        if (token.is("Hidden") && _tokens.peek().kind != Token::Kind::Open && gives(token, "Hidden"))
         {
             const Property hidden{"Hidden", Property::Kind::Choice, Property::Range::Any, {}, {"FALSE", "TRUE"}};
             scope.measured.shape->setHidden(readValues(_tokens, token, hidden)[0] != 0.0);
@@ -148,23 +147,10 @@ private:
             OwnMaterial& material = ShapeAccess::editMaterial(*_scopes.back().measured.shape);
             material.values[i] = property.hasEntries() ? Property::Values() : readValues(_tokens, token, property);
             if (property.hasEntries())
-                material.image = readTexture(token, property);
+                material.image = readEntry(_tokens, token, property, _options);
             return true;
         }
         return false;
-    }
-
-    /** A file that many parts name is read once. */
-    Entry readTexture(const Token& keyword, const Property& property)
-    {
-        if (_tokens.peek().kind != Token::Kind::String)
-            return readEntry(_tokens, keyword, property, _options);
-        Entry& known = _textures[_tokens.peek().text];
-        if (known.raster)
-            _tokens.take();
-        else
-            known = readEntry(_tokens, keyword, property, _options);
-        return known;
     }
 
     void addEntry(const Token& keyword, unsigned index)
@@ -173,6 +159,8 @@ private:
         const Property& property = scope.declaration->properties[index];
         scope.lines[property.keyword] = _tokens.peek().line;
         Entry entry = readEntry(_tokens, keyword, property, _options);
+        if (property.kind == Property::Kind::Named)
+            scope.namedLines[entry.text] = keyword.line;
         Entries& entries = ShapeAccess::details(*scope.measured.shape).entries[index];
         if (!property.mayRepeat())
             entries.clear();
@@ -192,7 +180,7 @@ private:
         {
             const std::shared_ptr<const Body> body = ShapeAccess::body(*scope.measured.shape);
             if (!body->strayNames.empty())
-                throw ShapeProblem(body->strayNames.front().second, "Uniform");
+                throw BlockError{scope.namedLines.at(body->strayNames.front().first), body->strayNames.front().second};
         }
         catch (const ShapeProblem& problem)
         {
@@ -232,6 +220,8 @@ private:
         checkLevels(token, 1);
         count(token, 1);
         _tokens.expectOpen(found->keyword);
+        if (const auto excess = _scopes.size() == 1 ? _tokens.findExcess(maxShapes - 1, maxLevels) : std::nullopt)
+            excess->fail(tooManyShapes());
         _scopes.push_back({token, found, {found->create()}});
         return true;
     }
@@ -329,7 +319,6 @@ private:
     std::vector<Scope> _scopes;
     /** A label has no shape until its shape is closed. */
     std::unordered_map<std::string, Measured> _labels;
-    std::map<std::string, Entry> _textures;
     std::size_t _shapeCount = 0;
 };
 

@@ -1,9 +1,9 @@
 #include <osgSDF/text/Block.h>
 
-#include <osgSDF/shape/ShapeAccess.h>
 #include <osgSDF/text/Entries.h>
 #include <osgSDF/text/Instances.h>
 #include <osgSDF/text/Values.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <algorithm>
 #include <unordered_map>

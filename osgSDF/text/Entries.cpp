@@ -1,7 +1,9 @@
 #include <osgSDF/text/Entries.h>
 
-#include <osgSDF/shape/Assignment.h>
+#include <osgSDF/text/SharedFiles.h>
 #include <osgSDF/text/Values.h>
+#include <osgSDF/tree/Assignment.h>
+#include <osgSDF/tree/Images.h>
 
 namespace osgSDF {
 namespace {
@@ -9,15 +11,6 @@ namespace {
 using Kind = Property::Kind;
 
 constexpr std::size_t longestLine = 100;
-
-std::string takeString(Tokenizer& tokens, const Property& property)
-{
-    Token token = tokens.take();
-    if (token.kind != Token::Kind::String)
-        token.fail(std::string(property.keyword) + " takes a string in double quotes, but found " + token.quoted() +
-                   ".");
-    return std::move(token.text);
-}
 
 Entry readList(Tokenizer& tokens, const Property& property)
 {
@@ -54,8 +47,10 @@ Entry readEntry(Tokenizer& tokens, const Token& keyword, const Property& propert
     {
         if (property.kind >= Kind::List)
             return readList(tokens, property);
-        if (property.kind != Kind::Image || tokens.peek().kind == Token::Kind::String)
-            return textEntry(property, takeString(tokens, property), options);
+        if (property.kind == Kind::Text || property.kind == Kind::File)
+            return textEntry(property, tokens.takeString(property.keyword), options);
+        if (property.kind == Kind::Model || tokens.peek().kind == Token::Kind::String)
+            return sharedEntry(property, tokens.takeString(property.keyword), options);
         std::vector<double> numbers = readNumberList(tokens, property.keyword, 1);
         if (numbers.size() == 2)
         {

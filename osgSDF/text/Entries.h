@@ -1,7 +1,7 @@
 #pragma once
 
-#include <osgSDF/shape/Details.h>
 #include <osgSDF/text/Tokenizer.h>
+#include <osgSDF/tree/Details.h>
 
 // The text of the properties that are held as entries, in both directions.
 

@@ -1,8 +1,8 @@
 #include <osgSDF/text/Instances.h>
 
-#include <osgSDF/shape/Declaration.h>
-#include <osgSDF/shape/Placement.h>
 #include <osgSDF/text/Values.h>
+#include <osgSDF/tree/Declaration.h>
+#include <osgSDF/tree/Placement.h>
 
 #include <algorithm>
 
@@ -76,6 +76,8 @@ std::vector<Instance> readInstances(Tokenizer& tokens)
 {
     std::vector<Instance> instances;
     tokens.expectOpen("Instances");
+    if (const std::optional<Token> excess = tokens.findExcess(maxInstances, 1))
+        excess->fail(tooManyInstances() + ".");
     for (Token token = tokens.take(); token.kind != Token::Kind::Close; token = tokens.take())
     {
         if (!token.is("Instance"))

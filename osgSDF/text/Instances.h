@@ -1,7 +1,7 @@
 #pragma once
 
-#include <osgSDF/shape/Instance.h>
 #include <osgSDF/text/Tokenizer.h>
+#include <osgSDF/tree/Instance.h>
 
 #include <functional>
 #include <vector>

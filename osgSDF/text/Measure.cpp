@@ -1,6 +1,6 @@
 #include <osgSDF/text/Measure.h>
 
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -18,6 +18,9 @@ void checkWhole(const Shape& shape, Measure& measure)
         throw ShapeProblem(tooManyShapes());
     if (shape.getName().size() > longestText)
         throw ShapeProblem("A name is longer than the limit of " + std::to_string(longestText) + " bytes.");
+    const auto isCalledHidden = [](const Property& property) { return isSameWord(property.keyword, "Hidden"); };
+    if (shape.getHidden() && std::any_of(declaration.properties.begin(), declaration.properties.end(), isCalledHidden))
+        throw ShapeProblem("A hidden shape has a property of its own that is called Hidden.");
     if (declaration.makeBody)
         ShapeAccess::body(shape);
 }

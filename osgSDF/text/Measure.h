@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgSDF/shape/Nesting.h>
+#include <osgSDF/tree/Nesting.h>
 
 // The reader's limits, by which the writer also knows what could not be read back.
 

@@ -1,10 +1,11 @@
 #include <osgSDF/text/Tokenizer.h>
 
-#include <osgSDF/shape/Declaration.h>
-#include <osgSDF/shape/Details.h>
 #include <osgSDF/text/Block.h>
+#include <osgSDF/tree/Declaration.h>
+#include <osgSDF/tree/ShapeProblem.h>
 
 #include <algorithm>
+#include <ios>
 #include <utility>
 
 namespace osgSDF {
@@ -75,6 +76,51 @@ void Tokenizer::expectOpen(std::string_view keyword)
         token.fail("Expected { after " + std::string(keyword) + ", but found " + token.quoted() + ".");
 }
 
+std::string Tokenizer::takeString(std::string_view keyword)
+{
+    Token token = take();
+    if (token.kind != Token::Kind::String)
+        token.fail(std::string(keyword) + " takes a string in double quotes, but found " + token.quoted() + ".");
+    return std::move(token.text);
+}
+
+std::optional<Token> Tokenizer::findExcess(std::size_t most, std::size_t depth)
+{
+    const std::streampos start = _text.pubseekoff(0, std::ios::cur, std::ios::in);
+    if (start < 0)
+        return {};
+    Tokenizer ahead = *this;
+    std::size_t count = 0;
+    for (std::size_t level = 1; level > 0 && count <= most;)
+    {
+        const int c = ahead.skipSpace();
+        // What is wrong in another way is for the reader to tell.
+        if (c == endOfText || (c == '"' && !ahead.skipString()))
+            break;
+        count += c == '{' && level++ <= depth ? 1 : 0;
+        level -= c == '}' ? 1 : 0;
+        if (c == '{' || c == '}')
+            _text.sbumpc();
+        while (!atWordsEnd())
+            _text.sbumpc();
+    }
+    _text.pubseekpos(start, std::ios::in);
+    return count > most ? std::optional(Token{Token::Kind::Open, "{", ahead._line}) : std::nullopt;
+}
+
+bool Tokenizer::skipString()
+{
+    try
+    {
+        take();
+        return true;
+    }
+    catch (const BlockError&)
+    {
+        return false;
+    }
+}
+
 int Tokenizer::skipSpace()
 {
     for (bool inComment = false;;)
@@ -92,15 +138,21 @@ bool Tokenizer::atComment()
     if (_text.sgetc() != '/')
         return _text.sgetc() == '#';
     const bool isDoubled = _text.snextc() == '/';
-    _text.sungetc();
+    if (_text.sungetc() == endOfText)
+        throw BlockError{_line, "The stream cannot step back. Read the file into a std::stringstream first."};
     return isDoubled;
+}
+
+bool Tokenizer::atWordsEnd()
+{
+    const int c = _text.sgetc();
+    return c == endOfText || isSpace(c) || c == '{' || c == '}' || c == '"' || atComment();
 }
 
 void Tokenizer::readWord(Token& token)
 {
     token.kind = Token::Kind::Word;
-    for (int c = _text.sgetc(); c != endOfText && !isSpace(c) && c != '{' && c != '}' && c != '"' && !atComment();
-         c = _text.sgetc())
+    while (!atWordsEnd())
         append(token);
 }
 

@@ -39,11 +39,21 @@ public:
     const Token& peek();
     /** Takes the opening brace that must follow `keyword`. */
     void expectOpen(std::string_view keyword);
+    /** Takes the string that must follow `keyword`. */
+    std::string takeString(std::string_view keyword);
+    /**
+     * Looks ahead, from an opening brace to its end, for more than `most` others that lie up to `depth` deep in it.
+     * That is far quicker than reading them. Returns the first that is too many, or nothing if the stream cannot go
+     * back.
+     */
+    std::optional<Token> findExcess(std::size_t most, std::size_t depth);
     /** Moves to the first character that is neither space nor comment, and returns it. */
     int skipSpace();
 
 private:
     bool atComment();
+    bool atWordsEnd();
+    bool skipString();
     void readWord(Token& token);
     void readString(Token& token);
     void append(Token& token);

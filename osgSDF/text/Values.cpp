@@ -1,6 +1,6 @@
 #include <osgSDF/text/Values.h>
 
-#include <osgSDF/shape/Declaration.h>
+#include <osgSDF/tree/Declaration.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <osgSDF/shape/Property.h>
 #include <osgSDF/text/Tokenizer.h>
+#include <osgSDF/tree/Property.h>
 
 // The text of a property's values, in both directions.
 

@@ -10,8 +10,8 @@
 #include <osgSDF/field/Evaluate.h>
 #include <osgSDF/field/Lanes.h>
 #include <osgSDF/field/Sampling.h>
+#include <osgSDF/node/LiveModel.h>
 #include <osgSDF/render/GL.h>
-#include <osgSDF/render/LiveModel.h>
 
 #include <osg/Multisample>
 #include <osg/ShapeDrawable>

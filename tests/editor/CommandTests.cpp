@@ -82,6 +82,52 @@ TEST_F(Commands, ARegroupedShapeStaysWhereItIsSeen)
     EXPECT_THAT(moveTo(document, {0, 0, 0, 0}).message, HasSubstr("cannot contain itself"));
 }
 
+TEST_F(Commands, OtherUsesOfASharedShapeStayPut)
+{
+    open("Union { Box { Id a Position 1 0 0 } Union { Position 0 0 2 Use a } }", {{0, 0, 1}});
+    EXPECT_TRUE(gives(unwrap(document), "Union { Box { Position 1 0 0 } Box { Position 1 0 2 } }"));
+    document.undo();
+    document.select({{0, 0, 1, 0}});
+    EXPECT_TRUE(gives(moveTo(document, {0, 0, 0}),
+                      "Union { Box { Position 1 0 2 } Box { Position 1 0 0 } Union { Position 0 0 2 } }"));
+    open("Union { Union { Id a Box { } Sphere { } } Use a }", {{0, 0, 0, 0}, {0, 0, 1, 0}});
+    EXPECT_THAT(erase(document).message, HasSubstr("shared"));
+}
+
+TEST_F(Commands, ACancelledDragLeavesWhatCanBeRedone)
+{
+    open("Box { }", {{0, 0}});
+    rename(document, {0, 0}, "mine");
+    document.undo();
+    Drag(document, "Move").update({{1, 0, 0}});
+    document.cancelGesture();
+    EXPECT_TRUE(gives(document.redo(), "Box { Name \"mine\" }"));
+}
+
+TEST_F(Commands, AMovedNodeTakesShapesAndKeepsItsMask)
+{
+    open("Box { }");
+    addNode(document);
+    Drag(document, "Move").update({{1, 0, 0}});
+    addShape(document, *newShape("Sphere"), "Union");
+    EXPECT_EQ(document.selection(), std::vector<Path>({{1, 0, 0}}));
+    document.select({{1}});
+    reset(document, "Position");
+    EXPECT_TRUE(matrixOf(document.at({1})).isIdentity());
+    document.at({1}).asNode()->setNodeMask(2);
+    setHidden(document, {{1}}, true);
+    showAll(document);
+    EXPECT_EQ(document.at({1}).asNode()->getNodeMask(), 2u);
+}
+
+TEST_F(Commands, AUniformIsSetAloneAndInItsOwnType)
+{
+    const std::string source =
+        "Source \"uniform int n = 4; uniform float r = 1.0; float map(vec3 p) { return length(p) - r * float(n); }\"";
+    open("Glsl { " + source + " }");
+    EXPECT_TRUE(gives(adjustUniform(document, {0, 0}, "n", {6.135}), "Glsl { " + source + " Uniform n 6 }"));
+}
+
 TEST_F(Commands, ADuplicateIsIndependent)
 {
     open("Shell { Box { } }", {{0, 0, 0}});

@@ -127,6 +127,35 @@ osg::Group { UniqueID 1 Children 2 {
     EXPECT_EQ(childAt(*scene, 1)->asNode()->asGroup()->getNumChildren(), 1u);
 }
 
+TEST_F(Projects, ASceneDoesNotReplaceAModelThatItReads)
+{
+    project.startWith(modelOf(ballCorners({}, 1.0, 5)).get());
+    project.save(folder / "parts.osgt");
+    project.startWith(nodeOf("Mesh { Resolution 8 File \"" + std::string(folder / "parts.osgt") + "\" }").get());
+    EXPECT_THAT([&] { project.save(folder / "parts.osgt"); }, ThrowsMessage<std::runtime_error>(HasSubstr("reads")));
+    project.save(folder / "scene.osgt");
+    EXPECT_THAT(contentOf(folder / "scene.osgt"), HasSubstr("File \"parts.osgt\""));
+}
+
+TEST_F(Projects, AnAutosaveFindsFilesInAnEarlierFolder)
+{
+    folder.write("a/ball.glsl", "float map(vec3 p) { return length(p) - 1.0; }");
+    project.startWith(nodeOf("Glsl { File \"" + std::string(folder / "a/ball.glsl") + "\" }").get());
+    project.save(folder / "a/scene.osgt");
+    {
+        Project crashed(folder / "state");
+        crashed.open(folder / "a/scene.osgt");
+        crashed.save(folder / "scene.osgt");
+        crashed.document().undo();
+        crashed.keepSafe(1.0);
+        crashed.keepSafe(2.5);
+    }
+    osgDB::Registry::instance()->setOptions(nullptr);
+    std::unique_ptr<Autosave> orphan = Autosave::adoptOrphan(folder / "state");
+    project.recover(orphan);
+    EXPECT_EQ(osgSDF::getProperty(document.at({0, 0}), "File").at(0).text, "ball.glsl");
+}
+
 TEST_F(Projects, AGlslThatWasEditedGetsItsFileBack)
 {
     const std::string file = folder.write("ball.glsl", "float map(vec3 p) { return length(p) - 1.0; }");

@@ -2,8 +2,8 @@
 
 #include <support/Vocabulary.h>
 
-#include <osgSDF/shape/ShapeAccess.h>
-#include <osgSDF/shape/Warp.h>
+#include <osgSDF/tree/ShapeAccess.h>
+#include <osgSDF/tree/Warp.h>
 
 #include <gtest/gtest.h>
 

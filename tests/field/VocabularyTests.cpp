@@ -7,7 +7,7 @@
 #include <support/Vocabulary.h>
 
 #include <osgSDF/field/Lanes.h>
-#include <osgSDF/render/LiveModel.h>
+#include <osgSDF/node/LiveModel.h>
 
 namespace test {
 namespace {

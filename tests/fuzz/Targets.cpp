@@ -3,7 +3,7 @@
 #include "RandomGlsl.h"
 
 #include <osgSDF/SDFNode>
-#include <osgSDF/glsl/Glslang.h>
+#include <osgSDF/pasted/Glslang.h>
 
 #include <osgDB/Registry>
 

@@ -4,7 +4,7 @@
 #include <support/Pastes.h>
 #include <support/Random.h>
 
-#include <osgSDF/glsl/Survey.h>
+#include <osgSDF/pasted/Survey.h>
 
 #include <osg/Timer>
 #include <osg/io_utils>

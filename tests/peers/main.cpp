@@ -7,8 +7,8 @@
 #include <support/Shapes.h>
 
 #include <osgSDF/field/Lanes.h>
-#include <osgSDF/shape/Models.h>
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/Models.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <osgDB/ReadFile>
 

@@ -1,8 +1,8 @@
-// Pastes and the application's own kinds, as shapes. tests/glsl has the language itself.
+// Pastes and the application's own kinds, as shapes. tests/pasted has the language itself.
 
 #include <support/TwinTest.h>
 
-#include <osgSDF/render/LiveModel.h>
+#include <osgSDF/node/LiveModel.h>
 
 #include <gmock/gmock.h>
 

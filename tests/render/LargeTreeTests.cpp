@@ -1,7 +1,7 @@
 #include <support/ReferenceView.h>
 #include <support/TwinTest.h>
 
-#include <osgSDF/render/LiveModel.h>
+#include <osgSDF/node/LiveModel.h>
 
 #include <gmock/gmock.h>
 

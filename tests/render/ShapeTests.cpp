@@ -3,7 +3,7 @@
 #include <support/ReferenceView.h>
 #include <support/TwinTest.h>
 
-#include <osgSDF/render/LiveModel.h>
+#include <osgSDF/node/LiveModel.h>
 
 namespace test {
 namespace {

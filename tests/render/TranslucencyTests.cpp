@@ -294,7 +294,7 @@ TEST_F(Layers, TooManyAreRefusedWithARemedy)
     for (int i = 0; i < 129; ++i)
         many += " Sphere { Extinction 1 }";
     unlit(sdf(many + " }"));
-    EXPECT_THAT(takeWarnings(), testing::ElementsAre(testing::HasSubstr("more than 128 translucent solids and media")));
+    EXPECT_THAT(takeWarnings(), testing::ElementsAre(testing::HasSubstr("more than 128 solids")));
 }
 
 }

@@ -2,7 +2,7 @@
 
 #include "TwinTest.h"
 
-#include <osgSDF/render/LiveModel.h>
+#include <osgSDF/node/LiveModel.h>
 
 #include <osg/LightModel>
 #include <osg/LightSource>

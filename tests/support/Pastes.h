@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgSDF/glsl/Paste.h>
+#include <osgSDF/pasted/Paste.h>
 
 #include <osg/Texture>
 #include <osg/Vec2f>

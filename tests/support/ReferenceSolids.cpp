@@ -1,7 +1,7 @@
 #include "ReferenceSolids.h"
 
 #include <osgSDF/field/Lanes.h>
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "Reference.h"
 
-#include <osgSDF/field/Parallel.h>
+#include <osgSDF/tree/Parallel.h>
 
 #include <mutex>
 

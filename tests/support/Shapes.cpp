@@ -1,8 +1,8 @@
 #include "Shapes.h"
 
-#include <osgSDF/render/ShapeBox.h>
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/node/ShapeBox.h>
 #include <osgSDF/text/Block.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <sstream>
 

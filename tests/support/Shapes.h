@@ -4,7 +4,7 @@
 
 #include <osgSDF/SDFNode>
 #include <osgSDF/Shapes>
-#include <osgSDF/shape/Declaration.h>
+#include <osgSDF/tree/Declaration.h>
 
 #include <string>
 

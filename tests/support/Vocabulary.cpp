@@ -3,7 +3,7 @@
 #include "Meshes.h"
 #include "ReferenceSolids.h"
 
-#include <osgSDF/shape/ShapeAccess.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 namespace test {
 namespace {

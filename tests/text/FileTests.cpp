@@ -8,8 +8,10 @@
 #include <osgSDF/Shading>
 #include <osgSDF/field/Field.h>
 #include <osgSDF/render/Variant.h>
-#include <osgSDF/shape/Material.h>
-#include <osgSDF/shape/NodeSettings.h>
+#include <osgSDF/text/Tokenizer.h>
+#include <osgSDF/tree/Material.h>
+#include <osgSDF/tree/NodeSettings.h>
+#include <osgSDF/tree/ShapeAccess.h>
 
 #include <osg/Material>
 #include <osgDB/ReadFile>
@@ -232,7 +234,7 @@ TEST(Files, NoNameOrPathBecomesShaderCode)
     const auto quoted = [&](const std::string& extension, const std::string& content) {
         return '"' + folder.write(stem + extension, content).string() + '"';
     };
-    const std::string image = quoted(".pgm", "P2 2 2 255 0 99 99 0\n");
+    const std::string image = quoted(".pgm", "P2\n2 2\n255\n0 99 99 0\n");
     const std::string name = " Name \"" + stem + "\" ";
     const NodePtr node = load(header + "osgSDF::SDFNode { UniqueID 1 Name \"INTRUDER\" SDF { Union {" + name +
                               "Box { Id INTRUDER Texture " + image + name + "} Twist { Use INTRUDER" + name +
@@ -248,6 +250,29 @@ TEST(Files, NoNameOrPathBecomesShaderCode)
         EXPECT_EQ((sources.vertex + sources.fragment).find("INTRUDER"), std::string::npos);
     }
     takeLog();
+}
+
+TEST(Files, NodesShareAnImageUntilItsFileChanges)
+{
+    const Folder folder;
+    const std::string path = folder.write("hill.pgm", "P2\n2 2\n255\n0 99 99 0\n");
+    const auto rasterOf = [&] {
+        return osgSDF::ShapeAccess::entries(*parse("HeightField { Image \"" + path + "\" }"), "Image").front().raster;
+    };
+    const auto first = rasterOf();
+    EXPECT_EQ(rasterOf(), first);
+    folder.write("hill.pgm", "P2\n3 2\n255\n0 99 99 0 0 0\n");
+    EXPECT_EQ(rasterOf()->width, 3);
+}
+
+TEST(Files, LookingAheadCountsOnlyTrueBraces)
+{
+    std::stringbuf text("a{ {} } \"{\\\"{\" # {\n b// {\n c{ } } { { {");
+    osgSDF::Tokenizer tokens(text);
+    EXPECT_FALSE(tokens.findExcess(3, 2));
+    EXPECT_FALSE(tokens.findExcess(2, 1));
+    EXPECT_EQ(tokens.findExcess(2, 2).value().line, 2u);
+    EXPECT_EQ(tokens.take().text, "a");
 }
 
 TEST(Files, MissingUniqueIdIsNamed)

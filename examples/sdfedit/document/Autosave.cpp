@@ -1,5 +1,6 @@
 #include "Autosave.h"
 
+#include "NamedFiles.h"
 #include "SceneFile.h"
 
 #include <common/Saving.h>
@@ -10,6 +11,7 @@
 
 #include <chrono>
 #include <fstream>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -66,8 +68,11 @@ void Autosave::write(osg::Node& scene, const fs::path& origin)
     fs::create_directories(_stem.parent_path());
     if (!lock())
         throw std::runtime_error("Cannot write " + originFile().string() + ".");
-    if (this->origin() != origin)
-        std::ofstream(originFile()) << origin;
+    if (const std::vector<fs::path> searched = searchedFolders(); this->origin() != origin || folders() != searched)
+    {
+        std::ofstream file(originFile());
+        std::copy(searched.begin(), searched.end(), std::ostream_iterator<fs::path>(file << origin));
+    }
     common::replaceFile(sceneFile(), encode(scene, sceneFile()));
 }
 
@@ -86,6 +91,13 @@ fs::path Autosave::origin() const
     fs::path path;
     std::ifstream(originFile()) >> path;
     return path;
+}
+
+std::vector<fs::path> Autosave::folders() const
+{
+    std::ifstream file(originFile());
+    fs::path origin;
+    return {std::istream_iterator<fs::path>(file >> origin), {}};
 }
 
 }

@@ -29,6 +29,8 @@ public:
 
     std::filesystem::path sceneFile() const { return _stem.string() + ".osgb"; }
     std::filesystem::path origin() const;
+    /** Where the files that the scene names were looked for. */
+    std::vector<std::filesystem::path> folders() const;
 
 private:
     bool lock();

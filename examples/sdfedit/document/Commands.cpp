@@ -23,7 +23,35 @@ std::vector<Path> selected(const Document& document)
 {
     if (document.selection().empty())
         throw Refusal({"Select something first."});
-    return document.outermostSelection();
+    std::vector<Path> paths = document.outermostSelection();
+    std::map<const osg::Object*, Path> parents;
+    for (const Path& path : paths)
+        if (parents.try_emplace(&document.at(parentOf(path)), parentOf(path)).first->second != parentOf(path))
+            throw Refusal({"Those lie in two uses of one shared group. Select them in one of its uses."});
+    return paths;
+}
+
+/** The items that stand in more than one place. */
+std::set<const osg::Object*> sharedItems(const Document& document)
+{
+    std::set<const osg::Object*> seen;
+    std::set<const osg::Object*> shared;
+    walk(document.top(), [&](osg::Object& item, const Path& /*path*/) {
+        const bool isNew = seen.insert(&item).second;
+        if (!isNew)
+            shared.insert(&item);
+        return isNew;
+    });
+    return shared;
+}
+
+/** Gives each place an item of its own, so that a change which only makes up for a move does not reach other uses. */
+void unshare(Document& document, const std::vector<Path>& paths)
+{
+    const std::set<const osg::Object*> shared = sharedItems(document);
+    for (const Path& path : paths)
+        if (const osg::Object& item = document.at(path); shared.count(&item) != 0)
+            document.replace(path, *osg::ref_ptr(item.clone(osg::CopyOp::SHALLOW_COPY)));
 }
 
 Shape& shapeAt(const Document& document, const Path& path)
@@ -56,15 +84,17 @@ Path roomAt(Document& document, const Path& place, std::size_t count)
     return childOf(only, place.back());
 }
 
-/** The selected node, or else the first that is shown, or else a new one. */
+/** The selected node, or else the first that is shown within the selection or at all, or else a new one. */
 Path currentNode(Document& document)
 {
-    Path found = document.selection().empty() ? Path() : document.nodePathOf(document.selection().back());
-    walk(document.top(), [&](osg::Object& item, const Path& path) {
-        if (found.empty() && asSdfNode(item) && !isHidden(item))
-            found = path;
-        return found.empty() && !isHidden(item);
-    });
+    const Path chosen = document.selection().empty() ? Path() : document.selection().back();
+    Path found = document.nodePathOf(chosen);
+    for (const Path& scope : {chosen, Path()})
+        walk(document.top(), [&](osg::Object& item, const Path& path) {
+            if (found.empty() && asSdfNode(item) && !isHidden(item) && isWithin(path, scope))
+                found = path;
+            return found.empty() && !isHidden(item);
+        });
     if (!found.empty())
         return found;
     found = {childCount(document.top())};
@@ -82,6 +112,24 @@ void fitToScene(const Document& document, const Path& nodePath, Shape& shape)
     const double length = osg::Matrixd::transform3x3(osg::Vec3d(scene.radius(), 0, 0), nodeFromWorld).length();
     fit(shape, length / 2);
     shape.setPosition(snapped(osg::Vec3d(scene.center()) * nodeFromWorld, roundNumber(length / 5)));
+}
+
+bool isPlaceable(osg::Object& item)
+{
+    return asShape(item) || dynamic_cast<osg::MatrixTransform*>(&item);
+}
+
+/** `keyword` is Position, Rotation or Scale. */
+osg::Matrixd without(const osg::Matrixd& matrix, const std::string& keyword)
+{
+    osg::Vec3d position;
+    osg::Vec3d scale;
+    osg::Quat turn;
+    osg::Quat scaleTurn;
+    matrix.decompose(position, turn, scale, scaleTurn);
+    if (keyword == "Position")
+        return matrix * osg::Matrixd::translate(-position);
+    return (keyword == "Scale" ? osg::Matrixd(turn) : osg::Matrixd::scale(scale)) * osg::Matrixd::translate(position);
 }
 
 /** Mends a path for the removal of another. */
@@ -116,30 +164,23 @@ std::vector<Path> relocate(Document& document, const std::vector<Path>& paths, P
     place.back() = std::min(place.back(), childCount(document.at(parentOf(place))));
     const osg::Matrixd worldFromParent = document.worldMatrix(parentOf(place));
     std::vector<Path> result;
+    std::vector<Path> displaced;
+    std::vector<osg::Matrixd> matrices;
     for (const auto& [item, worldFromOldParent] : moved)
     {
         document.insert(place, *item);
-        if (worldFromOldParent != worldFromParent &&
-            (asShape(*item) || dynamic_cast<osg::MatrixTransform*>(item.get())))
-            sdfedit::place(document, place,
-                           matrixOf(*item) * worldFromOldParent * osg::Matrixd::inverse(worldFromParent));
+        if (worldFromOldParent != worldFromParent && isPlaceable(*item))
+        {
+            displaced.push_back(place);
+            matrices.push_back(matrixOf(*item) * worldFromOldParent * osg::Matrixd::inverse(worldFromParent));
+        }
         result.push_back(place);
         ++place.back();
     }
+    unshare(document, displaced);
+    for (std::size_t i = 0; i < displaced.size(); ++i)
+        sdfedit::place(document, displaced[i], matrices[i]);
     return result;
-}
-
-void hide(Document& document, const Path& path, bool hides)
-{
-    osg::Object& item = document.at(path);
-    if (isHidden(item) == hides)
-        return;
-    if (asShape(item))
-        document.change(path, "Hidden", !hides, hides,
-                        [](osg::Object& shape, bool is) { asShape(shape)->setHidden(is); });
-    else
-        document.change(path, "NodeMask", item.asNode()->getNodeMask(), hides ? 0u : ~0u,
-                        [](osg::Object& node, unsigned mask) { node.asNode()->setNodeMask(mask); });
 }
 
 }
@@ -238,7 +279,7 @@ Problem setHidden(Document& document, const std::vector<Path>& paths, bool isHid
 {
     return document.edit(isHidden ? "Hide" : "Show", [&] {
         for (const Path& path : paths)
-            hide(document, path, isHidden);
+            document.setHidden(path, isHidden);
     });
 }
 
@@ -246,7 +287,7 @@ Problem showAll(Document& document)
 {
     return document.edit("Show all", [&] {
         walk(document.top(), [&](osg::Object& /*item*/, const Path& path) {
-            hide(document, path, false);
+            document.setHidden(path, false);
             return true;
         });
     });
@@ -256,7 +297,15 @@ Problem reset(Document& document, const std::string& keyword)
 {
     return document.edit("Reset " + keyword, [&] {
         for (const Path& path : selected(document))
-            document.set(path, keyword, {});
+        {
+            osg::Object& item = document.at(path);
+            if (asShape(item))
+                document.set(path, keyword, {});
+            else if (isPlaceable(item))
+                place(document, path, without(matrixOf(item), keyword));
+            else
+                throw Refusal({"That has no " + keyword + " of its own. Select the transform above it."});
+        }
     });
 }
 
@@ -274,9 +323,10 @@ Problem wrap(Document& document, const std::string& kind)
             scaleLengths(*group, roundNumber(length));
         // A warp acts about the shape. What copies a shape to other sides acts about the parent's origin.
         const bool isAboutShape = osgSDF::getMaxChildren(*group) == 1 && kind != "Mirror" && kind != "RepeatAround";
-        if (isAboutShape)
+        if (isAboutShape && shape.getPosition() != osg::Vec3d())
         {
             group->setPosition(shape.getPosition());
+            unshare(document, {first});
             document.set(first, "Position", {});
         }
         enclose(document, first, group);
@@ -301,14 +351,22 @@ Problem unwrap(Document& document)
         std::vector<Path> result;
         for (unsigned i = 0; i < group->getNumChildren(); ++i, ++next.back())
         {
-            Shape& child = *group->getChild(i);
-            document.insert(next, child);
-            place(document, next, matrixOf(child) * matrixOf(*group));
-            for (const osgSDF::PropertyInfo& info : osgSDF::getProperties(child))
-                if (info.group == osgSDF::PropertyInfo::Group::Material &&
-                    osgSDF::getProperty(child, info.keyword).empty())
-                    document.set(next, info.keyword, osgSDF::getProperty(*group, info.keyword));
+            document.insert(next, *group->getChild(i));
             result.push_back(next);
+        }
+        std::vector<std::string> looks;
+        for (const osgSDF::PropertyInfo& info : osgSDF::getProperties(*group))
+            if (info.group == osgSDF::PropertyInfo::Group::Material &&
+                !osgSDF::getProperty(*group, info.keyword).empty())
+                looks.push_back(info.keyword);
+        if (!looks.empty() || !matrixOf(*group).isIdentity())
+            unshare(document, result);
+        for (const Path& child : result)
+        {
+            place(document, child, matrixOf(document.at(child)) * matrixOf(*group));
+            for (const std::string& keyword : looks)
+                if (osgSDF::getProperty(document.at(child), keyword).empty())
+                    document.set(child, keyword, osgSDF::getProperty(*group, keyword));
         }
         document.select(result);
     });
@@ -362,6 +420,22 @@ Problem turnIntoShape(Document& document)
         }
         document.select(result);
     });
+}
+
+Problem adjustUniform(Document& document, const Path& path, const std::string& name, std::vector<double> numbers)
+{
+    const osg::ref_ptr<osgSDF::Glsl> probe =
+        osg::clone(&dynamic_cast<osgSDF::Glsl&>(document.at(path)), osg::CopyOp::SHALLOW_COPY);
+    Warnings warnings;
+    if (!probe->setUniform(name, numbers))
+    {
+        // An int or a bool takes only whole numbers.
+        std::transform(numbers.begin(), numbers.end(), numbers.begin(),
+                       [](double number) { return std::round(number); });
+        if (warnings.take(); !probe->setUniform(name, numbers))
+            return {warnings.take()};
+    }
+    return adjust(document, path, "Uniform", osgSDF::getProperty(*probe, "Uniform"));
 }
 
 Problem adjust(Document& document, const Path& path, const std::string& keyword, const osgSDF::PropertyValues& values)

@@ -19,7 +19,7 @@ osgSDF::Problem rename(Document& document, const Path& path, const std::string& 
 osgSDF::Problem setHidden(Document& document, const std::vector<Path>& paths, bool isHidden);
 osgSDF::Problem showAll(Document& document);
 
-/** Gives a property of the selected shapes its default. */
+/** Gives the Position, Rotation or Scale of the selected shapes and transforms its default. */
 osgSDF::Problem reset(Document& document, const std::string& keyword);
 
 /** Puts the selected shapes into a new operator, in the order in which they were selected. */
@@ -37,5 +37,8 @@ osgSDF::Problem turnIntoShape(Document& document);
 /** Sets a property as part of a gesture. */
 osgSDF::Problem adjust(Document& document, const Path& path, const std::string& keyword,
                        const osgSDF::PropertyValues& values);
+/** The same for one uniform of a Glsl. The others go on following its source. */
+osgSDF::Problem adjustUniform(Document& document, const Path& path, const std::string& name,
+                              std::vector<double> numbers);
 
 }

@@ -138,9 +138,11 @@ Problem Document::edit(const std::string& name, const std::function<void()>& wor
 
 void Document::record(Step step, bool isGesture)
 {
-    _undone.clear();
     if (!isGesture || !_isInGesture)
+    {
+        _undoneBefore = std::exchange(_undone, {});
         _done.push_back({step.name, {}, step.selectionBefore});
+    }
     std::vector<Change>& changes = _done.back().changes;
     const bool isRepeat = std::equal(step.changes.begin(), step.changes.end(),
                                      changes.end() - std::min(changes.size(), step.changes.size()), changes.end(),
@@ -159,8 +161,8 @@ void Document::record(Step step, bool isGesture)
 void Document::cancelGesture()
 {
     std::vector<Step> dropped;
-    if (_isInGesture)
-        replay(_done, dropped, false);
+    if (_isInGesture && replay(_done, dropped, false).message.empty())
+        _undone = std::exchange(_undoneBefore, {});
 }
 
 Problem Document::replay(std::vector<Step>& from, std::vector<Step>& to, bool isForward)
@@ -204,6 +206,20 @@ void Document::set(const Path& path, const std::string& keyword, const osgSDF::P
     if (!areEqual(before, values))
         apply(path, {[=] { check(osgSDF::setProperty(*item, keyword, values)); },
                      [=] { check(osgSDF::setProperty(*item, keyword, before)); }, item.get(), keyword});
+}
+
+void Document::setHidden(const Path& path, bool hides)
+{
+    osg::Node* node = at(path).asNode();
+    if (isHidden(at(path)) == hides)
+        return;
+    if (!node)
+        return change(path, "Hidden", !hides, hides,
+                      [](osg::Object& shape, bool is) { asShape(shape)->setHidden(is); });
+    osg::Node::NodeMask& shown = _shownMasks.try_emplace(node, ~0u).first->second;
+    shown = hides ? node->getNodeMask() : shown;
+    change(path, "NodeMask", node->getNodeMask(), hides ? 0u : shown,
+           [](osg::Object& item, unsigned mask) { item.asNode()->setNodeMask(mask); });
 }
 
 void Document::exchange(const Path& path, osg::Object* removed, osg::Object* added)

@@ -52,6 +52,8 @@ public:
     void insert(const Path& path, osg::Object& item) { exchange(path, nullptr, &item); }
     void replace(const Path& path, osg::Object& item) { exchange(path, &at(path), &item); }
     void remove(const Path& path) { exchange(path, &at(path), nullptr); }
+    /** A node that is shown again gets the mask that it had. */
+    void setHidden(const Path& path, bool hides);
     /** Any other value of an item. `assign(item, value)` stores it. */
     template <class Value, class Assign>
     void change(const Path& path, const std::string& what, const Value& before, const Value& after, Assign assign)
@@ -103,6 +105,9 @@ private:
     std::vector<Path> _selection;
     std::vector<Step> _done;
     std::vector<Step> _undone;
+    /** What could be redone before the last step, in case that is cancelled. */
+    std::vector<Step> _undoneBefore;
+    std::map<osg::ref_ptr<osg::Node>, osg::Node::NodeMask> _shownMasks;
     std::vector<Change> _pending;
     /** The nodes that the pending changes touch, and whether each could be drawn before. */
     std::map<osg::ref_ptr<osgSDF::SDFNode>, bool> _touched;

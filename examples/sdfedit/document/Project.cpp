@@ -1,7 +1,9 @@
 #include "Project.h"
 
+#include "NamedFiles.h"
 #include "SceneFile.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace sdfedit {
@@ -33,12 +35,13 @@ std::string Project::open(const fs::path& path, bool asCopy)
 void Project::recover(std::unique_ptr<Autosave>& orphan)
 {
     const fs::path origin = orphan->origin();
-    startWith(readScene(orphan->sceneFile(), origin.parent_path()).scene.get());
+    const std::vector<fs::path> folders = orphan->folders();
+    startWith(readScene(orphan->sceneFile(), folders).scene.get());
     // The file may have changed since, so the first save asks where to go.
     _origin = origin;
     _savedState = 0;
     _autosave = std::move(orphan);
-    lookForFilesIn(origin.parent_path());
+    std::for_each(folders.rbegin(), folders.rend(), lookForFilesIn);
 }
 
 void Project::save(const fs::path& path)

@@ -1,19 +1,17 @@
 #include "SceneFile.h"
 
+#include "NamedFiles.h"
 #include "Warnings.h"
 
 #include <common/Saving.h>
-#include <osgSDF/DataShape>
 
 #include <osg/ProxyNode>
 #include <osg/Texture>
 #include <osgDB/FileNameUtils>
-#include <osgDB/FileUtils>
 #include <osgDB/Registry>
 
 #include <array>
 #include <charconv>
-#include <set>
 #include <sstream>
 
 namespace sdfedit {
@@ -43,12 +41,6 @@ osg::ref_ptr<osgDB::Options> optionsFor(const fs::path& path)
     osg::ref_ptr<osgDB::Options> options = new osgDB::Options("ForceReadingImage=true");
     options->setDatabasePath(fs::absolute(path).parent_path().string());
     return options;
-}
-
-bool isFoundFrom(const fs::path& folder, const std::string& name)
-{
-    std::error_code ignored;
-    return !name.empty() && fs::is_regular_file(folder / name, ignored);
 }
 
 /** While it lives, an image whose file was missing is saved by name, and one whose file would be, by its pixels. */
@@ -103,68 +95,12 @@ bool isText(const fs::path& path)
     return osgDB::getLowerCaseFileExtension(path.string()) == "osgt";
 }
 
-/** A name for the same file, as seen from `folder`. */
-std::string rebased(const std::string& name, const fs::path& folder)
-{
-    const std::string found = osgDB::findDataFile(name, osgDB::Registry::instance()->getOptions());
-    if (found.empty() || (isFoundFrom(folder, name) && fs::equivalent(folder / name, found)))
-        return name;
-    return fs::proximate(found, folder).generic_string();
 }
 
-void rebaseNames(Document& document, const fs::path& folder)
-{
-    std::vector<std::pair<Path, osg::Object*>> items;
-    std::set<const osg::Object*> seen;
-    walk(document.top(), [&](osg::Object& item, const Path& path) {
-        const bool isNew = seen.insert(&item).second;
-        if (isNew && (dynamic_cast<osgSDF::DataShape*>(&item) || dynamic_cast<osg::ProxyNode*>(&item) ||
-                      (asShape(item) && !asShape(item)->getTextureFile().empty())))
-            items.emplace_back(path, &item);
-        return isNew;
-    });
-    struct Renaming
-    {
-        Path path;
-        std::string keyword;
-        std::string name;
-    };
-    std::vector<Renaming> renamings;
-    for (const auto& [path, item] : items)
-    {
-        for (const osgSDF::PropertyInfo& info : osgSDF::getProperties(*item))
-            if (info.kind == osgSDF::PropertyInfo::Kind::File)
-                for (const osgSDF::PropertyValue& value : osgSDF::getProperty(*item, info.keyword))
-                    if (!value.text.empty())
-                        renamings.push_back({path, info.keyword, rebased(value.text, folder)});
-        const auto* proxy = dynamic_cast<const osg::ProxyNode*>(item);
-        for (unsigned i = 0; proxy && i < proxy->getNumFileNames(); ++i)
-            document.change(path, "", std::string(proxy->getFileName(i)), rebased(proxy->getFileName(i), folder),
-                            [i](osg::Object& node, const std::string& name) {
-                                static_cast<osg::ProxyNode&>(node).setFileName(i, name);
-                            });
-    }
-    lookForFilesIn(folder);
-    for (const Renaming& renaming : renamings)
-        document.set(renaming.path, renaming.keyword, {{{}, renaming.name}});
-}
-
-}
-
-void lookForFilesIn(const fs::path& folder)
-{
-    osgDB::Registry& registry = *osgDB::Registry::instance();
-    if (!registry.getOptions())
-        registry.setOptions(new osgDB::Options);
-    osgDB::FilePathList& folders = registry.getOptions()->getDatabasePathList();
-    folders.erase(std::remove(folders.begin(), folders.end(), folder.string()), folders.end());
-    folders.push_front(folder.string());
-}
-
-Opened readScene(const fs::path& path, const fs::path& folder)
+Opened readScene(const fs::path& path, const std::vector<fs::path>& folders)
 {
     const osg::ref_ptr<osgDB::Options> options = optionsFor(path);
-    options->getDatabasePathList().push_back(folder.string());
+    options->getDatabasePathList().insert(options->getDatabasePathList().end(), folders.begin(), folders.end());
     Warnings warnings;
     osgDB::ReaderWriter::ReadResult result = osgDB::Registry::instance()->readNode(path.string(), options.get(), false);
     const std::string said = warnings.take();
@@ -200,7 +136,7 @@ void save(Document& document, const fs::path& path)
         throw std::runtime_error("A scene is saved as .osgt or .osgb, and " + path.filename().string() +
                                  " is neither.");
     const osgSDF::Problem problem = document.edit("Find files from the new folder", [&] {
-        rebaseNames(document, fs::absolute(path).parent_path());
+        rebaseNames(document, path);
         std::istringstream bytes(encode(document.scene(), path));
         const osg::ref_ptr<osgDB::Options> options = optionsFor(path);
         options->setPluginStringData("fileType", isText(path) ? "Ascii" : "Binary");

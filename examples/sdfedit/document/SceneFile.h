@@ -8,10 +8,6 @@
 
 namespace sdfedit {
 
-/** Where the files that a scene names are looked for from now on. Earlier folders stay, for the steps that are undone.
- */
-void lookForFilesIn(const std::filesystem::path& folder);
-
 struct Opened
 {
     osg::ref_ptr<osg::Node> scene;
@@ -19,8 +15,8 @@ struct Opened
     std::string warnings;
 };
 
-/** Anything that OSG reads. The files that it names are looked for in `folder` too. */
-Opened readScene(const std::filesystem::path& path, const std::filesystem::path& folder = {});
+/** Anything that OSG reads. The files that it names are looked for in `folders` too. */
+Opened readScene(const std::filesystem::path& path, const std::vector<std::filesystem::path>& folders = {});
 
 /** Whether the extension is .osgt or .osgb. */
 bool isSavable(const std::filesystem::path& path);

@@ -12,8 +12,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool hasFaultyGlsl(const Workbench& bench)
+{
+    return std::any_of(bench.drafts.begin(), bench.drafts.end(), [](const auto& draft) {
+        return draft.second.text != draft.second.accepted && draft.second.accepted == draft.first->getSource();
+    });
+}
+
 void afterSaving(Workbench& bench, const std::function<void()>& action)
 {
+    const auto dropDrafts = [&bench, action] {
+        bench.drafts.clear();
+        afterSaving(bench, action);
+    };
+    if (hasFaultyGlsl(bench))
+        return bench.dialogs.ask("Lose the GLSL that has an error?", "Only code that compiles can be saved.",
+                                 {{"Lose it", dropDrafts}, {"Go back"}});
     if (!bench.project.isModified())
         return action();
     bench.dialogs.ask("Save your work?", "The scene has changes that are not saved.",
@@ -25,6 +39,8 @@ void saveTo(Workbench& bench, const fs::path& path, const std::function<void()>&
     if (!bench.dialogs.attempt([&] { bench.project.save(path); }))
         return;
     bench.announce("Saved " + path.string());
+    if (hasFaultyGlsl(bench))
+        bench.report({bench.status + ", but with the last GLSL that compiled."});
     if (then)
         then();
 }

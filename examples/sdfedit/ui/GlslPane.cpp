@@ -24,7 +24,7 @@ osgSDF::Glsl* GlslPane::subject() const
 
 void GlslPane::draw(osgSDF::Glsl& glsl)
 {
-    Draft& draft = _drafts[&glsl];
+    GlslDraft& draft = _bench.drafts[&glsl];
     if (const std::string source = glsl.getSource(); source != draft.accepted)
         draft = {source, source, osgSDF::findProblem(glsl), {}};
 
@@ -33,8 +33,14 @@ void GlslPane::draw(osgSDF::Glsl& glsl)
     ImGui::PushID(&glsl);
     ImGui::PushFont(_font);
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + marginWidth * em);
-    if (ImGui::InputTextMultiline(textLabel, &draft.text, {-1.0f, -2.4f * em}, ImGuiInputTextFlags_AllowTabInput))
+    // On Escape, ImGui takes back all that was typed.
+    if (std::string text = draft.text;
+        ImGui::InputTextMultiline(textLabel, &text, {-1.0f, -2.4f * em}, ImGuiInputTextFlags_AllowTabInput) &&
+        !ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
+    {
+        draft.text = std::move(text);
         draft.typedAt = ImGui::GetTime();
+    }
     // Ctrl may be the start of a save.
     const bool hasPaused = draft.typedAt && (ImGui::GetTime() > *draft.typedAt + pause || !ImGui::IsItemActive() ||
                                              ImGui::GetIO().KeyCtrl);
@@ -55,7 +61,7 @@ void GlslPane::draw(osgSDF::Glsl& glsl)
     ImGui::PopTextWrapPos();
 }
 
-void GlslPane::drawMargin(const Draft& draft, const osg::Vec2& corner)
+void GlslPane::drawMargin(const GlslDraft& draft, const osg::Vec2& corner)
 {
     const ImVec2 end = ImGui::GetItemRectMax();
     const ImVec2 cursor = ImGui::GetCursorPos();

@@ -19,20 +19,10 @@ public:
     void draw(osgSDF::Glsl& glsl);
 
 private:
-    struct Draft
-    {
-        /** The shape's source when it was last looked at. */
-        std::string accepted;
-        std::string text;
-        osgSDF::Problem problem;
-        std::optional<double> typedAt;
-    };
-
-    void drawMargin(const Draft& draft, const osg::Vec2& corner);
+    void drawMargin(const GlslDraft& draft, const osg::Vec2& corner);
 
     Workbench& _bench;
     ImFont* _font;
-    std::map<osg::ref_ptr<osgSDF::Glsl>, Draft> _drafts;
 };
 
 }

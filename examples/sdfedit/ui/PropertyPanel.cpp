@@ -61,7 +61,8 @@ void PropertyPanel::draw()
         collect(path);
     if (_sections.empty())
     {
-        ImGui::TextWrapped("This %s is saved as it came.", document.at(path).className());
+        ImGui::TextWrapped("This %s is no shape. Move it with the handles, or with G, R and S.",
+                           document.at(path).className());
         if (ImGui::Button("Turn it into a shape"))
             _bench.report(turnIntoShape(document));
     }
@@ -84,7 +85,9 @@ void PropertyPanel::drawRow(const Path& path, Row& row)
     const Info& info = row.info;
     const float em = ImGui::GetFontSize();
     const bool canInherit = info.group == Info::Group::Material;
-    const bool canClear = (canInherit || info.kind == Info::Kind::File) && !row.values.empty();
+    const bool isNamed = info.kind == Info::Kind::Named;
+    const bool canClear = (canInherit || isNamed || info.kind == Info::Kind::File) && !row.values.empty();
+    const osgSDF::PropertyValues before = isNamed ? row.values : osgSDF::PropertyValues();
     ImGui::PushID(info.keyword.c_str());
     ImGui::AlignTextToFramePadding();
     ImGui::TextColored(ImGui::GetStyleColorVec4(canInherit && !canClear ? ImGuiCol_TextDisabled : ImGuiCol_Text), "%s",
@@ -104,19 +107,26 @@ void PropertyPanel::drawRow(const Path& path, Row& row)
     ImGui::EndGroup();
     if (ImGui::IsItemActivated())
         document.endGesture();
+    if (ImGui::IsItemDeactivated())
+        _revision = 0;
     if (canClear && (ImGui::SameLine(), ImGui::Button("×")))
     {
         row.values.clear();
         hasChanged = true;
     }
     if (canClear && ImGui::IsItemHovered())
-        ImGui::SetTooltip(canInherit ? "Inherit it again" : "Remove it");
+        ImGui::SetTooltip(canInherit ? "Inherit it again" : isNamed ? "Take the values in the source" : "Remove it");
     ImGui::PopID();
-    if (hasChanged)
-    {
+    if (!hasChanged)
+        return;
+    if (!isNamed || row.values.empty())
         _bench.report(adjust(document, path, info.keyword, row.values));
+    for (std::size_t i = 0; isNamed && i < row.values.size(); ++i)
+        if (row.values[i].numbers != before[i].numbers)
+            _bench.report(adjustUniform(document, path, row.values[i].text, row.values[i].numbers));
+    // A whole uniform gathers the parts of a step until the drag ends.
+    if (!isNamed || row.values.empty())
         _revision = 0;
-    }
 }
 
 void PropertyPanel::drawFile(const Path& path, const Row& row)

@@ -2,10 +2,21 @@
 
 #include "Dialogs.h"
 
+#include <osgSDF/Glsl>
 #include <sdfedit/document/Project.h>
 #include <sdfedit/view/Manipulation.h>
 
 namespace sdfedit {
+
+/** The text in the GLSL pane. */
+struct GlslDraft
+{
+    /** The shape's source when it was last looked at. */
+    std::string accepted;
+    std::string text;
+    osgSDF::Problem problem;
+    std::optional<double> typedAt;
+};
 
 /** What the panels and the menus share. */
 struct Workbench
@@ -29,6 +40,7 @@ struct Workbench
     Orbit orbit;
     Tool tool = Tool::Move;
     std::optional<Manipulation> manipulation;
+    std::map<osg::ref_ptr<osgSDF::Glsl>, GlslDraft> drafts;
     bool snaps = false;
     bool hasGrid = true;
     bool isPlaying = false;
