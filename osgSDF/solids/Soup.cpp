@@ -15,6 +15,11 @@ using Face = std::array<std::uint32_t, 3>;
 constexpr float grain = 1.0f / 256;
 /** Caps with more of a piece's own area would make a solid of a bowl. */
 constexpr float mostCapShare = 0.35f;
+/** Triangles are judged in pieces no longer than this. */
+constexpr float finePiece = 3.0f;
+constexpr float roughPiece = 24.0f;
+/** Below this area, the fine pieces take well under a second. */
+constexpr float vastArea = 1e6f;
 /** The side of a surface is read this far off it. */
 constexpr float hair = 0.03f;
 
@@ -237,7 +242,8 @@ Kind kindAt(const Winding& winding, const osg::Vec3f& point, const osg::Vec3f& n
 }
 
 /** Appends what is not within the solid, in pieces of one kind. Returns the kinds that it has found. */
-unsigned addFacets(const Winding& winding, Triangle t, const osg::Vec3f& normal, std::vector<Facet>& facets)
+unsigned addFacets(const Winding& winding, Triangle t, const osg::Vec3f& normal, float longest,
+                   std::vector<Facet>& facets)
 {
     const Triangle whole = t;
     for (int turn = 0; turn < 2 && (t[1] - t[0]).length2() < std::max((t[2] - t[1]).length2(), (t[0] - t[2]).length2());
@@ -246,10 +252,10 @@ unsigned addFacets(const Winding& winding, Triangle t, const osg::Vec3f& normal,
     const std::size_t first = facets.size();
     const osg::Vec3f middle = (t[0] + t[1]) / 2.0f;
     unsigned kinds = 0;
-    if ((t[1] - t[0]).length() > 3.0f)
+    if ((t[1] - t[0]).length() > longest)
     {
-        kinds = addFacets(winding, {t[0], middle, t[2]}, normal, facets);
-        kinds |= addFacets(winding, {middle, t[1], t[2]}, normal, facets);
+        kinds = addFacets(winding, {t[0], middle, t[2]}, normal, longest, facets);
+        kinds |= addFacets(winding, {middle, t[1], t[2]}, normal, longest, facets);
     }
     else
     {
@@ -266,24 +272,32 @@ unsigned addFacets(const Winding& winding, Triangle t, const osg::Vec3f& normal,
     return kinds;
 }
 
+std::vector<Facet> facetsOf(const Winding& winding, const std::vector<Triangle>& all, float longest)
+{
+    std::vector<std::vector<Facet>> found(64);
+    forEachInParallel(found.size(), [&](std::size_t task, std::size_t /*worker*/) {
+        for (std::size_t i = all.size() * task / found.size(); i < all.size() * (task + 1) / found.size(); ++i)
+            if (osg::Vec3f normal = normalOf(all[i]); normal.normalize() > 1e-9f)
+                addFacets(winding, all[i], normal, longest, found[task]);
+    });
+    std::vector<Facet> facets;
+    for (const std::vector<Facet>& some : found)
+        facets.insert(facets.end(), some.begin(), some.end());
+    return facets;
 }
 
-Skin skinOf(const std::vector<Triangle>& soup)
+}
+
+Skin skinOf(const std::vector<Triangle>& soup, const std::function<void(const std::vector<Facet>&)>& preview)
 {
     const std::vector<Piece> pieces = Welded(soup).pieces();
     Skin skin{{}, windingOf(pieces)};
     std::vector<Triangle> all;
     for (const Piece& piece : pieces)
         all.insert(all.end(), piece.triangles.begin(), piece.triangles.end());
-
-    std::vector<std::vector<Facet>> found(64);
-    forEachInParallel(found.size(), [&](std::size_t task, std::size_t /*worker*/) {
-        for (std::size_t i = all.size() * task / found.size(); i < all.size() * (task + 1) / found.size(); ++i)
-            if (osg::Vec3f normal = normalOf(all[i]); normal.normalize() > 1e-9f)
-                addFacets(skin.winding, all[i], normal, found[task]);
-    });
-    for (const std::vector<Facet>& some : found)
-        skin.facets.insert(skin.facets.end(), some.begin(), some.end());
+    if (areaOf(all) > vastArea)
+        preview(facetsOf(skin.winding, all, roughPiece));
+    skin.facets = facetsOf(skin.winding, all, finePiece);
     return skin;
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 // Triangles as a model has them, made fit to tell its inside. All lengths are in voxels.
@@ -58,7 +59,10 @@ struct Skin
     Winding winding;
 };
 
-/** Drops repeated faces, turns flipped ones, closes holes, and leaves out what lies within the solid. */
-Skin skinOf(const std::vector<Triangle>& soup);
+/**
+ * Drops repeated faces, turns flipped ones, closes holes, and leaves out what lies within the solid. For a vast area,
+ * that is slow, so `preview` first gets rough facets, and may throw.
+ */
+Skin skinOf(const std::vector<Triangle>& soup, const std::function<void(const std::vector<Facet>&)>& preview);
 
 }

@@ -283,7 +283,10 @@ std::shared_ptr<const Body> meshBody(const BodyRequest& request)
     std::vector<Triangle> soup(corners.size() / 3);
     for (std::size_t i = 0; i < corners.size(); ++i)
         soup[i / 3][i % 3] = (corners[i] - box.center()) / voxel - corner;
-    const Skin skin = skinOf(soup);
+    const Skin skin = skinOf(soup, [&](const std::vector<Facet>& rough) {
+        if (needsMoreBricks(rough, static_cast<float>(side), halfThickness, mostBricks + mostBricks / 4))
+            refuseBricks();
+    });
 
     const auto body =
         std::make_shared<glsl::TableBody>([](glsl::TableFormulas& formulas, glsl::vec3 p, const Body& own) {
