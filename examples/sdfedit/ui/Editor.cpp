@@ -63,7 +63,7 @@ void Editor::frame()
     _menus.runChosen();
     if (!_bench.dialogs.isOpen() && !_bench.manipulation)
     {
-        if (const std::string dropped = _window.takeDroppedFile(); !dropped.empty())
+        if (const std::string dropped = _window.input().takeDroppedFile(); !dropped.empty())
             open(_bench, dropped);
         else if (_window.takeCloseRequest())
             quit(_bench);
@@ -75,7 +75,7 @@ void Editor::frame()
 
     // A slow scene waits while input does, though not for long.
     _time += _bench.isPlaying ? ImGui::GetIO().DeltaTime : 0.0;
-    const bool mayDraw = !_window.isBehind() || ImGui::GetTime() > _drawnAt + 1.0;
+    const bool mayDraw = !_window.input().isBehind() || ImGui::GetTime() > _drawnAt + 1.0;
     const bool isStale = mayDraw && _stage.prepare(_bench.document(), _bench.orbit, {_bench.hasGrid, true, _time});
     const double edited = threadSeconds();
     if (isStale)

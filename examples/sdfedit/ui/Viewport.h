@@ -2,8 +2,6 @@
 
 #include "Workbench.h"
 
-#include <sdfedit/view/Handles.h>
-
 namespace sdfedit {
 
 /** The picture of the scene, with its tools, and what the mouse and the keys do there. */
@@ -20,7 +18,6 @@ private:
     void frameScene();
     void navigate();
     void manipulate(Manipulation& manipulation);
-    void drawHandle(const Handle& handle, bool isHot) const;
 
     Workbench& _bench;
     /** Whether the button that is down has been used up, so that its release selects nothing. */

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+
+struct GLFWwindow;
+
+namespace sdfedit {
+
+/** Passes a window's mouse and keys to Dear ImGui, in order and with none lost, however slow the frames are. */
+class Input
+{
+public:
+    explicit Input(GLFWwindow* window);
+    Input(const Input&) = delete;
+    Input& operator=(const Input&) = delete;
+
+    /** Waits that long at most, and delivers one frame's share. */
+    void poll(double patience);
+    /** Whether input waits for a later frame, as it does when the user is faster than the scene is drawn. */
+    bool isBehind() const { return !_events.empty(); }
+    /** Tells once. */
+    std::string takeDroppedFile();
+
+private:
+    struct Event
+    {
+        enum class Kind
+        {
+            Motion,
+            Text,
+            Switch
+        };
+        Kind kind;
+        std::function<void()> deliver;
+    };
+
+    static Input& of(GLFWwindow* handle);
+    void deliverEvents();
+
+    std::string _droppedFile;
+    std::deque<Event> _events;
+    /** ImGui lays out what has changed over the next frames. */
+    int _framesToSettle = 3;
+    /** A field takes frames to get the focus that a key or a click gives it. What is typed meanwhile waits. */
+    int _framesToHold = 0;
+};
+
+}
