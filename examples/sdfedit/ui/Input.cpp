@@ -69,7 +69,7 @@ Input::Input(GLFWwindow* window)
             {Kind::Motion, [=] { ImGui::GetIO().MousePos = ImVec2(x * density, y * density); }});
     });
     glfwSetScrollCallback(window, [](GLFWwindow* handle, double /*x*/, double y) {
-        of(handle)._events.push_back({Kind::Motion, [=] { ImGui::GetIO().MouseWheel += y; }});
+        of(handle)._events.push_back({Kind::Increment, [=] { ImGui::GetIO().MouseWheel += y; }});
     });
     glfwSetMouseButtonCallback(window, [](GLFWwindow* handle, int button, int action, int /*modifiers*/) {
         if (button < ImGuiMouseButton_COUNT)
@@ -83,7 +83,7 @@ Input::Input(GLFWwindow* window)
                 {Kind::Switch, [=] { ImGui::GetIO().KeysDown[meaning] = action == GLFW_PRESS; }});
     });
     glfwSetCharCallback(window, [](GLFWwindow* handle, unsigned character) {
-        of(handle)._events.push_back({Kind::Text, [=] { ImGui::GetIO().AddInputCharacter(character); }});
+        of(handle)._events.push_back({Kind::Increment, [=] { ImGui::GetIO().AddInputCharacter(character); }});
     });
     glfwSetDropCallback(
         window, [](GLFWwindow* handle, int /*count*/, const char** paths) { of(handle)._droppedFile = paths[0]; });
@@ -106,7 +106,7 @@ void Input::deliverEvents()
         _framesToSettle = 3;
         if (kind == Event::Kind::Switch && !ImGui::GetIO().WantTextInput)
             _framesToHold = 2;
-        if (kind != Event::Kind::Motion && (_events.empty() || _events.front().kind != Event::Kind::Text))
+        if (kind != Event::Kind::Motion && (_events.empty() || _events.front().kind != Event::Kind::Increment))
             break;
     }
     ImGuiIO& io = ImGui::GetIO();

@@ -29,7 +29,7 @@ private:
         enum class Kind
         {
             Motion,
-            Text,
+            Increment, ///< A character or a turn of the wheel. They add up, and must not see a later motion.
             Switch
         };
         Kind kind;
