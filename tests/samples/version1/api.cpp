@@ -101,7 +101,7 @@ void usePrimitives()
     keeps(*helix, &Helix::setRadius, &Helix::getRadius, 2);
     keeps(*helix, &Helix::setWireRadius, &Helix::getWireRadius, 0.2);
     keeps(*helix, &Helix::setPitch, &Helix::getPitch, 0.7);
-    keeps(*helix, &Helix::setTurns, &Helix::getTurns, 4);
+    keeps(*helix, &Helix::setTurns, &Helix::getTurns, 5);
     const auto gyroid = made<Gyroid>();
     keeps(*gyroid, &Gyroid::setPeriod, &Gyroid::getPeriod, 2);
     keeps(*gyroid, &Gyroid::setThickness, &Gyroid::getThickness, 0.2);
