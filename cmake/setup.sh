@@ -28,7 +28,8 @@ need() {
 buildPackages=(g++ cmake make libopenscenegraph-dev openscenegraph libegl-dev libegl-mesa0 libgl1-mesa-dri
   glslang-dev spirv-tools pkgconf libimgui-dev libstb-dev libglfw3-dev fonts-dejavu-core)
 
-sanitizerFlags="-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+# The check of virtual tables needs type information, which glslang is built without.
+sanitizerFlags="-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
 
 # Builds in ./build. The arguments go to cmake.
 build() {
