@@ -37,7 +37,12 @@ struct ShapeAccess
         const double* three = values(shape, property);
         return {three[0], three[1], three[2]};
     }
-    static const double* ownValues(const Shape& shape) { return values(shape, Declaration::commonCount); }
+    /** Those past the common ones. A Plane has none. */
+    static const double* ownValues(const Shape& shape)
+    {
+        constexpr unsigned lastCommon = Declaration::commonCount - 1;
+        return values(shape, lastCommon) + shape._declaration->properties[lastCommon].count();
+    }
 
     /** Does not check the range. */
     static void setValues(Shape& shape, unsigned property, const double* values);
