@@ -11,11 +11,12 @@ namespace osgSDF {
 
 Operator::Operator(const Declaration& declaration) : Shape(declaration) {}
 
-Operator::Operator(const Operator& other, const osg::CopyOp& copyop) : Shape(other, copyop), _children(other._children)
+Operator::Operator(const Operator& other, const osg::CopyOp& copyop) : Shape(other, copyop)
 {
     const std::lock_guard lock(ShapeAccess::linkMutex());
-    for (const auto& child : _children)
-        link(*child);
+    _links.reserve(other._links.size());
+    for (const Link& original : other._links)
+        _links.push_back(link(*original.child));
     if (copyop.getCopyFlags() & osg::CopyOp::DEEP_COPY_SHAPES)
         cloneDescendants(osg::CopyOp(copyop.getCopyFlags() & ~osg::CopyOp::CopyFlags(osg::CopyOp::DEEP_COPY_SHAPES)));
 }
@@ -25,10 +26,12 @@ Operator::~Operator()
     std::vector<osg::ref_ptr<Shape>> orphans;
     const auto disown = [&](Operator& parent) {
         const std::lock_guard lock(ShapeAccess::linkMutex());
-        for (const auto& child : parent._children)
-            parent.unlink(*child);
-        orphans.insert(orphans.end(), parent._children.begin(), parent._children.end());
-        parent._children.clear();
+        for (const Link& old : parent._links)
+        {
+            unlink(old);
+            orphans.push_back(old.child);
+        }
+        parent._links.clear();
     };
     disown(*this);
     while (!orphans.empty())
@@ -43,16 +46,15 @@ Operator::~Operator()
 bool Operator::insertChild(unsigned index, Shape* child)
 {
     const std::lock_guard lock(ShapeAccess::linkMutex());
-    if (_children.size() == _declaration->mostChildren())
+    if (_links.size() == _declaration->mostChildren())
     {
-        OSG_WARN << "osgSDF: " << className() << " takes " << (_children.size() == 1 ? "one child" : "two children")
+        OSG_WARN << "osgSDF: " << className() << " takes " << (_links.size() == 1 ? "one child" : "two children")
                  << ". Put more in a Union." << std::endl;
         return false;
     }
     if (!accepts(child))
         return false;
-    _children.emplace(_children.begin() + std::min(index, getNumChildren()), child);
-    link(*child);
+    _links.insert(_links.begin() + std::min(index, getNumChildren()), link(*child));
     raiseLevels(child->_levels + 1);
     ShapeAccess::notify(*this);
     return true;
@@ -61,11 +63,10 @@ bool Operator::insertChild(unsigned index, Shape* child)
 bool Operator::setChild(unsigned index, Shape* child)
 {
     const std::lock_guard lock(ShapeAccess::linkMutex());
-    if (index >= _children.size() || !accepts(child))
+    if (index >= _links.size() || !accepts(child))
         return false;
-    unlink(*_children[index]);
-    link(*child);
-    _children[index] = child;
+    unlink(_links[index]);
+    _links[index] = link(*child);
     raiseLevels(child->_levels + 1);
     lowerLevels();
     ShapeAccess::notify(*this);
@@ -74,19 +75,19 @@ bool Operator::setChild(unsigned index, Shape* child)
 
 bool Operator::removeChild(const Shape* child)
 {
-    const auto found = std::find(_children.begin(), _children.end(), child);
-    return removeChildren(static_cast<unsigned>(found - _children.begin()), 1);
+    const auto found = std::find_if(_links.begin(), _links.end(), [&](const Link& own) { return own.child == child; });
+    return removeChildren(static_cast<unsigned>(found - _links.begin()), 1);
 }
 
 bool Operator::removeChildren(unsigned index, unsigned count)
 {
-    if (index >= _children.size() || count == 0)
+    if (index >= _links.size() || count == 0)
         return false;
     const std::lock_guard lock(ShapeAccess::linkMutex());
-    const auto first = _children.begin() + index;
+    const auto first = _links.begin() + index;
     const auto last = first + std::min(count, getNumChildren() - index);
-    std::for_each(first, last, [&](const auto& child) { unlink(*child); });
-    _children.erase(first, last);
+    std::for_each(first, last, unlink);
+    _links.erase(first, last);
     lowerLevels();
     ShapeAccess::notify(*this);
     return true;
@@ -124,16 +125,14 @@ bool Operator::accepts(const Shape* child) const
     return true;
 }
 
-void Operator::link(Shape& child)
+Operator::Link Operator::link(Shape& child)
 {
-    child._parents.push_back(this);
+    return {&child, child._parents.insert(child._parents.end(), this)};
 }
 
-void Operator::unlink(Shape& child)
+void Operator::unlink(const Link& old)
 {
-    // Trees are taken down from last to first, so the search from the back is short even with many parents.
-    *std::find(child._parents.rbegin(), child._parents.rend(), this) = child._parents.back();
-    child._parents.pop_back();
+    old.child->_parents.erase(old.place);
 }
 
 void Operator::raiseLevels(unsigned least)
@@ -159,8 +158,8 @@ void Operator::lowerLevels()
         Operator& current = *pending.back();
         pending.pop_back();
         unsigned levels = 1;
-        for (std::size_t i = 0; i < current._children.size() && levels < current._levels; ++i)
-            levels = std::max(levels, current._children[i]->_levels + 1);
+        for (std::size_t i = 0; i < current._links.size() && levels < current._levels; ++i)
+            levels = std::max(levels, current._links[i].child->_levels + 1);
         if (std::exchange(current._levels, levels) != levels)
             pending.insert(pending.end(), current._parents.begin(), current._parents.end());
     }
@@ -175,18 +174,17 @@ void Operator::cloneDescendants(const osg::CopyOp& copyop)
     {
         Operator& parent = *pending.back();
         pending.pop_back();
-        for (auto& child : parent._children)
+        for (Link& own : parent._links)
         {
-            osg::ref_ptr<Shape>& copy = copies[child.get()];
+            osg::ref_ptr<Shape>& copy = copies[own.child.get()];
             if (!copy)
             {
-                copy = static_cast<Shape*>(child->clone(copyop));
+                copy = static_cast<Shape*>(own.child->clone(copyop));
                 if (copy->asOperator())
                     pending.push_back(copy->asOperator());
             }
-            parent.unlink(*child);
-            parent.link(*copy);
-            child = copy;
+            unlink(own);
+            own = parent.link(*copy);
         }
     }
 }
