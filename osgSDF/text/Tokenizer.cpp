@@ -127,26 +127,39 @@ int Tokenizer::skipSpace()
     {
         const int c = _text.sgetc();
         inComment = c != '\n' && c != '\r' && (inComment || atComment());
-        if (c == endOfText || (!inComment && !isSpace(c)))
+        if (atNoBreakSpace())
+            _text.sbumpc();
+        else if (c == endOfText || (!inComment && !isSpace(c)))
             return c;
         _line += _text.sbumpc() == '\n' ? 1 : 0;
     }
 }
 
-bool Tokenizer::atComment()
+bool Tokenizer::atPair(int first, int second)
 {
-    if (_text.sgetc() != '/')
-        return _text.sgetc() == '#';
-    const bool isDoubled = _text.snextc() == '/';
+    if (_text.sgetc() != first)
+        return false;
+    const bool follows = _text.snextc() == second;
     if (_text.sungetc() == endOfText)
         throw BlockError{_line, "The stream cannot step back. Read the file into a std::stringstream first."};
-    return isDoubled;
+    return follows;
+}
+
+bool Tokenizer::atComment()
+{
+    return _text.sgetc() == '#' || atPair('/', '/');
+}
+
+// Text that is copied from a web page has these.
+bool Tokenizer::atNoBreakSpace()
+{
+    return atPair(0xC2, 0xA0);
 }
 
 bool Tokenizer::atWordsEnd()
 {
     const int c = _text.sgetc();
-    return c == endOfText || isSpace(c) || c == '{' || c == '}' || c == '"' || atComment();
+    return c == endOfText || isSpace(c) || c == '{' || c == '}' || c == '"' || atComment() || atNoBreakSpace();
 }
 
 void Tokenizer::readWord(Token& token)

@@ -51,7 +51,9 @@ public:
     int skipSpace();
 
 private:
+    bool atPair(int first, int second);
     bool atComment();
+    bool atNoBreakSpace();
     bool atWordsEnd();
     bool skipString();
     void readWord(Token& token);

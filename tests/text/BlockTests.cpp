@@ -31,6 +31,8 @@ TEST(Block, ReadsAsPeopleType)
         R"(Subtract { Blend 0.5 BlendKind Exponential Box { Size 1 2 3 Name "a # b" } Sphere { Radius 0.25 } })"));
     for (const char* typed :
          {R"(SUBTRACT{box{name "a # b" size 1 2 3}sphere{RADIUS .25}blendkind exponential blend 5e-1})",
+          "\u00A0Subtract\u00A0{ Blend\u00A00.5\u00A0\u00A0BlendKind Exponential Box { Size 1 2 3 Name \"a # b\" } "
+          "Sphere { Radius 0.25\u00A0} }",
           "\r\n\r\nSubtract # what\r\n{\r\n\tBox { Name \"a # b\" Size 1.0 // x\r\n +2 3. }\r\n"
           "BlendKind Exponential Sphere { Radius 0.25#}\r\n} Blend 0.5 }\r\nversion 1"})
         EXPECT_EQ(textOf(parse(typed)), clean) << typed;
