@@ -2,6 +2,7 @@
 
 #include <osgSDF/meshing/Shell.h>
 #include <osgSDF/meshing/Simplify.h>
+#include <osgSDF/meshing/Strays.h>
 #include <osgSDF/meshing/Walls.h>
 
 #include <charconv>
@@ -54,7 +55,9 @@ Shell shellOf(const MeshJob& job, const osg::BoundingBoxd& box, const Palette& p
     if (!tree)
         throw tooMany();
     Surface surface = contour(job, *std::exchange(tree, {}));
+    settleVertices(job, surface);
     simplify(job, surface);
+    splitStrayEdges(job, surface);
     return shade(job, std::move(surface), palette);
 }
 

@@ -33,7 +33,7 @@ void expectSameField(const Shape& shape, Random& random, unsigned seed)
     int kinks = 0;
     for (int i = 0; i < 100 && field.box.valid(); ++i)
     {
-        const osg::Vec3d point = field.box.center() + random.direction() * random.between(0, 1.2 * field.box.radius());
+        const osg::Vec3d point = field.box.center() + random.atDistance(0, 1.2 * field.box.radius());
         const Sample sample = sampleAt(field.tape, point);
         ASSERT_NEAR(sample.value, reference.value(point), 2e-5) << "seed " << seed << "\n" << textOf(&shape);
         // Marching, boxes and pruning all rest on this.

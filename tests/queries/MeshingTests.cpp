@@ -74,6 +74,31 @@ TEST(Meshing, RandomTreesAreClosedAndTrue)
     }
 }
 
+// Each of these bends sharply between the samples of a cube or of a collapse.
+TEST(Meshing, NoVertexOrEdgeStraysAtASharpBend)
+{
+    for (const unsigned seed : {15u, 16u, 26u, 97u})
+    {
+        Random random(seed);
+        const ShapePtr shape = randomTree(random, 1 + seed % 10);
+        const double tolerance = 0.004 * boxOf(shape).radius();
+        const Query query(*osg::ref_ptr(new osgSDF::SDFNode(shape)));
+        const Tessellation mesh = query.tessellate({tolerance, {}, {}});
+        ASSERT_EQ(flawOf(mesh), "");
+        const Reference reference(*shape);
+        const std::vector<osg::Vec3d> corners = cornersOf(mesh);
+        double worst = 0.0;
+        for (std::size_t i = 0; i < corners.size(); ++i)
+            for (const double share : {0.0, 0.25, 0.5})
+            {
+                const osg::Vec3d point = corners[i] + (corners[i - i % 3 + (i + 1) % 3] - corners[i]) * share;
+                if (std::abs(reference.value(point)) > 0.6 * tolerance * reference.gradient(point).length())
+                    worst = std::max(worst, (query.getClosestPoint(point).value().point - point).length());
+            }
+        EXPECT_LE(worst, tolerance) << seed;
+    }
+}
+
 TEST(Meshing, EveryKindOfShapeIsClosedAndTrue)
 {
     for (const osgSDF::Declaration& declaration : osgSDF::declarations())

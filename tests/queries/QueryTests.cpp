@@ -115,7 +115,7 @@ TEST(Queries, ClosestPointIsExactWhereTheFieldIsOnlyABound)
     Random random(2);
     for (int i = 0; i < 100; ++i)
     {
-        const osg::Vec3d point = random.direction() * random.between(1.2, 3);
+        const osg::Vec3d point = random.atDistance(1.2, 3);
         for (const Query& box : boxes)
         {
             EXPECT_TRUE(isAt(box.getClosestPoint(point), clamped(point, half), 2e-5)) << i;

@@ -29,7 +29,7 @@ protected:
     ShapePtr atom()
     {
         const osg::ref_ptr<Sphere> ball = new Sphere(0.1);
-        ball->setPosition(random.direction() * random.between(0.3, 1.2));
+        ball->setPosition(random.atDistance(0.3, 1.2));
         ball->setColor(random.color());
         return ball;
     }
@@ -50,7 +50,8 @@ TEST_F(LargeTrees, RandomTreesMatchTheReferenceAfterEdits)
     for (const unsigned seed : {3u, 4u})
     {
         Random edits(seed);
-        shape = randomTree(edits, 40) | randomTree(edits, 30) | randomTree(edits, 30);
+        const ShapePtr parts[] = {randomTree(edits, 30), randomTree(edits, 30), randomTree(edits, 40)};
+        shape = parts[2] | parts[1] | parts[0];
         subject->setShape(shape);
         for (int round = 0; round < 2; ++round)
         {

@@ -34,6 +34,13 @@ public:
         return {std::sqrt(1.0 - z * z) * std::cos(angle), std::sqrt(1.0 - z * z) * std::sin(angle), z};
     }
 
+    /** Compilers differ in the order of two draws within one expression. */
+    osg::Vec3d atDistance(double least, double most)
+    {
+        const double distance = between(least, most);
+        return direction() * distance;
+    }
+
 private:
     std::mt19937 _engine;
 };

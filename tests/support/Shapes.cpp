@@ -27,7 +27,10 @@ void placeAtRandom(Shape& shape, Random& random, double spread)
     if (random.chance(0.5))
         shape.setRotation(random.vector(-180, 180));
     if (random.chance(0.2))
-        shape.setScale(osg::componentMultiply(random.vector(0.6, 1.4), {random.chance(0.3) ? -1.0 : 1.0, 1.0, 1.0}));
+    {
+        const osg::Vec3d signs(random.chance(0.3) ? -1.0 : 1.0, 1.0, 1.0);
+        shape.setScale(osg::componentMultiply(random.vector(0.6, 1.4), signs));
+    }
     if (random.chance(0.3))
         shape.setColor(random.color());
 }
