@@ -199,7 +199,8 @@ void useOperators()
     const osg::ref_ptr<Shape> small = new Sphere(1);
     const osg::ref_ptr<Union> either = large | small;
     const osg::ref_ptr<Intersect> both = large & small;
-    check(isNear(distanceTo(either, {}), -2) && isNear(distanceTo(both, {}), -1) && isNear(distanceTo(large - small, {}), 1));
+    check(isNear(distanceTo(either, {}), -2) && isNear(distanceTo(both, {}), -1) &&
+          isNear(distanceTo(large - small, {}), 1));
     const osg::ref_ptr<Operator> group = made<Assembly>();
     check(group->addChild(large) && group->insertChild(0, small) && group->setChild(1, both));
     check(group->getNumChildren() == 2 && std::as_const(*group).asOperator()->getChild(1) == both);
@@ -222,13 +223,15 @@ void useLandscapesAndMeshes()
     keeps(*heightField, &HeightField::setSize, &HeightField::getSize, {2, 2, 4});
     keeps(*heightField, &HeightField::setBase, &HeightField::getBase, 0.5);
     check(terrain->getHeightAt(5, 6) >= 0 && terrain->getHeightAt(5, 6) <= 30);
-    check(heightField->setImage(whiteImage()) && !heightField->setImage("missing.png") && heightField->getImage()->t() == 2);
+    check(heightField->setImage(whiteImage()) && !heightField->setImage("missing.png") &&
+          heightField->getImage()->t() == 2);
 
     const auto mesh = made<Mesh>();
     keeps(*mesh, &Mesh::setResolution, &Mesh::getResolution, 16);
     keeps(*mesh, &Mesh::setThickness, &Mesh::getThickness, 0.25);
     check(mesh->setFile("wedge.obj") && mesh->getFile() == "wedge.obj");
-    check(mesh->setModel(*osgDB::readRefNodeFile("wedge.obj")) && mesh->getVertices().size() < mesh->getTriangles().size());
+    check(mesh->setModel(*osgDB::readRefNodeFile("wedge.obj")) &&
+          mesh->getVertices().size() < mesh->getTriangles().size());
 }
 
 void useGlsl()
@@ -246,13 +249,15 @@ void useGlsl()
     keeps(*glsl, &Glsl::setLipschitz, &Glsl::getLipschitz, 1);
     keeps(*glsl, &Glsl::setHash, &Glsl::getHash, Hash::Native);
     keeps(*glsl, &Glsl::setHash, &Glsl::getHash, Hash::Portable);
-    check(glsl->getUniformNames() == std::vector<std::string>{"r"} && glsl->setUniform("r", {2}) && glsl->getUniform("r")[0] == 2);
+    check(glsl->getUniformNames() == std::vector<std::string>{"r"} && glsl->setUniform("r", {2}) &&
+          glsl->getUniform("r")[0] == 2);
     check(glsl->setChannel(1, whiteImage()) && !glsl->setChannel(2, "missing.png") && glsl->getChannel(1)->s() == 3);
     check(glsl->getError().empty() && !glsl->isShaderToyPage() && isNear(distanceTo(glsl, {4, 0, 0}), 1));
 
     const auto bounds = [](const Custom&) { return osg::BoundingBoxd(-9, -9, -9, 9, 9, 9); };
     const Custom::Property reach{"Reach", {1.0}, 0.0, 9.0};
-    check(Custom::declare(Custom::Kind{"Orb", {reach}, "float map(vec3 p) { return length(p) - Reach; }", bounds, 1.0}));
+    check(
+        Custom::declare(Custom::Kind{"Orb", {reach}, "float map(vec3 p) { return length(p) - Reach; }", bounds, 1.0}));
     const osg::ref_ptr<Custom> orb = Custom::create("Orb");
     orb->setValue("Reach", {3});
     check(orb->getValue("Reach")[0] == 3 && isNear(distanceTo(osg::clone(orb.get()), {4, 0, 0}), 1));
@@ -275,7 +280,8 @@ void useNodes()
     node->setInstanceColor(0, {0, 1, 0, 1});
     node->removeInstanceColor(1);
     check(node->getInstanceColor(0).g() == 1 && !node->hasInstanceColor(1));
-    check(node->removeInstances(0, 1) && node->getNumInstances() == 1 && node->getInstanceMatrix(0).getTrans().x() == 5);
+    check(node->removeInstances(0, 1) && node->getNumInstances() == 1 &&
+          node->getInstanceMatrix(0).getTrans().x() == 5);
     const osg::ref_ptr<const SDFNode> copy = new SDFNode(*node, osg::CopyOp::DEEP_COPY_SHAPES);
     check(copy->getShape() != node->getShape() && isNear(copy->getBound().center().x(), 5));
 
@@ -291,10 +297,12 @@ void useQueries()
     const osg::ref_ptr<SDFNode> node = new SDFNode(new Box({2, 2, 2}));
     const Query query(*node, osg::Matrixd::translate(0, 0, 1));
     const Query::Path down{{0, 0, 5}, {0, 0, 0}};
-    check(isNear(query.getDistances({down.first})[0], 3) && query.isInside({0, 0, 1}) && !query.areInside({down.first})[0]);
+    check(isNear(query.getDistances({down.first})[0], 3) && query.isInside({0, 0, 1}) &&
+          !query.areInside({down.first})[0]);
     for (const std::optional<Hit>& hit :
-         {query.getClosestPoint(down.first), query.getClosestPoints({down.first})[0], query.castRay(down.first, down.second),
-          query.castRays({down})[0], query.sweepSphere({0, 0, 6}, {}, 1), query.sweepSpheres({{{0, 0, 6}, {}}}, 1)[0]})
+         {query.getClosestPoint(down.first), query.getClosestPoints({down.first})[0],
+          query.castRay(down.first, down.second), query.castRays({down})[0], query.sweepSphere({0, 0, 6}, {}, 1),
+          query.sweepSpheres({{{0, 0, 6}, {}}}, 1)[0]})
         check(hit && isNear(hit->distance, 3) && isNear(hit->point.z(), 2) && isNear(hit->normal.z(), 1) &&
               hit->part == node->getShape() && hit->primitive == hit->part && hit->instance == 0);
 
@@ -307,7 +315,8 @@ void useQueries()
     check(half.error.empty() && half.geometry && half.triangles.size() == 2 * half.vertices.size() - 4);
     check(std::abs(half.volume - 4) + std::abs(half.area - 16) + std::abs(half.centerOfMass.x() - 0.5) < 0.05);
 
-    const osg::ref_ptr<osgUtil::LineSegmentIntersector> line = new osgUtil::LineSegmentIntersector(down.first, down.second);
+    const osg::ref_ptr<osgUtil::LineSegmentIntersector> line =
+        new osgUtil::LineSegmentIntersector(down.first, down.second);
     osgUtil::IntersectionVisitor visitor(line);
     node->accept(visitor);
     check(getPart(line->getFirstIntersection()) == node->getShape() &&
@@ -319,9 +328,11 @@ void useProperties()
     const osg::ref_ptr<Shape> ball = createShape("Sphere");
     check(getShapeKinds().size() > 30 && getMaxChildren(*ball) == 0 && findProblem(*ball).message.empty());
     const std::vector<PropertyInfo> all = getProperties(*ball);
-    const PropertyInfo radius = *std::find_if(all.begin(), all.end(), [](auto& info) { return info.keyword == "Radius"; });
-    check(radius.kind == PropertyInfo::Kind::Numbers && radius.group == PropertyInfo::Group::Own && radius.defaults[0] == 1 &&
-          radius.words.empty() && radius.least == 0 && radius.most > 1 && !radius.isWhole && radius.dimension == 1);
+    const PropertyInfo radius =
+        *std::find_if(all.begin(), all.end(), [](auto& info) { return info.keyword == "Radius"; });
+    check(radius.kind == PropertyInfo::Kind::Numbers && radius.group == PropertyInfo::Group::Own &&
+          radius.defaults[0] == 1 && radius.words.empty() && radius.least == 0 && radius.most > 1 && !radius.isWhole &&
+          radius.dimension == 1);
     check(setProperty(*ball, "radius", PropertyValues{PropertyValue{{3.0}, ""}}).message.empty());
     check(getProperty(*ball, "Radius")[0].numbers[0] == 3);
     const Problem problem = findProblem(*osg::ref_ptr<Glsl>(new Glsl("\nfloat map(vec3 p) { return q; }")));
