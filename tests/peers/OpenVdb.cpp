@@ -77,6 +77,7 @@ std::pair<double, Distances> import(const Corners& corners, double voxel)
     return {now() - start, [grid](const std::vector<osg::Vec3d>& places) {
                 const openvdb::tools::GridSampler<openvdb::FloatGrid, openvdb::tools::BoxSampler> sampler(*grid);
                 std::vector<double> values;
+                values.reserve(places.size());
                 for (const osg::Vec3d& place : places)
                     values.push_back(sampler.wsSample({place.x(), place.y(), place.z()}));
                 return values;
