@@ -13,6 +13,12 @@ namespace {
 
 constexpr int endOfText = std::streambuf::traits_type::eof();
 
+/** True of letters and digits, which are most of a file and are spared the other tests. */
+bool isWithinWord(int c)
+{
+    return c >= '0' && c <= 'z';
+}
+
 bool isSpace(int c)
 {
     return c == ' ' || (c >= '\t' && c <= '\r');
@@ -126,6 +132,8 @@ int Tokenizer::skipSpace()
     for (bool inComment = false;;)
     {
         const int c = _text.sgetc();
+        if (!inComment && isWithinWord(c))
+            return c;
         inComment = c != '\n' && c != '\r' && (inComment || atComment());
         if (atNoBreakSpace())
             _text.sbumpc();
@@ -159,6 +167,8 @@ bool Tokenizer::atNoBreakSpace()
 bool Tokenizer::atWordsEnd()
 {
     const int c = _text.sgetc();
+    if (isWithinWord(c))
+        return false;
     return c == endOfText || isSpace(c) || c == '{' || c == '}' || c == '"' || atComment() || atNoBreakSpace();
 }
 
