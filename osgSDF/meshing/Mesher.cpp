@@ -1,6 +1,6 @@
 #include <osgSDF/meshing/Mesher.h>
 
-#include <osgSDF/meshing/Shell.h>
+#include <osgSDF/meshing/ShadedMesh.h>
 #include <osgSDF/meshing/Simplify.h>
 #include <osgSDF/meshing/Strays.h>
 #include <osgSDF/meshing/Walls.h>
@@ -48,7 +48,7 @@ void refuseIfTooFine(const MeshJob& job, const osg::BoundingBoxd& box)
         throw tooMany();
 }
 
-Shell shellOf(const MeshJob& job, const osg::BoundingBoxd& box, const Palette& palette)
+ShadedMesh meshOf(const MeshJob& job, const osg::BoundingBoxd& box, const Palette& palette)
 {
     refuseIfTooFine(job, box);
     std::optional<Octree> tree = subdivide(job, box, mostTriangles / trianglesPerCube);
@@ -76,7 +76,7 @@ double toleranceFor(const SolidIndex& solid, const osg::BoundingBoxd& box, doubl
     return tolerance;
 }
 
-std::vector<Shell> shellsOf(const SolidSet& set, double largestScale, const TessellationSettings& settings)
+std::vector<ShadedMesh> meshesOf(const SolidSet& set, double largestScale, const TessellationSettings& settings)
 {
     const UnitSpace& space = set.field->tape.space;
     const osg::BoundingBoxd region = settings.region.valid() ? space.toUnit(settings.region) : everywhere();
@@ -90,7 +90,7 @@ std::vector<Shell> shellsOf(const SolidSet& set, double largestScale, const Tess
                              ? std::min(settings.tolerance / largestScale, 0.02 * longestSide(whole))
                              : usualTolerance * longestSide(whole);
 
-    std::vector<Shell> shells;
+    std::vector<ShadedMesh> meshes;
     for (const SolidIndex& solid : set.solids)
     {
         const osg::BoundingBoxd box = solid.box.intersect(region);
@@ -101,13 +101,13 @@ std::vector<Shell> shellsOf(const SolidSet& set, double largestScale, const Tess
         const osg::BoundingBoxd near = grown(solid.box, 2.0 * tolerance);
         const bool isCut = solid.tape.hasEstimates || !contains(region, solid.box);
         const auto report = [&](double share) {
-            return !settings.progress || settings.progress((static_cast<double>(shells.size()) + share) /
+            return !settings.progress || settings.progress((static_cast<double>(meshes.size()) + share) /
                                                            static_cast<double>(set.solids.size()));
         };
-        shells.push_back(shellOf({solid, isCut ? near.intersect(region) : osg::BoundingBoxd(), tolerance, report}, box,
-                                 set.field->cast.palette));
+        meshes.push_back(meshOf({solid, isCut ? near.intersect(region) : osg::BoundingBoxd(), tolerance, report}, box,
+                                set.field->cast.palette));
     }
-    return shells;
+    return meshes;
 }
 
 /** Sums over tetrahedra from a vertex of the mesh, which keeps a shape far from the origin precise. */
@@ -126,14 +126,14 @@ void measure(Tessellation& result)
         result.centerOfMass = result.vertices[0] + moment / result.volume;
 }
 
-Tessellation assemble(const std::vector<Shell>& shells, const std::vector<Copy>& copies, const osg::Vec4& color)
+Tessellation assemble(const std::vector<ShadedMesh>& meshes, const std::vector<Copy>& copies, const osg::Vec4& color)
 {
     std::size_t corners = 0;
     bool hasColors = std::any_of(copies.begin(), copies.end(), [](const Copy& copy) { return copy.color; });
-    for (const Shell& shell : shells)
+    for (const ShadedMesh& mesh : meshes)
     {
-        corners += shell.corners.size() * copies.size();
-        hasColors |= shell.hasColors;
+        corners += mesh.corners.size() * copies.size();
+        hasColors |= mesh.hasColors;
     }
     if (corners > 3 * mostTriangles)
         throw tooMany();
@@ -148,26 +148,26 @@ Tessellation assemble(const std::vector<Shell>& shells, const std::vector<Copy>&
         const Pose& pose = copy.pose;
         const bool isMirrored = isMirroring(pose.outerFromUnit);
         const osg::Vec4 inherited = copy.color.value_or(color);
-        for (const Shell& shell : shells)
+        for (const ShadedMesh& mesh : meshes)
         {
             const auto firstVertex = static_cast<unsigned>(result.vertices.size());
             const auto firstWedge = static_cast<unsigned>(points->size());
-            for (const osg::Vec3d& vertex : shell.vertices)
+            for (const osg::Vec3d& vertex : mesh.vertices)
                 result.vertices.push_back(pose.toOuter(vertex));
-            for (const Shell::Wedge& wedge : shell.wedges)
+            for (const ShadedMesh::Wedge& wedge : mesh.wedges)
             {
                 points->push_back(result.vertices[firstVertex + wedge.vertex]);
                 normals->push_back(unitLength(pose.gradientOf(wedge.normal)));
                 colors->push_back(wedge.color + inherited * (1.0f - wedge.color.a()));
                 colors->back().a() = wedge.opacity < 0.0f ? inherited.a() : wedge.opacity;
             }
-            for (std::size_t first = 0; first < shell.corners.size(); first += 3)
+            for (std::size_t first = 0; first < mesh.corners.size(); first += 3)
             {
                 osg::Vec3ui& triangle = result.triangles.emplace_back();
                 for (int i = 0; i < 3; ++i)
                 {
-                    const std::uint32_t wedge = shell.corners[first + (isMirrored ? 2 - i : i)];
-                    triangle[i] = firstVertex + shell.wedges[wedge].vertex;
+                    const std::uint32_t wedge = mesh.corners[first + (isMirrored ? 2 - i : i)];
+                    triangle[i] = firstVertex + mesh.wedges[wedge].vertex;
                     indices->push_back(firstWedge + wedge);
                 }
             }
@@ -198,7 +198,7 @@ Tessellation tessellate(const SolidSet& set, const std::vector<Copy>& copies, co
         double largestScale = 0.0;
         for (const Copy& copy : copies)
             largestScale = std::max(largestScale, copy.pose.largestScale);
-        return assemble(copies.empty() ? std::vector<Shell>() : shellsOf(set, largestScale, settings), copies,
+        return assemble(copies.empty() ? std::vector<ShadedMesh>() : meshesOf(set, largestScale, settings), copies,
                         settings.color);
     }
     catch (const std::exception& problem)

@@ -1,4 +1,4 @@
-#include <osgSDF/meshing/Shell.h>
+#include <osgSDF/meshing/ShadedMesh.h>
 
 #include <osgSDF/field/Evaluate.h>
 #include <osgSDF/field/Lanes.h>
@@ -11,7 +11,7 @@ constexpr std::size_t cornersPerTask = 4096;
 
 /** Each corner is read a little way into its own triangle, so that it knows which side of a crease it is on. */
 void readCorners(const MeshJob& job, const Surface& surface, const Palette& palette, std::size_t first,
-                 std::vector<Shell::Wedge>& wedges)
+                 std::vector<ShadedMesh::Wedge>& wedges)
 {
     const auto cornerIn = [&](int lane) { return std::min(first + lane, surface.corners.size() - 1); };
     const auto vertexOf = [&](int lane, std::size_t turn) {
@@ -38,39 +38,39 @@ void readCorners(const MeshJob& job, const Surface& surface, const Palette& pale
 
 }
 
-Shell shade(const MeshJob& job, Surface surface, const Palette& palette)
+ShadedMesh shade(const MeshJob& job, Surface surface, const Palette& palette)
 {
-    std::vector<Shell::Wedge> read(surface.corners.size());
+    std::vector<ShadedMesh::Wedge> read(surface.corners.size());
     job.forEach(read.size() / cornersPerTask + 1, 1.0, 1.0, [&](std::size_t task) {
         for (std::size_t first = task * cornersPerTask; first < std::min((task + 1) * cornersPerTask, read.size());
              first += laneCount)
             readCorners(job, surface, palette, first, read);
     });
 
-    Shell shell;
+    ShadedMesh mesh;
     std::vector<std::uint32_t> lastOfVertex(surface.vertices.size(), none);
     std::vector<std::uint32_t> earlier;
-    for (const Shell::Wedge& wedge : read)
+    for (const ShadedMesh::Wedge& wedge : read)
     {
-        const auto isAlike = [&](const Shell::Wedge& other) {
+        const auto isAlike = [&](const ShadedMesh::Wedge& other) {
             return unitLength(other.normal) * osg::Vec3d(wedge.normal) > 0.95 &&
                    (other.color - wedge.color).length() < 0.1f && other.opacity == wedge.opacity;
         };
         std::uint32_t index = lastOfVertex[wedge.vertex];
-        while (index != none && !isAlike(shell.wedges[index]))
+        while (index != none && !isAlike(mesh.wedges[index]))
             index = earlier[index];
         if (index == none)
         {
-            index = static_cast<std::uint32_t>(shell.wedges.size());
+            index = static_cast<std::uint32_t>(mesh.wedges.size());
             earlier.push_back(std::exchange(lastOfVertex[wedge.vertex], index));
-            shell.wedges.emplace_back(wedge).normal = {};
+            mesh.wedges.emplace_back(wedge).normal = {};
         }
-        shell.wedges[index].normal += wedge.normal;
-        shell.corners.push_back(index);
-        shell.hasColors |= wedge.color.a() > 0.0f;
+        mesh.wedges[index].normal += wedge.normal;
+        mesh.corners.push_back(index);
+        mesh.hasColors |= wedge.color.a() > 0.0f;
     }
-    shell.vertices = std::move(surface.vertices);
-    return shell;
+    mesh.vertices = std::move(surface.vertices);
+    return mesh;
 }
 
 }

@@ -5,7 +5,7 @@
 namespace osgSDF {
 
 /** A solid's finished mesh, in unit space. */
-struct Shell
+struct ShadedMesh
 {
     /** A vertex as the triangles on one side of its creases have it. */
     struct Wedge
@@ -26,6 +26,6 @@ struct Shell
 };
 
 /** Takes normals and colours from the field. Throws MeshingProblem. */
-Shell shade(const MeshJob& job, Surface surface, const Palette& palette);
+ShadedMesh shade(const MeshJob& job, Surface surface, const Palette& palette);
 
 }
