@@ -5,27 +5,17 @@
 
 #include <osgSDF/src/bricks/BrickOctree.h>
 
+#include <osgSDF/src/bricks/BrickSamples.h>
 #include <osgSDF/src/util/Parallel.h>
 
-#include <osg/Vec3i>
-
-#include <unordered_set>
+#include <deque>
+#include <unordered_map>
 
 namespace osgSDF {
 namespace {
 
-constexpr int sampleCount = 125;
 constexpr float maxGradientError = 0.04f;
 constexpr float maxColorError = 0.1f;
-
-struct Sample
-{
-    float value;
-    osg::Vec3f gradient;
-    osg::Vec3f color;
-    /** It is the parent's interpolant, and not the source's value. */
-    bool isPinned = false;
-};
 
 struct Probe
 {
@@ -46,7 +36,19 @@ struct Brick
     bool isUnchanged = false;
     /** Set if it was not sampled for colours, since its part of its parent has only this one. */
     std::optional<osg::Vec3f> color = {};
+    /** The source, narrowed to this brick if it can be. It is kept for as long as a child may need it. */
+    BrickSource narrowed = {};
 };
+
+using BrickMap = std::unordered_map<std::uint64_t, const Brick*>;
+/** The bricks at the 3 x 3 x 3 places around one, or null. Beyond the root, it stands for its own neighbours. */
+using Neighbors = std::array<const Brick*, 27>;
+
+/** Which of its parent's it is. */
+int octantOf(const Brick& brick)
+{
+    return (brick.position.x() & 1) | (brick.position.y() & 1) << 1 | (brick.position.z() & 1) << 2;
+}
 
 /** An octant that is to get a brick. Those with an infinite error must. */
 struct Split
@@ -58,53 +60,37 @@ struct Split
     std::optional<osg::Vec3f> color = {};
 };
 
-osg::Vec3i cornerOf(int index, int side)
-{
-    return {index % side, index / side % side, index / side / side};
-}
-
-osg::Vec3f toVec3f(const osg::Vec3i& v)
-{
-    return {static_cast<float>(v.x()), static_cast<float>(v.y()), static_cast<float>(v.z())};
-}
-
-int sampleAt(const osg::Vec3i& at)
-{
-    return at.x() + 5 * at.y() + 25 * at.z();
-}
-
 std::uint64_t keyOf(const osg::Vec3i& position)
 {
     return std::uint64_t(position.x()) | std::uint64_t(position.y()) << 20 | std::uint64_t(position.z()) << 40;
 }
 
-/** Nine bits for each component and one for `isPinned`, in a bit pattern that is a normal float. */
-float packGradient(const osg::Vec3f& gradient, bool isPinned)
-{
-    std::uint32_t bits = isPinned ? 0x28000000 : 0x20000000;
-    for (int axis = 0; axis < 3; ++axis)
-        bits |= static_cast<std::uint32_t>(255.0f * std::clamp(gradient[axis], -1.0f, 1.0f) + 255.5f) << 9 * axis;
-    float packed = 0.0f;
-    std::memcpy(&packed, &bits, sizeof packed);
-    return packed;
-}
+/** For each of the 3 x 3 x 3 places around a brick, the samples that touch it. */
+const std::array<std::vector<int>, 27> samplesTouching = [] {
+    std::array<std::vector<int>, 27> lists;
+    for (int place = 0; place < 27; ++place)
+        for (int i = 0; i < sampleCount; ++i)
+        {
+            const auto touches = [&](int axis) {
+                return cornerOf(place, 3)[axis] == 1 || cornerOf(i, 5)[axis] == 2 * cornerOf(place, 3)[axis];
+            };
+            if (touches(0) && touches(1) && touches(2))
+                lists[place].push_back(i);
+        }
+    return lists;
+}();
 
-Sample unpack(const float* texel)
-{
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, texel + 1, sizeof bits);
-    Sample sample{texel[0], {}, {}, (bits >> 27 & 1) != 0};
-    for (int axis = 0; axis < 3; ++axis)
-        sample.gradient[axis] = static_cast<float>(bits >> 9 * axis & 511) / 255.0f - 1.0f;
-    return sample;
-}
-
-/** Eight bits for each component, as a whole number. */
-float packColor(const osg::Vec3f& color)
-{
-    const auto byte = [&](int axis) { return std::round(255.0f * std::clamp(color[axis], 0.0f, 1.0f)); };
-    return byte(0) + 256.0f * byte(1) + 65536.0f * byte(2);
-}
+/** By octant, and then by block of 2 x 2 x 2, so that the samples that are taken together lie close together. */
+const std::array<int, sampleCount> samplingOrder = [] {
+    std::array<int, sampleCount> all{};
+    std::iota(all.begin(), all.end(), 0);
+    const auto rank = [](int i) {
+        const osg::Vec3i at = cornerOf(i, 5);
+        return std::tuple(at.z() >= 2, at.y() >= 2, at.x() >= 2, sampleAt(at / 2), i);
+    };
+    std::sort(all.begin(), all.end(), [&](int a, int b) { return rank(a) < rank(b); });
+    return all;
+}();
 
 class Baker
 {
@@ -118,9 +104,12 @@ public:
     {
         _level.push_back({{}, 0, sampleProbes(), _earlier.atlas ? _earlier.atlas->values.data() : nullptr});
         resize(1);
-        Samples root{};
-        fill(_level[0], {}, root);
-        while (!_level.empty() && _spacing > 1.001f * _settings.minSpacing)
+        _splits.resize(8);
+        narrow(_level[0], _source, 0);
+        BrickSamples root;
+        fill(_level[0], root, {});
+        measure(0);
+        while (!_level.empty() && !isLastLevel())
         {
             const std::vector<Split> splits = chooseSplits();
             if (_count + splits.size() > maxBricks)
@@ -129,20 +118,36 @@ public:
         }
 
         const int rows = static_cast<int>((_count + bricksPerRow - 1) / bricksPerRow);
-        resize(static_cast<std::size_t>(rows) * bricksPerRow);
-        _texels.insert(_texels.end(), _colors.begin(), _colors.end());
         const int height = _source.color ? 2 * rows : rows;
+        const std::size_t firstColor = 2 * std::size_t(rows) * bricksPerRow * texelsPerBrick;
+        _texels.resize(_source.color ? 2 * firstColor : firstColor);
+        for (std::size_t brick = 0; brick < _colors.size(); ++brick)
+            for (int i = 0; i < sampleCount; ++i)
+                _texels[firstColor + 2 * (brick * texelsPerBrick + i)] = _colors[brick][i];
         return BrickOctree{{bricksPerRow * texelsPerBrick, height, 2, std::move(_texels)}, height - rows, _lipschitz};
     }
 
 private:
-    using Samples = std::array<Sample, sampleCount>;
+    bool isLastLevel() const { return !(_spacing > 1.001f * _settings.minSpacing); }
 
     void resize(std::size_t count)
     {
         _count = count;
+        // Any level may be the last. With room for whole rows and for the colours, the atlas then needs no copy.
+        _texels.reserve((_source.color ? 4 : 2) * (count + bricksPerRow) * texelsPerBrick);
         _texels.resize(2 * count * texelsPerBrick);
-        _colors.resize(_source.color ? _texels.size() : 0);
+        _colors.resize(_source.color ? count : 0);
+    }
+
+    float* texelsOf(const Brick& brick) { return &_texels[2 * brick.index * texelsPerBrick]; }
+    const float* texelsOf(const Brick& brick) const { return &_texels[2 * brick.index * texelsPerBrick]; }
+    const float* colorsOf(const Brick& brick) const { return _source.color ? _colors[brick.index].data() : nullptr; }
+    const BrickSource& sourceOf(const Brick& brick) const { return _source.narrow ? brick.narrowed : _source; }
+
+    void narrow(Brick& brick, const BrickSource& outer, std::size_t worker) const
+    {
+        if (outer.narrow)
+            brick.narrowed = outer.narrow({pointOf(brick, {2, 2, 2}), 2.0f * _spacing}, !brick.color, worker);
     }
 
     std::vector<Probe> sampleProbes() const
@@ -164,69 +169,41 @@ private:
         return _settings.corner + (toVec3f(brick.position) * 4.0f + at) * _spacing;
     }
 
-    Samples load(const Brick& brick) const
+    /** As pointOf(), for each of `at` times `scale` plus `offset`. */
+    LanePoints pointsOf(const Brick& brick, const LanePoints& at, float scale, const osg::Vec3f& offset) const
     {
-        Samples samples{};
-        for (int i = 0; i < sampleCount; ++i)
-        {
-            const std::size_t at = 2 * (brick.index * texelsPerBrick + i);
-            const std::uint32_t color = _source.color ? static_cast<std::uint32_t>(_colors[at]) : 0;
-            samples[i] = unpack(&_texels[at]);
-            for (int axis = 0; axis < 3 && color != 0; ++axis)
-                samples[i].color[axis] = static_cast<float>(color >> 8 * axis & 255) / 255.0f;
-        }
-        return samples;
+        const auto along = [&](const Lanes& lanes, int axis) {
+            const float first = 4.0f * static_cast<float>(brick.position[axis]) + offset[axis];
+            return scaled(scaled(lanes, scale, first), _spacing, _settings.corner[axis]);
+        };
+        return {along(at.x, 0), along(at.y, 1), along(at.z, 2)};
     }
 
-    /** As osgSDF_bricks does. */
-    Sample interpolate(const Samples& samples, const osg::Vec3f& at, float spacing) const
+    OctantInterpolant interpolantOf(const Brick& brick, int octant, float spacing) const
     {
-        const float half = _settings.sheetHalfThickness;
-        osg::Vec3i cell;
-        for (int axis = 0; axis < 3; ++axis)
-            cell[axis] = std::clamp(static_cast<int>(at[axis]), 0, 3);
-        Sample sum{};
-        for (int corner = 0; corner < 8; ++corner)
-        {
-            const osg::Vec3i place = cell + cornerOf(corner, 2);
-            const osg::Vec3f offset = at - toVec3f(place);
-            const float weight = (1 - std::abs(offset.x())) * (1 - std::abs(offset.y())) * (1 - std::abs(offset.z()));
-            if (weight == 0.0f)
-                continue;
-            const Sample& sample = samples[sampleAt(place)];
-            const float factor = half > 0.0f ? std::abs(sample.value + half) : 1.0f;
-            const osg::Vec3f gradient = sample.gradient * (half > 0.0f ? 2.0f * factor : 1.0f);
-            sum.value += weight * ((sample.value + half) * factor + 0.5f * spacing * (gradient * offset));
-            sum.gradient += gradient * weight;
-            sum.color += sample.color * weight;
-        }
-        if (half == 0.0f)
-            return sum;
-        const float root = std::sqrt(std::abs(sum.value));
-        return {std::copysign(root, sum.value) - half,
-                sum.gradient / std::max({2.0f * root, sum.gradient.length(), 1e-20f}), sum.color};
+        return {texelsOf(brick), colorsOf(brick), octant, spacing, _settings.sheetHalfThickness};
     }
 
     LanePoints colorsAt(const Brick& brick, const LanePoints& points) const
     {
-        return brick.color ? allLanes(*brick.color) : _source.color(points);
+        return brick.color ? allLanes(*brick.color) : sourceOf(brick).color(points);
     }
 
     /** The one colour of an octant's samples and of `tested`, once those are as fine as the settings ask everywhere. */
-    std::optional<osg::Vec3f> onlyColorOf(const Samples& samples, const osg::Vec3i& first,
-                                          const LanePoints& tested) const
+    std::optional<osg::Vec3f> onlyColorOf(const OctantInterpolant& octant, const LanePoints& tested) const
     {
         const osg::Vec3f color = laneOf(tested, 0);
-        const auto isSame = [&](const osg::Vec3f& other) { return (other - color).length() < 1.0f / 255.0f; };
+        const auto isSame = [&](const osg::Vec3f& other) {
+            return (other - color).length2() < osg::square(1.0f / 255.0f);
+        };
         bool isUniform = _spacing < 1.001f * _settings.maxSpacing;
         for (int i = 0; i < 27 && isUniform; ++i)
-            isUniform =
-                isSame(samples[sampleAt(first + cornerOf(i, 3))].color) && isSame(laneOf(tested, i % laneCount));
+            isUniform = isSame(octant.colorOf(i)) && isSame(laneOf(tested, i % laneCount));
         return isUniform ? std::optional(color) : std::nullopt;
     }
 
     /** The octant's error as a multiple of what is allowed there. It may also set the split's colour. */
-    float errorOf(const Brick& brick, const Samples& samples, Split& split) const
+    float errorOf(const Brick& brick, Split& split) const
     {
         const osg::Vec3i first = cornerOf(split.octant, 2) * 2;
         const osg::BoundingBoxd box(pointOf(brick, toVec3f(first)),
@@ -234,7 +211,7 @@ private:
         float low = FLT_MAX, high = -FLT_MAX;
         for (int i = 0; i < 27; ++i)
         {
-            const float value = samples[sampleAt(first + cornerOf(i, 3))].value - _settings.isovalue;
+            const float value = texelsOf(brick)[2 * (sampleAt(first) + samplesOfOctant[i])] - _settings.isovalue;
             std::tie(low, high) = std::pair(std::min(low, value), std::max(high, value));
         }
         // No point is farther than 0.87 spacings from a sample.
@@ -248,31 +225,32 @@ private:
             const float allowed = _settings.tolerance + brickErrorPerGap * std::max(gap, 0.0f);
             return std::abs(value - interpolated) / allowed;
         };
-        const auto centerOf = [&](int i) { return toVec3f(first + cornerOf(i, 2)) + osg::Vec3f(0.5f, 0.5f, 0.5f); };
-        const LanePoints centers = lanePoints([&](int i) { return pointOf(brick, centerOf(i)); });
-        const LaneSamples exact = _source.distance(centers, _spacing);
+        const OctantInterpolant octant = interpolantOf(brick, split.octant, _spacing);
+        const LanePoints centers = pointsOf(brick, cornerSigns, 0.5f, toVec3f(first) + osg::Vec3f(1, 1, 1));
+        const LaneSamples exact = sourceOf(brick).distance(centers, _spacing);
+        const ColoredSamples own = octant.atCellCenters();
         const bool isAtSurface = low < 0.0f && high > 0.0f;
         const LanePoints colors = _source.color && isAtSurface ? colorsAt(brick, centers) : LanePoints();
         if (_source.color)
-            split.color = onlyColorOf(samples, first, isAtSurface ? colors : allLanes(samples[sampleAt(first)].color));
+            split.color = onlyColorOf(octant, isAtSurface ? colors : allLanes(octant.colorOf(0)));
         float error = 0.0f;
         for (int i = 0; i < laneCount; ++i)
         {
-            const Sample own = interpolate(samples, centerOf(i), _spacing);
-            error = std::max(error, relative(exact.value[i], own.value));
+            error = std::max(error, relative(exact.value[i], own.field.value[i]));
             if (!isAtSurface || std::abs(exact.value[i] - _settings.isovalue) > 0.87f * _spacing)
                 continue;
             if (_spacing > _settings.minGradientSpacing)
-                error = std::max(error, (laneOf(exact.gradient, i) - own.gradient).length() / maxGradientError);
+                error = std::max(error, (laneOf(exact.gradient, i) - laneOf(own.field.gradient, i)).length() /
+                                            maxGradientError);
             // Shape comes before colour.
-            if (_source.color && (laneOf(colors, i) - own.color).length() > maxColorError)
+            if (_source.color && (laneOf(colors, i) - laneOf(own.color, i)).length() > maxColorError)
                 error = std::max(error, 1.01f);
         }
         for (const Probe& probe : brick.probes)
             if (box.contains(probe.point))
             {
-                const osg::Vec3f at = (probe.point - pointOf(brick, {})) / _spacing;
-                error = std::max(error, relative(probe.value, interpolate(samples, at, _spacing).value));
+                const osg::Vec3f at = (probe.point - pointOf(brick, toVec3f(first))) / _spacing;
+                error = std::max(error, relative(probe.value, octant.valueAt(at)));
             }
         return error;
     }
@@ -291,7 +269,7 @@ private:
     }
 
     /** Whether an earlier sample is what the source would give. */
-    bool stillHolds(const Sample& sample, const osg::Vec3f& point) const
+    bool stillHolds(const StoredSample& sample, const osg::Vec3f& point) const
     {
         const auto isAccurate = [&](float isovalue) {
             return std::abs(sample.value - isovalue) < accurateSpacings * _spacing;
@@ -301,28 +279,34 @@ private:
     }
 
     /** Copies a brick that is far from any change, if it has the same pinned samples from the same parent. */
-    bool copyEarlier(Brick& brick, const std::array<bool, sampleCount>& isPinned)
+    bool copyEarlier(Brick& brick, const SampleSet& isPinned)
     {
         for (int i = 0; i < sampleCount; ++i)
             if (unpack(brick.earlier + 2 * i).isPinned != isPinned[i])
                 return false;
-        std::copy_n(brick.earlier, 2 * sampleCount, &_texels[2 * brick.index * texelsPerBrick]);
+        std::copy_n(brick.earlier, 2 * sampleCount, texelsOf(brick));
         return brick.isUnchanged = true;
+    }
+
+    /** Finds the error of each octant of one of the level's bricks. */
+    void measure(std::size_t index)
+    {
+        Brick& brick = _level[index];
+        bool maySplit = false;
+        for (int octant = 0; octant < 8 && !isLastLevel(); ++octant)
+        {
+            Split& split = _splits[8 * index + octant] = {static_cast<std::uint32_t>(index), octant, 0.0f};
+            split.error = !brick.isUnchanged ? errorOf(brick, split) : earlierChild(brick, octant) ? FLT_MAX : 0.0f;
+            maySplit |= split.error > 1.0f;
+        }
+        if (!maySplit)
+            brick.narrowed = {};
     }
 
     /** In the order of their bricks. */
     std::vector<Split> chooseSplits()
     {
-        std::vector<Split> splits(8 * _level.size());
-        parallelFor(_level.size(), [&](std::size_t index, std::size_t /*worker*/) {
-            const Brick& brick = _level[index];
-            const std::optional<Samples> samples = brick.isUnchanged ? std::nullopt : std::optional(load(brick));
-            for (int octant = 0; octant < 8; ++octant)
-            {
-                Split& split = splits[8 * index + octant] = {static_cast<std::uint32_t>(index), octant, 0.0f};
-                split.error = samples ? errorOf(brick, *samples, split) : earlierChild(brick, octant) ? FLT_MAX : 0.0f;
-            }
-        });
+        std::vector<Split> splits = std::exchange(_splits, {});
         std::vector<float> errors;
         std::size_t needed = _count;
         for (const Split& split : splits)
@@ -347,7 +331,9 @@ private:
     void addLevel(const std::vector<Split>& splits)
     {
         const std::vector<Brick> parents = std::exchange(_level, {});
-        std::unordered_set<std::uint64_t> present(2 * splits.size());
+        _level.reserve(splits.size());
+        BrickMap present(2 * splits.size());
+        std::array<std::vector<std::size_t>, 8> byOctant;
         for (const auto& [parent, octant, error, color] : splits)
         {
             _level.push_back({parents[parent].position * 2 + cornerOf(octant, 2),
@@ -356,134 +342,136 @@ private:
                               earlierChild(parents[parent], octant),
                               false,
                               color});
-            present.insert(keyOf(_level.back().position));
+            present.emplace(keyOf(_level.back().position), &_level.back());
+            byOctant[octant].push_back(_level.size() - 1);
             _texels[2 * (parents[parent].index * texelsPerBrick + sampleCount + octant)] =
                 static_cast<float>(_level.back().index);
         }
         resize(_count + splits.size());
         _spacing /= 2;
         _bricksPerSide *= 2;
-        parallelFor(splits.size(), [&](std::size_t index, std::size_t /*worker*/) {
+        _splits.resize(isLastLevel() ? 0 : 8 * splits.size());
+        const auto bake = [&](std::size_t index, std::size_t worker) {
             Brick& brick = _level[index];
             const Brick& parent = parents[splits[index].brick];
             const osg::BoundingBoxf box(pointOf(brick, {}), pointOf(brick, {4, 4, 4}));
             std::copy_if(parent.probes.begin(), parent.probes.end(), std::back_inserter(brick.probes),
                          [&](const Probe& probe) { return box.contains(probe.point); });
 
-            const std::array<bool, sampleCount> isPinned = pinnedSamples(brick, present);
-            if (parent.isUnchanged && copyEarlier(brick, isPinned))
-                return;
-            const Samples coarse = load(parent);
-            const osg::Vec3f start = toVec3f(cornerOf(splits[index].octant, 2) * 2);
-            Samples samples{};
-            for (int i = 0; i < sampleCount; ++i)
-                if (isPinned[i])
-                    samples[i] = interpolate(coarse, start + toVec3f(cornerOf(i, 5)) * 0.5f, 2 * _spacing);
-            fill(brick, isPinned, samples);
-        });
+            const Neighbors neighbors = neighborsOf(brick, present);
+            BrickSamples samples;
+            samples.isPinned = pinnedSamples(neighbors);
+            narrow(brick, sourceOf(parent), worker);
+            if (!parent.isUnchanged || !copyEarlier(brick, samples.isPinned))
+            {
+                if (std::find(neighbors.begin(), neighbors.end(), nullptr) != neighbors.end())
+                    interpolantOf(parent, splits[index].octant, 2 * _spacing).upsample(samples);
+                fill(brick, samples, copyShared(brick, neighbors, samples));
+            }
+            measure(index);
+        };
+        // Bricks that are the same octant of their parents do not touch, so each reads only neighbours that are done.
+        for (const std::vector<std::size_t>& indices : byOctant)
+            parallelFor(indices.size(), [&](std::size_t i, std::size_t worker) { bake(indices[i], worker); });
+    }
+
+    Neighbors neighborsOf(const Brick& brick, const BrickMap& present) const
+    {
+        Neighbors neighbors{};
+        for (int place = 0; place < 27; ++place)
+        {
+            const osg::Vec3i position = brick.position + cornerOf(place, 3) - osg::Vec3i(1, 1, 1);
+            const auto [least, most] = std::minmax({position.x(), position.y(), position.z()});
+            if (least < 0 || most == _bricksPerSide)
+                neighbors[place] = &brick;
+            else if (const auto found = present.find(keyOf(position)); found != present.end())
+                neighbors[place] = found->second;
+        }
+        return neighbors;
     }
 
     /** The samples that touch a place of this level which has no brick. */
-    std::array<bool, sampleCount> pinnedSamples(const Brick& brick,
-                                                const std::unordered_set<std::uint64_t>& present) const
+    static SampleSet pinnedSamples(const Neighbors& neighbors)
     {
-        std::array<bool, sampleCount> isPinned{};
-        for (int neighbor = 0; neighbor < 27; ++neighbor)
-        {
-            const osg::Vec3i side = cornerOf(neighbor, 3);
-            const osg::Vec3i position = brick.position + side - osg::Vec3i(1, 1, 1);
-            const auto [least, most] = std::minmax({position.x(), position.y(), position.z()});
-            if (least < 0 || most == _bricksPerSide || present.count(keyOf(position)) != 0)
-                continue;
-            const auto from = [&](int axis) { return side[axis] == 2 ? 4 : 0; };
-            const auto to = [&](int axis) { return side[axis] == 0 ? 0 : 4; };
-            for (int z = from(2); z <= to(2); ++z)
-                for (int y = from(1); y <= to(1); ++y)
-                    for (int x = from(0); x <= to(0); ++x)
-                        isPinned[sampleAt({x, y, z})] = true;
-        }
+        SampleSet isPinned{};
+        for (int place = 0; place < 27; ++place)
+            if (!neighbors[place])
+                for (const int i : samplesTouching[place])
+                    isPinned[i] = true;
         return isPinned;
     }
 
-    /** Samples the source where it is not pinned, and stores the brick. */
-    void fill(Brick& brick, const std::array<bool, sampleCount>& isPinned, Samples& samples)
+    /** Copies the samples that a neighbour has already taken. Returns them and the pinned ones. */
+    SampleSet copyShared(const Brick& brick, const Neighbors& neighbors, BrickSamples& samples) const
     {
-        // In this order, the samples that are taken together lie close together.
-        static const std::array<int, sampleCount> order = [] {
-            std::array<int, sampleCount> all{};
-            std::iota(all.begin(), all.end(), 0);
-            const auto rank = [](int i) { return std::pair(sampleAt(cornerOf(i, 5) / 2), i); };
-            std::sort(all.begin(), all.end(), [&](int a, int b) { return rank(a) < rank(b); });
-            return all;
-        }();
-        std::array<int, sampleCount> free{};
-        const auto end = std::copy_if(order.begin(), order.end(), free.begin(), [&](int i) {
-            if (isPinned[i] || !brick.earlier)
-                return !isPinned[i];
-            samples[i] = unpack(brick.earlier + 2 * i);
-            return !stillHolds(samples[i], pointOf(brick, toVec3f(cornerOf(i, 5))));
-        });
-        for (auto first = free.begin(); first < end; first += std::min<std::ptrdiff_t>(laneCount, end - first))
+        SampleSet isKnown = samples.isPinned;
+        for (int place = 0; place < 27 && !_earlier.atlas; ++place)
         {
-            const auto sampleIn = [&](int lane) { return first[std::min<std::ptrdiff_t>(lane, end - first - 1)]; };
-            const LanePoints points =
-                lanePoints([&](int i) { return pointOf(brick, toVec3f(cornerOf(sampleIn(i), 5))); });
-            const LaneSamples exact = _source.distance(points, _spacing);
-            const LanePoints colors = _source.color ? colorsAt(brick, points) : LanePoints();
-            for (int i = 0; i < laneCount; ++i)
-                samples[sampleIn(i)] = {exact.value[i], laneOf(exact.gradient, i), laneOf(colors, i)};
+            const Brick* other = neighbors[place];
+            if (!other || octantOf(*other) >= octantOf(brick) || other->color != brick.color)
+                continue;
+            const int shift = 4 * sampleAt(other->position - brick.position);
+            const float* colors = colorsOf(*other);
+            for (const int i : samplesTouching[place])
+                if (!std::exchange(isKnown[i], true))
+                {
+                    const StoredSample shared = unpack(texelsOf(*other) + 2 * (i - shift));
+                    samples.set(i, shared.value, shared.gradient,
+                                colors ? unpackColor(colors[i - shift]) : osg::Vec3f());
+                }
         }
-        for (int i = 0; i < sampleCount; ++i)
-        {
-            const std::size_t at = 2 * (brick.index * texelsPerBrick + i);
-            _texels[at] = samples[i].value;
-            _texels[at + 1] = packGradient(samples[i].gradient, isPinned[i]);
-            if (_source.color)
-                _colors[at] = packColor(samples[i].color);
-        }
-        updateLipschitz(samples);
-        brick.isUnchanged =
-            brick.earlier && end == free.begin() && _earlier.isovalue == _settings.isovalue &&
-            std::equal(brick.earlier, brick.earlier + 2 * sampleCount, &_texels[2 * brick.index * texelsPerBrick]) &&
-            clearance(pointOf(brick, {2, 2, 2}), samples[sampleCount / 2].value) > 7.0f * _spacing;
+        return isKnown;
     }
 
-    /** The interpolant is steepest near a sample, where it has the derivative of a parabola along each edge. */
-    void updateLipschitz(const Samples& samples)
+    /** Samples the source where nothing is known yet, and stores the brick. */
+    void fill(Brick& brick, BrickSamples& samples, const SampleSet& isGiven)
     {
-        float steepest = 0.0f;
-        for (int i = 0; i < sampleCount; ++i)
+        std::array<int, sampleCount + laneCount> free{};
+        int count = 0;
+        for (const int i : samplingOrder)
         {
-            float squared = 0.0f;
-            for (int axis = 0, stride = 1; axis < 3; ++axis, stride *= 5)
+            bool isKnown = isGiven[i];
+            if (brick.earlier && !isKnown)
             {
-                const auto derivative = [&](int step) {
-                    const Sample& other = samples[i + step * stride];
-                    return std::abs(static_cast<float>(step) * (other.value - samples[i].value) / _spacing -
-                                    0.5f * (other.gradient[axis] - samples[i].gradient[axis]));
-                };
-                const int at = i / stride % 5;
-                squared += osg::square(std::max(at > 0 ? derivative(-1) : 0.0f, at < 4 ? derivative(1) : 0.0f));
+                const StoredSample earlier = unpack(brick.earlier + 2 * i);
+                samples.set(i, earlier.value, earlier.gradient, {});
+                isKnown = stillHolds(earlier, pointOf(brick, toVec3f(cornerOf(i, 5))));
             }
-            steepest = std::max(steepest, squared);
+            free[count] = i;
+            count += isKnown ? 0 : 1;
         }
-        const float lipschitz = std::sqrt(steepest);
+        std::fill_n(&free[count], laneCount, free[std::max(count - 1, 0)]);
+        for (int first = 0; first < count; first += laneCount)
+        {
+            const LanePoints at = lanePoints([&](int i) { return placeOfSample[free[first + i]]; });
+            const LanePoints points = pointsOf(brick, at, 1.0f, {});
+            const LaneSamples exact = sourceOf(brick).distance(points, _spacing);
+            const LanePoints colors = _source.color ? colorsAt(brick, points) : LanePoints();
+            for (int i = 0; i < laneCount; ++i)
+                samples.set(free[first + i], exact.value[i], laneOf(exact.gradient, i), laneOf(colors, i));
+        }
+        pack(samples, texelsOf(brick), _source.color ? _colors[brick.index].data() : nullptr);
+        const float lipschitz = lipschitzOf(samples, _spacing);
         for (float known = _lipschitz; known < lipschitz && !_lipschitz.compare_exchange_weak(known, lipschitz);)
             continue;
+        brick.isUnchanged = brick.earlier && count == 0 && _earlier.isovalue == _settings.isovalue &&
+                            std::equal(brick.earlier, brick.earlier + 2 * sampleCount, texelsOf(brick)) &&
+                            clearance(pointOf(brick, {2, 2, 2}), samples.value[sampleCount / 2]) > 7.0f * _spacing;
     }
 
     const BrickSource& _source;
     const BrickSettings& _settings;
     const EarlierBricks& _earlier;
-    /** These three belong to the current level. */
+    /** These four belong to the current level, which has a split for each octant. */
     std::vector<Brick> _level;
+    std::vector<Split> _splits;
     float _spacing;
     int _bricksPerSide = 1;
     std::size_t _budget;
     std::size_t _count = 0;
     /** Two floats for each texel. */
     std::vector<float> _texels;
-    std::vector<float> _colors;
+    std::deque<std::array<float, sampleCount>> _colors;
     /** Beyond the root brick, the distance to it is added. */
     std::atomic<float> _lipschitz = std::max(1.5f, _earlier.lipschitz);
 };

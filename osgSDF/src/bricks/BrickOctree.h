@@ -22,6 +22,12 @@ constexpr float brickErrorPerGap = 0.15f;
 /** A sample that is more spacings than this from the isovalue is in no cell of that surface, and may be rough. */
 constexpr float accurateSpacings = 1.75f;
 
+struct BrickCube
+{
+    osg::Vec3f center;
+    float halfSide;
+};
+
 /** What is sampled. Its functions are called from many threads, and give the same for the same point and spacing. */
 struct BrickSource
 {
@@ -29,6 +35,11 @@ struct BrickSource
     std::function<LaneSamples(const LanePoints& points, float spacing)> distance;
     /** May be empty. */
     std::function<LanePoints(const LanePoints& points)> color = {};
+    /**
+     * May be empty. Gives a source for the root brick's cube, or for an octant of this source's, which gives the same
+     * there and is quicker. Only that worker of parallelFor() samples it, and for colours only if `needsColor`.
+     */
+    std::function<BrickSource(const BrickCube& cube, bool needsColor, std::size_t worker)> narrow = {};
 };
 
 struct BrickSettings

@@ -1,11 +1,13 @@
 #include <osgSDF/src/bricks/TriangleTree.h>
 
-#include <osgSDF/src/util/GlslTypes.h>
+#include <osgSDF/src/bricks/TriangleDistance.h>
+
+#include <osg/Vec2d>
 
 namespace osgSDF {
 namespace {
 
-using Prepared = TriangleTree::Prepared;
+using Frame = TriangleTree::Frame;
 using Node = TriangleTree::Node;
 
 constexpr std::size_t leafSize = 4;
@@ -49,68 +51,38 @@ void addPieces(const std::vector<osg::Vec3f>& polygon, std::uint32_t triangle, f
         addPieces(half, triangle, maxSide, pieces);
 }
 
-Prepared prepare(const Triangle& corners)
+Frame frameOf(Triangle t)
 {
-    Prepared triangle{corners[0], {}, {}, {}, {}};
-    for (int i = 0; i < 3; ++i)
-    {
-        triangle.edges[i] = corners[(i + 1) % 3] - corners[i];
-        triangle.inverseLength2[i] = 1.0f / std::max(triangle.edges[i].length2(), 1e-30f);
-    }
-    osg::Vec3d normal = osg::Vec3d(triangle.edges[0]) ^ osg::Vec3d(triangle.edges[1]);
+    for (int turn = 0; turn < 2 && (t[1] - t[0]).length2() < std::max((t[2] - t[1]).length2(), (t[0] - t[2]).length2());
+         ++turn)
+        std::rotate(t.begin(), t.begin() + 1, t.end());
+    const osg::Vec3d origin = (osg::Vec3d(t[0]) + t[1]) / 2, apex = osg::Vec3d(t[2]) - origin;
+    osg::Vec3d xAxis = osg::Vec3d(t[1]) - t[0];
+    const double half = 0.5 * xAxis.normalize();
+    xAxis = half > 0.0 ? xAxis : osg::Vec3d(1, 0, 0);
+    // A triangle with no area gets any plane that holds it.
+    osg::Vec3d normal = xAxis ^ apex;
+    if (!(normal.length() > 1e-9 * half))
+        normal = xAxis ^ (std::abs(xAxis.x()) < 0.5 ? osg::Vec3d(1, 0, 0) : osg::Vec3d(0, 1, 0));
     normal.normalize();
-    triangle.normal = normal;
-    for (int i = 0; i < 3; ++i)
-        triangle.inwardNormals[i] = triangle.normal ^ triangle.edges[i];
-    return triangle;
-}
-
-/** Keeps the triangle in each lane where it is nearer. Distances are squared. It has no branches, to be vectorised. */
-void testTriangle(const Prepared& triangle, std::uint32_t index, const LanePoints& points, TriangleTree::Nearest& best)
-{
-    OSGSDF_KEEP_LOOP
-    for (int lane = 0; lane < laneCount; ++lane)
-    {
-        osg::Vec3f p = laneOf(points, lane) - triangle.corner;
-        const osg::Vec3f fromFace = triangle.normal * (p * triangle.normal);
-        osg::Vec3f offset;
-        float minimum = FLT_MAX;
-        float insideEdges = FLT_MAX;
-        const auto choose = [&](bool isBetter, const osg::Vec3f& other) {
-            offset.set(isBetter ? other.x() : offset.x(), isBetter ? other.y() : offset.y(),
-                       isBetter ? other.z() : offset.z());
-        };
-        const auto testEdge = [&](int i) {
-            const osg::Vec3f fromEdge =
-                p - triangle.edges[i] * glsl::clamp(p * triangle.edges[i] * triangle.inverseLength2[i], 0.0f, 1.0f);
-            choose(fromEdge.length2() < minimum, fromEdge);
-            minimum = glsl::min(minimum, fromEdge.length2());
-            insideEdges = glsl::min(insideEdges, p * triangle.inwardNormals[i]);
-            p -= triangle.edges[i];
-        };
-        testEdge(0);
-        testEdge(1);
-        testEdge(2);
-        choose(insideEdges > 0.0f, fromFace);
-        const float before = best.distance[lane];
-        // A tie goes to the first triangle, so that no lane's result depends on the others.
-        const bool isNearer =
-            int(offset.length2() < before) | (int(offset.length2() == before) & int(index < best.triangle[lane]));
-        best.distance[lane] = glsl::min(before, offset.length2());
-        choose(!isNearer, laneOf(best.offset, lane));
-        best.offset.x[lane] = offset.x();
-        best.offset.y[lane] = offset.y();
-        best.offset.z[lane] = offset.z();
-        best.triangle[lane] ^= (best.triangle[lane] ^ index) & (isNearer ? ~0u : 0u);
-    }
+    const osg::Vec3d yAxis = normal ^ xAxis;
+    const auto edgeOf = [](const osg::Vec2d& from, const osg::Vec2d& to) {
+        osg::Vec2d direction = to - from;
+        const double length = direction.normalize();
+        return Frame::Edge{(from + to) / 2, length > 0.0 ? direction : osg::Vec2d(-1, 0),
+                           static_cast<float>(length / 2)};
+    };
+    const osg::Vec2d top(apex * xAxis, std::abs(apex * yAxis));
+    return {
+        origin, xAxis, yAxis, normal, static_cast<float>(half), {edgeOf({half, 0.0}, top), edgeOf(top, {-half, 0.0})}};
 }
 
 /** Fits a node's disc to its pieces, at right angles to their mean normal. */
-void fitDisc(Node& node, const Piece* pieces, const std::vector<Triangle>& triangles, const Prepared* prepared)
+void fitDisc(Node& node, const Piece* pieces, const std::vector<Triangle>& triangles, const Frame* frames)
 {
     for (const Piece* piece = pieces; piece < pieces + node.count; ++piece)
     {
-        const osg::Vec3f& normal = prepared[piece->triangle].normal;
+        const osg::Vec3f& normal = frames[piece->triangle].normal;
         node.normal += normal * (normal * node.normal < 0.0f ? -piece->box.radius2() : piece->box.radius2());
     }
     node.normal.normalize();
@@ -153,25 +125,24 @@ bool isAnyWithin(const Lanes& a, const Lanes& b)
     return count > 0;
 }
 
-OSGSDF_VECTORISED TriangleTree::Nearest search(const std::vector<Node>& nodes, const std::uint32_t* members,
-                                               const Prepared* triangles, const LanePoints& points, const Lanes& limits)
+/** Calls visit(leaf), nearest first, for the leaves within a squared reach of a point, until it returns false. */
+template <class VisitLeaf>
+void traverse(const std::vector<Node>& nodes, const LanePoints& points, const Lanes& squaredReach, VisitLeaf visit)
 {
     struct Visit
     {
         Lanes distance;
         std::uint32_t node;
     };
-    const Lanes squaredLimits = eachLane([&](int i) { return limits[i] * limits[i]; });
-    TriangleTree::Nearest best{{}, squaredLimits, {}};
     std::array<Visit, 40> stack; // NOLINT(cppcoreguidelines-pro-type-member-init)
     stack[0] = {allLanes(0.0f), 0};
     for (std::size_t depth = nodes.empty() ? 0 : 1; depth > 0;)
     {
-        if (!isAnyWithin(stack[--depth].distance, best.distance))
+        if (!isAnyWithin(stack[--depth].distance, squaredReach))
             continue;
         const Node& node = nodes[stack[depth].node];
-        for (std::uint32_t i = node.first; i < node.first + node.count; ++i)
-            testTriangle(triangles[members[i]], members[i], points, best);
+        if (node.count > 0 && !visit(node))
+            return;
         if (node.count > 0)
             continue;
         const Visit a{squaredDistances(nodes[node.first], points), node.first};
@@ -180,9 +151,29 @@ OSGSDF_VECTORISED TriangleTree::Nearest search(const std::vector<Node>& nodes, c
         stack[depth++] = isANearer ? b : a;
         stack[depth++] = isANearer ? a : b;
     }
-    best.distance =
-        eachLane([&](int i) { return best.distance[i] < squaredLimits[i] ? std::sqrt(best.distance[i]) : 1e18f; });
-    return best;
+}
+
+OSGSDF_VECTORISED TriangleTree::Nearest search(const std::vector<Node>& nodes, const std::uint32_t* members,
+                                               const Frame* frames, const LanePoints& points, const Lanes& limits)
+{
+    NearestSearch best(frames, points, limits);
+    traverse(nodes, points, best.squaredDistances(), [&](const Node& leaf) {
+        for (std::uint32_t i = leaf.first; i < leaf.first + leaf.count; ++i)
+            best.test(members[i]);
+        return true;
+    });
+    return best.result();
+}
+
+OSGSDF_VECTORISED std::vector<std::uint32_t> gather(const std::vector<Node>& nodes, const std::uint32_t* members,
+                                                    const LanePoints& points, const Lanes& reach, std::size_t most)
+{
+    std::vector<std::uint32_t> found;
+    traverse(nodes, points, eachLane([&](int i) { return reach[i] * reach[i]; }), [&](const Node& leaf) {
+        found.insert(found.end(), members + leaf.first, members + leaf.first + leaf.count);
+        return found.size() <= most;
+    });
+    return found;
 }
 
 }
@@ -192,11 +183,14 @@ TriangleTree::TriangleTree(const std::vector<Triangle>& triangles)
     osg::BoundingBoxf whole;
     double squaredLengths = 0.0;
     _triangles.reserve(triangles.size());
+    _frames.reserve(triangles.size());
     for (const Triangle& triangle : triangles)
     {
         for (const osg::Vec3f& corner : triangle)
             whole.expandBy(corner);
-        const Prepared& prepared = _triangles.emplace_back(prepare(triangle));
+        const Prepared& prepared = _triangles.emplace_back(
+            Prepared{triangle[0], {triangle[1] - triangle[0], triangle[2] - triangle[1], triangle[0] - triangle[2]}});
+        _frames.push_back(frameOf(triangle));
         squaredLengths += prepared.edges[0].length2() + prepared.edges[1].length2();
     }
     if (triangles.empty())
@@ -218,7 +212,7 @@ TriangleTree::TriangleTree(const std::vector<Triangle>& triangles)
             _nodes[index].box.expandBy(piece->box);
             centers.expandBy(piece->box.center());
         }
-        fitDisc(_nodes[index], &*begin, triangles, _triangles.data());
+        fitDisc(_nodes[index], &*begin, triangles, _frames.data());
         if (count <= leafSize)
             continue;
         const int axis = longestAxis(centers);
@@ -235,7 +229,18 @@ TriangleTree::TriangleTree(const std::vector<Triangle>& triangles)
 
 TriangleTree::Nearest TriangleTree::nearest(const LanePoints& points, const Lanes& limits) const
 {
-    return search(_nodes, _members.data(), _triangles.data(), points, limits);
+    return search(_nodes, _members.data(), _frames.data(), points, limits);
+}
+
+std::optional<std::vector<std::uint32_t>> TriangleTree::within(const LanePoints& points, const Lanes& reach,
+                                                               std::size_t most) const
+{
+    std::vector<std::uint32_t> found = gather(_nodes, _members.data(), points, reach, most);
+    if (found.size() > most)
+        return {};
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
 }
 
 }
