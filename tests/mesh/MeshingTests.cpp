@@ -129,6 +129,13 @@ TEST(Meshing, MassPropertiesMatchClosedForms)
     EXPECT_NEAR(meshOf("Cone { Height 2 }", 0.0005).centerOfMass.z(), -0.5, 5e-4);
 }
 
+TEST(Meshing, FlatFacesHaveNoLargeFolds)
+{
+    for (const double tolerance : {0.0012, 0.002, 0.003, 0.004})
+        EXPECT_NEAR(meshOf("Box { Size 1 2 3 Rotation 10 20 30 Position 1 2 3 }", tolerance).area, 22.0,
+                    30 * tolerance);
+}
+
 TEST(Meshing, DrilledBlockKeepsItsCornersWithFewTriangles)
 {
     const Tessellation mesh = meshOf("Subtract { Box { Size 2 2 1 } Cylinder { Radius 0.4 Height 1 } Cylinder { Radius "

@@ -17,26 +17,47 @@ struct CornerTable
     explicit CornerTable(const ContourMesh& mesh) : opposite(mesh.corners.size()), cornerOf(mesh.vertices.size(), none)
     {
         const Corners& vertexOf = mesh.corners;
-        Corners sibling(vertexOf.size());
-        for (std::uint32_t corner = 0; corner < vertexOf.size(); ++corner)
-            sibling[corner] = std::exchange(cornerOf[vertexOf[corner]], corner);
+        // Each vertex lists the edges to higher ones that still lack their reverse. The lists are linked by `opposite`.
+        Corners unpaired(mesh.vertices.size(), none);
+        std::size_t pairs = 0;
         for (std::uint32_t corner = 0; corner < vertexOf.size(); ++corner)
         {
-            std::uint32_t other = cornerOf[vertexOf[previousCorner(corner)]];
-            while (other != none && vertexOf[nextCorner(other)] != vertexOf[nextCorner(corner)])
-                other = sibling[other];
-            if (other == none)
-                throw Error(discontinuousFieldMessage);
-            opposite[corner] = previousCorner(other);
+            cornerOf[vertexOf[corner]] = corner;
+            const std::uint32_t from = vertexOf[nextCorner(corner)], to = vertexOf[previousCorner(corner)];
+            std::uint32_t* link = &unpaired[std::min(from, to)];
+            while (*link != none && (vertexOf[nextCorner(*link)] != to || vertexOf[previousCorner(*link)] != from))
+                link = &opposite[*link];
+            if (const std::uint32_t other = *link; other == none)
+            {
+                *link = corner;
+                opposite[corner] = none;
+            }
+            else
+            {
+                *link = opposite[other];
+                join(corner, other);
+                ++pairs;
+            }
         }
+        if (2 * pairs != vertexOf.size())
+            throw Error(discontinuousFieldMessage);
     }
 
-    /** The corners around a vertex, in order. */
+    /** Visits the corners around a vertex, anticlockwise. */
+    template <class Visit>
+    void forEachCorner(std::uint32_t vertex, Visit visit) const
+    {
+        const std::uint32_t first = cornerOf[vertex];
+        std::uint32_t corner = first;
+        do
+            visit(corner);
+        while ((corner = nextCorner(opposite[nextCorner(corner)])) != first);
+    }
+
     void gatherRing(std::uint32_t vertex, Corners& ring) const
     {
-        ring.assign(1, cornerOf[vertex]);
-        for (std::uint32_t corner = 0; (corner = nextCorner(opposite[nextCorner(ring.back())])) != ring.front();)
-            ring.push_back(corner);
+        ring.clear();
+        forEachCorner(vertex, [&](std::uint32_t corner) { ring.push_back(corner); });
     }
 
     void join(std::uint32_t a, std::uint32_t b)

@@ -25,30 +25,43 @@ int sampleOfCorner(int corner)
 /** In lattice units. The bounds of a complex leaf are too loose to settle a larger cube quickly. */
 constexpr int maxComplexSide = 16;
 
+/** Each sample's offset from the middle one along each axis. The padding has 0. */
+constexpr std::array<std::array<float, 32>, 3> sampleSigns = [] {
+    std::array<std::array<float, 32>, 3> signs{};
+    for (int axis = 0, stride = 1; axis < 3; ++axis, stride *= 3)
+        for (int i = 0; i < sampleCount; ++i)
+            signs[axis][i] = static_cast<float>(i / stride % 3 - 1);
+    return signs;
+}();
+
 /** Fits a linear function by least squares. Returns the largest residual, and the length of the gradient. */
-std::pair<float, float> fitPlane(const std::array<float, 32>& values, float spacing)
+OSGSDF_VECTORISED std::pair<float, float> fitPlane(const std::array<float, 32>& values, float spacing)
 {
-    const auto offset = [](int i) -> osg::Vec3f { return toVec3d(offsetOfSample(i)) - osg::Vec3d(1, 1, 1); };
-    float mean = 0.0f;
-    osg::Vec3f gradient;
-    for (int i = 0; i < sampleCount; ++i)
-    {
-        mean += values[i] / sampleCount;
-        gradient += offset(i) * (values[i] / 18.0f);
-    }
-    float residual = 0.0f;
-    for (int i = 0; i < sampleCount; ++i)
-        residual = std::max(residual, std::abs(values[i] - mean - gradient * offset(i)));
-    return {residual, gradient.length() / spacing};
+    const auto sumOf = [](auto term) {
+        return mean(eachLane([&](int i) { return term(i) + term(i + 8) + term(i + 16) + term(i + 24); })) * laneCount;
+    };
+    // The padding repeats the middle sample.
+    const float middle = (sumOf([&](int i) { return values[i]; }) - (32 - sampleCount) * values[31]) / sampleCount;
+    const auto slope = [&](int axis) { return sumOf([&](int i) { return values[i] * sampleSigns[axis][i]; }) / 18; };
+    const osg::Vec3f gradient(slope(0), slope(1), slope(2));
+    const auto residual = [&](int i) {
+        return std::abs(values[i] - middle -
+                        gradient * osg::Vec3f(sampleSigns[0][i], sampleSigns[1][i], sampleSigns[2][i]));
+    };
+    const Lanes residuals = eachLane([&](int i) {
+        return glsl::max(glsl::max(residual(i), residual(i + 8)), glsl::max(residual(i + 16), residual(i + 24)));
+    });
+    return {highest(residuals), gradient.length() / spacing};
 }
 
 /** The trilinear interpolant of a cube's corners. `at` runs from -1 to 1. */
-float interpolate(const Lanes& corners, const osg::Vec3f& at)
+Lanes interpolate(const Lanes& corners, const LanePoints& at)
 {
-    return mean(eachLane([&](int i) {
-        return corners[i] * (1 + cornerSigns.x[i] * at.x()) * (1 + cornerSigns.y[i] * at.y()) *
-               (1 + cornerSigns.z[i] * at.z());
-    }));
+    return eachLane([&](int i) {
+        const auto alongX = [&](int c) { return corners[c] * (1 - at.x[i]) + corners[c + 1] * (1 + at.x[i]); };
+        const auto alongY = [&](int c) { return alongX(c) * (1 - at.y[i]) + alongX(c + 2) * (1 + at.y[i]); };
+        return (alongY(0) * (1 - at.z[i]) + alongY(4) * (1 + at.z[i])) / 8;
+    });
 }
 
 }
@@ -112,14 +125,21 @@ const std::array<CubeSplitter::Octant, laneCount>& CubeSplitter::split(const Cub
 
 CubeSplitter::Values CubeSplitter::sample(const Cube& cube, const Instructions& instructions) const
 {
+    // Every cube rounds the coordinates of a lattice point alike.
+    std::array<osg::Vec3f, 3> diagonal;
+    for (int i = 0; i < 3; ++i)
+        diagonal[i] = _lattice.toUnit(toVec3d(cube.corner + osg::Vec3i(i, i, i) * (cube.side / 2)));
     Values values{};
     for (int first = 0; first < sampleCount; first += laneCount)
     {
-        const auto latticePointOf = [&](int i) {
-            return cube.corner + offsetOfSample((first + i) % sampleCount) * (cube.side / 2);
+        const auto along = [&](int axis) {
+            const float low = diagonal[0][axis], middle = diagonal[1][axis], high = diagonal[2][axis];
+            return eachLane([&](int i) {
+                const float sign = sampleSigns[axis][first + i];
+                return sign < 0.0f ? low : sign > 0.0f ? high : middle;
+            });
         };
-        const LanePoints points =
-            lanePoints([&](int i) -> osg::Vec3f { return _lattice.toUnit(toVec3d(latticePointOf(i))); });
+        const LanePoints points{along(0), along(1), along(2)};
         LaneSamples samples = evaluate(_tape, instructions, points);
         samples.value = scaled(samples.value, 1.0f, -_context.solid.isovalue);
         Lanes value = _context.clip(samples, points).value;
@@ -130,15 +150,17 @@ CubeSplitter::Values CubeSplitter::sample(const Cube& cube, const Instructions& 
             const Lanes canonical = _context.sample(points).value;
             value = eachLane([&](int i) { return isNearZero(value[i]) ? canonical[i] : value[i]; });
         }
-        for (int i = 0; i < laneCount; ++i)
-        {
-            const osg::Vec3i point = latticePointOf(i);
-            // The root's boundary counts as outside, so that the mesh is always closed.
-            const bool isOnBoundary = std::min({point.x(), point.y(), point.z()}) == 0 ||
-                                      std::max({point.x(), point.y(), point.z()}) == _lattice.rootSide;
-            values[first + i] = isOnBoundary ? std::abs(value[i]) : value[i];
-        }
+        std::copy(value.begin(), value.end(), values.begin() + first);
     }
+    // The root's boundary counts as outside, so that the mesh is always closed.
+    const auto touchesBoundary = [&](const osg::Vec3i& corner, int side) {
+        return std::min({corner.x(), corner.y(), corner.z()}) == 0 ||
+               std::max({corner.x(), corner.y(), corner.z()}) + side == _lattice.rootSide;
+    };
+    if (touchesBoundary(cube.corner, cube.side))
+        for (int i = 0; i < sampleCount; ++i)
+            if (touchesBoundary(cube.corner + offsetOfSample(i) * (cube.side / 2), 0))
+                values[i] = std::abs(values[i]);
     return values;
 }
 
@@ -221,9 +243,10 @@ bool CubeSplitter::hidesFeature(const Octant& octant, const osg::Vec3f& center, 
                           mean(eachLane([&](int i) { return octant.corners[i] * cornerSigns.z[i]; })));
     const float slope = rise.length() / halfSide;
     const float near = octant.cube.hasSurface() ? slope * static_cast<float>(_context.tolerance) : 0.0f;
+    const Lanes interpolated = interpolate(octant.corners, places);
     for (int i = 0; i < laneCount; ++i)
     {
-        const float expected = interpolate(octant.corners, laneOf(places, i));
+        const float expected = interpolated[i];
         const float low = std::max(bounds.low[i] - _context.solid.isovalue, toRegion[i] - radius);
         const float high = std::max(bounds.high[i] - _context.solid.isovalue, toRegion[i] + radius);
         if ((expected >= near && high < -_tape.epsilon) || (expected < -near && low > _tape.epsilon))

@@ -39,46 +39,101 @@ struct LoopLink
     bool isFaceAmbiguous = false;
 };
 
-/** The cube of this side that holds a lattice point, or else the larger leaf that does. */
-std::uint32_t findCube(const ContourOctree& tree, const osg::Vec3i& point, int side)
+/** Finds the cubes around one. It starts from their common ancestor, which is mostly the parent. */
+class NeighborFinder
 {
-    std::uint32_t index = 0;
-    for (int half = tree.cubes[0].side / 2; half >= side && tree.cubes[index].children != 0; half /= 2)
-        index = tree.cubes[index].children +
-                ((point.x() & half ? 1 : 0) | (point.y() & half ? 2 : 0) | (point.z() & half ? 4 : 0));
-    return index;
+public:
+    explicit NeighborFinder(const ContourOctree& tree) : _cubes(tree.cubes) {}
+
+    /** It is quickest if that is near the last one. */
+    void moveTo(const Cube& cube)
+    {
+        _depth = sharedDepth(cube.corner);
+        _corner = cube.corner;
+        for (int half = _cubes[_path[_depth]].side / 2; half >= cube.side; half /= 2, ++_depth)
+            _path[_depth + 1] = childOf(_path[_depth], _corner, half);
+    }
+
+    /** The cube of this side that holds a lattice point, or else the larger leaf that does. */
+    std::uint32_t find(const osg::Vec3i& point, int side) const
+    {
+        std::uint32_t index = _path[sharedDepth(point)];
+        for (int half = _cubes[index].side / 2; half >= side && _cubes[index].children != 0; half /= 2)
+            index = childOf(index, point, half);
+        return index;
+    }
+
+private:
+    std::uint32_t childOf(std::uint32_t index, const osg::Vec3i& point, int half) const
+    {
+        return _cubes[index].children +
+               ((point.x() & half ? 1 : 0) | (point.y() & half ? 2 : 0) | (point.z() & half ? 4 : 0));
+    }
+
+    int sharedDepth(const osg::Vec3i& point) const
+    {
+        const int difference = (point.x() ^ _corner.x()) | (point.y() ^ _corner.y()) | (point.z() ^ _corner.z());
+        int depth = _depth;
+        while (depth > 0 && difference >= _cubes[0].side >> depth)
+            --depth;
+        return depth;
+    }
+
+    const std::vector<Cube>& _cubes;
+    /** From the root to the current cube. */
+    std::array<std::uint32_t, 32> _path = {};
+    int _depth = 0;
+    osg::Vec3i _corner;
+};
+
+/** Four of a cube's edges run along each axis. */
+constexpr int firstCornerOf(int edge)
+{
+    return (edge & 1) << (edge / 4 + 1) % 3 | (edge >> 1 & 1) << (edge / 4 + 2) % 3;
 }
 
+/** For each pattern of signs at a cube's corners, its edges whose ends differ, and then 12. */
+constexpr std::array<std::array<std::uint8_t, 13>, 256> crossedEdges = [] {
+    std::array<std::array<std::uint8_t, 13>, 256> table{};
+    for (int inside = 0; inside < 256; ++inside)
+    {
+        int count = 0;
+        for (std::uint8_t edge = 0; edge < 12; ++edge)
+            if (((inside >> firstCornerOf(edge) ^ inside >> (firstCornerOf(edge) | 1 << edge / 4)) & 1) != 0)
+                table[inside][count++] = edge;
+        table[inside][count] = 12;
+    }
+    return table;
+}();
+
 /** Appends the crossings that a cube owns. An edge belongs to the first of the smallest cubes around it. */
-void addCrossings(const ContourOctree& tree, std::uint32_t index, std::vector<EdgeCrossing>& crossings)
+void addCrossings(const ContourOctree& tree, std::uint32_t index, NeighborFinder& finder,
+                  std::vector<EdgeCrossing>& crossings)
 {
     const Cube& cube = tree.cubes[index];
-    for (int edge = 0; edge < 12; ++edge)
+    finder.moveTo(cube);
+    const auto offsetOf = [&](int corner) { return osg::Vec3i(corner & 1, corner >> 1 & 1, corner >> 2) * cube.side; };
+    for (const std::uint8_t* edge = crossedEdges[cube.inside].data(); *edge < 12; ++edge)
     {
-        const int axis = edge / 4;
-        const int u = (axis + 1) % 3;
-        const int v = (axis + 2) % 3;
-        const int first = (edge & 1) << u | (edge >> 1 & 1) << v;
+        const int axis = *edge / 4;
+        const int u = 1 << (axis + 1) % 3;
+        const int v = 1 << (axis + 2) % 3;
+        const int first = firstCornerOf(*edge);
         const bool startsInside = (cube.inside >> first & 1) != 0;
-        if (startsInside == ((cube.inside >> (first | 1 << axis) & 1) != 0))
-            continue;
-        osg::Vec3i start = cube.corner + osg::Vec3i(first & 1, first >> 1 & 1, first >> 2) * cube.side;
+        const osg::Vec3i start = cube.corner + offsetOf(first);
+        const std::array around{0, u, u | v, v};
         EdgeCrossing crossing{};
         bool isOwner = true;
         for (int i = 0; i < 4 && isOwner; ++i)
         {
-            osg::Vec3i corner = start;
-            corner[u] -= i == 1 || i == 2 ? cube.side : 0;
-            corner[v] -= i >= 2 ? cube.side : 0;
             const std::uint32_t other = crossing.cubes[i] =
-                corner == cube.corner ? index : findCube(tree, corner, cube.side);
+                around[i] == first ? index : finder.find(start - offsetOf(around[i]), cube.side);
             isOwner = tree.cubes[other].side > cube.side || (tree.cubes[other].children == 0 && other >= index);
         }
         if (!isOwner)
             continue;
         crossing.inner = toVec3d(start);
-        start[axis] += cube.side;
-        crossing.outer = toVec3d(start);
+        crossing.outer = toVec3d(start + offsetOf(1 << axis));
         if (!startsInside)
         {
             std::swap(crossing.inner, crossing.outer);
@@ -92,32 +147,47 @@ void addCrossings(const ContourOctree& tree, std::uint32_t index, std::vector<Ed
 void findRoots(const MeshingContext& context, const ContourOctree& tree, EdgeCrossing* crossings, int count)
 {
     const auto crossing = [&](int i) -> EdgeCrossing& { return crossings[std::min(i, count - 1)]; };
-    const auto edgeVector = [&](int i) { return osg::Vec3d(crossing(i).outer - crossing(i).inner) * tree.spacing; };
-    Lanes low = allLanes(0.0f);
-    Lanes high = allLanes(1.0f);
-    Lanes t = allLanes(0.5f);
-    for (int iteration = 0, unconverged = count; iteration < 24 && unconverged > 0; ++iteration)
+    const LanePoints start = lanePoints([&](int i) -> osg::Vec3f { return tree.toUnit(crossing(i).inner); });
+    const LanePoints edge = scaled(lanePoints([&](int i) { return crossing(i).outer - crossing(i).inner; }),
+                                   static_cast<float>(tree.spacing));
+    const Lanes length = eachLane([&](int i) { return std::abs(edge.x[i] + edge.y[i] + edge.z[i]); });
+    const auto precision = static_cast<float>(0.02 * context.tolerance);
+    Lanes low = allLanes(0.0f), high = allLanes(1.0f), t = allLanes(0.5f), next = t;
+    LaneSamples samples{};
+    for (int iteration = 0; iteration < 24; ++iteration)
     {
-        const LanePoints points =
-            lanePoints([&](int i) -> osg::Vec3f { return tree.toUnit(crossing(i).inner) + edgeVector(i) * t[i]; });
-        const LaneSamples samples = context.sample(points);
-        unconverged = 0;
-        for (int i = 0; i < count; ++i)
+        const auto along = [&](const Lanes& from, const Lanes& by) {
+            return eachLane([&](int i) { return from[i] + by[i] * t[i]; });
+        };
+        samples = context.sample({along(start.x, edge.x), along(start.y, edge.y), along(start.z, edge.z)});
+        const bool mustBisect = iteration % 4 == 3;
+        int unconverged = 0;
+        OSGSDF_KEEP_LOOP
+        for (int i = 0; i < laneCount; ++i)
         {
-            const osg::Vec3d gradient = laneOf(samples.gradient, i);
-            (samples.value[i] < 0.0f ? low : high)[i] = t[i];
-            const auto newton = static_cast<float>(t[i] - samples.value[i] / (gradient * edgeVector(i)));
-            const float next =
-                newton >= low[i] && newton <= high[i] && iteration % 4 != 3 ? newton : 0.5f * (low[i] + high[i]);
-            const bool hasConverged = std::abs(next - t[i]) * edgeVector(i).length() < 0.02 * context.tolerance;
-            // The margin keeps the crossings of the edges around one corner from coinciding.
-            const double margin = 0.01 * tree.spacing / edgeVector(i).length();
-            crossing(i).point =
-                tree.toUnit(crossing(i).inner) + edgeVector(i) * std::clamp<double>(next, margin, 1.0 - margin);
-            crossing(i).normal = safeNormalize(gradient);
-            t[i] = hasConverged ? t[i] : next;
+            const float at = t[i], value = samples.value[i], oldLow = low[i], oldHigh = high[i];
+            const float newLow = value < 0.0f ? at : oldLow, newHigh = value < 0.0f ? oldHigh : at;
+            const float newton = at - value / (laneOf(samples.gradient, i) * laneOf(edge, i));
+            const int isSafe = int(newton >= newLow) & int(newton <= newHigh) &
+                               (int(!mustBisect) | int(std::abs(newton - at) * length[i] < precision));
+            const float step = isSafe != 0 ? newton : 0.5f * (newLow + newHigh);
+            const bool hasConverged = std::abs(step - at) * length[i] < precision;
+            low[i] = newLow;
+            high[i] = newHigh;
+            next[i] = step;
+            t[i] = hasConverged ? at : step;
             unconverged += hasConverged ? 0 : 1;
         }
+        if (unconverged == 0)
+            break;
+    }
+    for (int i = 0; i < count; ++i)
+    {
+        // The margin keeps the crossings of the edges around one corner from coinciding.
+        const double margin = 0.01 * tree.spacing / length[i];
+        crossing(i).point = tree.toUnit(crossing(i).inner) +
+                            osg::Vec3d(laneOf(edge, i)) * std::clamp<double>(next[i], margin, 1.0 - margin);
+        crossing(i).normal = safeNormalize(laneOf(samples.gradient, i));
     }
 }
 
@@ -133,20 +203,28 @@ public:
     {
         _crossings =
             _context.collect<EdgeCrossing>(_tree.cubes.size(), 0.35, 0.5, [&](auto begin, auto end, auto& found) {
+                NeighborFinder finder(_tree);
                 for (auto cube = static_cast<std::uint32_t>(begin); cube < end; ++cube)
                     if (_tree.cubes[cube].hasSurface())
-                        addCrossings(_tree, cube, found);
+                        addCrossings(_tree, cube, finder, found);
                 for (std::size_t first = 0; first < found.size(); first += laneCount)
                     findRoots(_context, _tree, &found[first],
                               std::min(laneCount, static_cast<int>(found.size() - first)));
             });
         sortLinksByCube();
-        _context.forEachChunk(_tree.cubes.size(), 8192, 0.52, 0.55, [&](std::size_t begin, std::size_t end) {
-            for (auto cube = static_cast<std::uint32_t>(begin); cube < end; ++cube)
-                linkLoops(cube);
-        });
+        forEachInParallel(_tree.cubes.size(), 0.52, 0.55, [&](std::uint32_t cube) { linkLoops(cube); });
         _vertexOfLoop.assign(_links.size(), none);
-        forEachCrossing(0.55, 0.6, [&](std::uint32_t index) { addPolygon(_crossings[index]); });
+        // A closed mesh of quads has about as many vertices as faces, and fans add some.
+        const std::size_t expected = _crossings.size() + _crossings.size() / 4;
+        _mesh.vertices.reserve(expected);
+        _mesh.quadrics.reserve(expected);
+        _mesh.corners.reserve(6 * expected);
+        _firstCorner.resize(_crossings.size(), none);
+        // Only the numbering is serial.
+        forEachCrossing(0.55, 0.57, [&](std::uint32_t index) { addPolygon(index); });
+        forEachInParallel(_loops.size(), 0.57, 0.59,
+                          [&](std::uint32_t i) { placeVertex(_loops[i].first, _tree.cubes[_loops[i].second]); });
+        forEachInParallel(_crossings.size(), 0.59, 0.6, [&](std::uint32_t i) { chooseDiagonal(i); });
         return std::move(_mesh);
     }
 
@@ -165,6 +243,15 @@ private:
                 _context.reportProgress(from + (to - from) * index / static_cast<double>(_crossings.size()));
             visit(index);
         }
+    }
+
+    template <class Visit>
+    void forEachInParallel(std::size_t count, double from, double to, Visit visit)
+    {
+        _context.forEachChunk(count, chunkFor(count), from, to, [&](std::size_t begin, std::size_t end) {
+            for (auto index = static_cast<std::uint32_t>(begin); index < end; ++index)
+                visit(index);
+        });
     }
 
     /** A counting sort. */
@@ -247,11 +334,19 @@ private:
         return static_cast<std::uint32_t>(_mesh.vertices.size() - 1);
     }
 
-    /** Moves from the mass point towards the QEF's minimizer, but not out of the cube. */
-    std::uint32_t vertexOfLoop(std::uint32_t loop, const Cube& cube)
+    std::uint32_t vertexOfLoop(std::uint32_t loop, std::uint32_t cube)
     {
-        if (_vertexOfLoop[loop] != none)
-            return _vertexOfLoop[loop];
+        if (_vertexOfLoop[loop] == none)
+        {
+            _vertexOfLoop[loop] = addVertex({}, {});
+            _loops.emplace_back(loop, cube);
+        }
+        return _vertexOfLoop[loop];
+    }
+
+    /** Moves from the mass point towards the QEF's minimizer, but not out of the cube. */
+    void placeVertex(std::uint32_t loop, const Cube& cube)
+    {
         Quadric qef;
         osg::Vec3d sum;
         double count = 0.0;
@@ -272,7 +367,8 @@ private:
                            step[axis]);
         const osg::BoundingBoxd box(low, low + osg::Vec3d(1, 1, 1) * (cube.side * _tree.spacing));
         const osg::Vec3d point = clampedTo(grown(box, -0.005 * _tree.spacing), massPoint + step * std::max(t, 0.0));
-        return _vertexOfLoop[loop] = addVertex(point, qef);
+        _mesh.vertices[_vertexOfLoop[loop]] = point;
+        _mesh.quadrics[_vertexOfLoop[loop]] = qef;
     }
 
     /** Two segments on one face would join the same two vertices twice, so each gets a vertex of its own. */
@@ -287,8 +383,9 @@ private:
         return known->second;
     }
 
-    void addPolygon(const EdgeCrossing& crossing)
+    void addPolygon(std::uint32_t index)
     {
+        const EdgeCrossing& crossing = _crossings[index];
         std::array<std::uint32_t, 8> polygon{};
         std::size_t count = 0;
         bool isRegular = true;
@@ -299,7 +396,7 @@ private:
             if (isRepeated(crossing, i))
                 continue;
             const LoopLink& link = _links[crossing.links[i]];
-            polygon[count++] = vertexOfLoop(link.loop, cube);
+            polygon[count++] = vertexOfLoop(link.loop, crossing.cubes[i]);
             if (!link.isFaceAmbiguous)
                 continue;
             // Both cubes identify a segment by the link that ends it in the cube with the lower index.
@@ -309,23 +406,34 @@ private:
         }
 
         std::vector<std::uint32_t>& corners = _mesh.corners;
-        // A quad is split along the diagonal that is closer to the tangent plane.
         if (isRegular && count == 4)
         {
-            const auto diagonalError = [&](int i) {
-                return std::abs(
-                    ((_mesh.vertices[polygon[i]] + _mesh.vertices[polygon[i + 2]]) / 2 - osg::Vec3d(crossing.point)) *
-                    osg::Vec3d(crossing.normal));
-            };
-            const int first = diagonalError(0) <= diagonalError(1) ? 0 : 1;
-            corners.insert(corners.end(), {polygon[first], polygon[first + 1], polygon[first + 2], polygon[first],
-                                           polygon[first + 2], polygon[(first + 3) % 4]});
+            _firstCorner[index] = static_cast<std::uint32_t>(corners.size());
+            for (const int i : {0, 1, 2, 0, 2, 3})
+                corners.push_back(polygon[i]);
             return;
         }
         // Any other polygon becomes a fan, since its diagonal could also belong to another polygon.
         const std::uint32_t center = addVertex(crossing.point, Quadric(crossing.point, crossing.normal, 0.25));
         for (std::size_t i = 0; i < count; ++i)
             corners.insert(corners.end(), {center, polygon[i], polygon[(i + 1) % count]});
+    }
+
+    /** A quad is split along the diagonal that is closer to the tangent plane. */
+    void chooseDiagonal(std::uint32_t index)
+    {
+        if (_firstCorner[index] == none)
+            return;
+        const EdgeCrossing& crossing = _crossings[index];
+        std::uint32_t* corners = &_mesh.corners[_firstCorner[index]];
+        const std::array quad{corners[0], corners[1], corners[2], corners[5]};
+        const auto diagonalError = [&](int i) {
+            return std::abs(((_mesh.vertices[quad[i]] + _mesh.vertices[quad[i + 2]]) / 2 - osg::Vec3d(crossing.point)) *
+                            osg::Vec3d(crossing.normal));
+        };
+        const int first = diagonalError(0) <= diagonalError(1) ? 0 : 1;
+        for (const int i : {0, 1, 2, 0, 2, 3})
+            *corners++ = quad[(first + i) % 4];
     }
 
     const MeshingContext& _context;
@@ -335,6 +443,10 @@ private:
     std::vector<std::uint32_t> _firstLink;
     std::vector<LoopLink> _links;
     std::vector<std::uint32_t> _vertexOfLoop;
+    /** Each loop and its cube. */
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> _loops;
+    /** For each crossing, where the two triangles of its quad begin, or `none` for a fan. */
+    std::vector<std::uint32_t> _firstCorner;
     std::unordered_map<std::uint32_t, std::uint32_t> _vertexOfSegment;
     ContourMesh _mesh;
 };

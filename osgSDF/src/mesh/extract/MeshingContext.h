@@ -11,6 +11,12 @@ constexpr std::size_t maxTriangles = 20000000;
 Error toleranceTooSmall(const std::string& cause = "meshing would pass the limit of " + std::to_string(maxTriangles) +
                                                    " triangles");
 
+/** How many of `count` small jobs to give a thread at once: few enough that a small mesh keeps several threads busy. */
+inline std::size_t chunkFor(std::size_t count)
+{
+    return std::clamp<std::size_t>(count / 256 * laneCount, 512, 8192);
+}
+
 /**
  * What every stage of meshing one solid needs: the field, the tolerance, and parallel loops that report progress.
  * Lengths are in unit space. A loop moves the progress from `from` to `to`, and throws Error if the user cancels.
@@ -18,7 +24,10 @@ Error toleranceTooSmall(const std::string& cause = "meshing would pass the limit
 struct MeshingContext
 {
     /** The solid's field, clipped to the region. */
-    LaneSamples sample(const LanePoints& points) const { return clip(solid.sample(points), points); }
+    LaneSamples sample(const LanePoints& points) const
+    {
+        return region.valid() ? clip(solid.sample(points), points) : solid.sample(points);
+    }
     LaneSamples clip(LaneSamples samples, const LanePoints& points) const;
     /** The signed distance to the region's box. */
     LaneSamples sampleRegion(const LanePoints& points) const;
@@ -50,7 +59,7 @@ struct MeshingContext
     template <class Result, class Find>
     std::vector<Result> collect(std::size_t count, double from, double to, Find find) const
     {
-        constexpr std::size_t chunk = 8192;
+        const std::size_t chunk = chunkFor(count);
         std::vector<std::vector<Result>> parts(count / chunk + 1);
         std::atomic<std::size_t> total = 0;
         forEachChunk(count, chunk, from, to, [&](std::size_t begin, std::size_t end) {

@@ -1,14 +1,14 @@
 // Simplifies a mesh by edge collapses with quadric error metrics (Garland and Heckbert, 1997). There is no priority
 // queue: vertices are visited in rounds, in parallel, and each collapse is checked against the field.
 
+#include <osgSDF/src/mesh/extract/CollapseCheck.h>
 #include <osgSDF/src/mesh/extract/CornerTable.h>
 
 namespace osgSDF {
 namespace {
 
-/** In tolerances: how far a vertex may be from its quadric's planes, and a triangle's probes from the surface. */
+/** In tolerances: how far a vertex may be from its quadric's planes. */
 constexpr double maxQuadricError = 0.55;
-constexpr double maxFieldError = 0.7;
 constexpr std::size_t maxValence = 24;
 
 /** Works on a range of vertices. It changes only triangles that lie wholly in it, so ranges can run in parallel. */
@@ -17,8 +17,9 @@ class EdgeCollapser
 public:
     EdgeCollapser(const MeshingContext& context, ContourMesh& mesh, CornerTable& table, std::vector<char>& isActive,
                   std::uint32_t begin, std::uint32_t end)
-        : _context(context), _vertices(mesh.vertices), _quadrics(mesh.quadrics), _vertexOf(mesh.corners), _table(table),
-          _isActive(isActive), _begin(begin), _end(end)
+        : _maxSquaredError(osg::square(maxQuadricError * context.tolerance)), _vertices(mesh.vertices),
+          _quadrics(mesh.quadrics), _vertexOf(mesh.corners), _table(table), _isActive(isActive), _begin(begin),
+          _end(end), _check(context), _visitor(end - begin, 0)
     {
     }
 
@@ -39,11 +40,26 @@ public:
     }
 
 private:
-    bool isInRange(const Corners& ring) const
+    /** A corner at a vertex, and the vertex at the other end of the edge that leaves it. */
+    struct Spoke
     {
-        return std::all_of(ring.begin(), ring.end(), [&](std::uint32_t corner) {
-            return _vertexOf[nextCorner(corner)] - _begin < _end - _begin;
+        std::uint32_t corner;
+        std::uint32_t end;
+    };
+    using Ring = std::vector<Spoke>;
+
+    /** The spokes of a vertex, in order. Returns whether they are all in the range. */
+    bool gatherRing(std::uint32_t vertex, Ring& ring) const
+    {
+        ring.clear();
+        bool isInRange = true;
+        _table.forEachCorner(vertex, [&](std::uint32_t corner) {
+            Spoke& spoke = ring.emplace_back();
+            spoke.corner = corner;
+            spoke.end = _vertexOf[nextCorner(corner)];
+            isInRange &= spoke.end - _begin < _end - _begin;
         });
+        return isInRange;
     }
 
     /** Tries to collapse the vertex along each of its edges, shortest first. */
@@ -51,19 +67,23 @@ private:
     {
         if (hasAbsorbed[vertex - _begin])
             return _nextRound.push_back(vertex);
-        _table.gatherRing(vertex, _ring);
-        if (!isInRange(_ring))
+        if (!gatherRing(vertex, _ring))
             return;
-        _edges.clear();
-        for (const std::uint32_t corner : _ring)
-            _edges.emplace_back((_vertices[_vertexOf[nextCorner(corner)]] - _vertices[vertex]).length2(), corner);
-        std::sort(_edges.begin(), _edges.end());
+        ++_visits;
         bool mustWait = false;
-        for (const auto& [length, corner] : _edges)
+        _lengths.clear();
+        for (const Spoke& spoke : _ring)
         {
-            const std::uint32_t other = _vertexOf[nextCorner(corner)];
-            mustWait |= hasAbsorbed[other - _begin];
-            if (hasAbsorbed[other - _begin] || !tryCollapse(corner))
+            _visitor[spoke.end - _begin] = _visits;
+            const double length = (_vertices[spoke.end] - _vertices[vertex]).length2();
+            mustWait |= hasAbsorbed[spoke.end - _begin];
+            _lengths.push_back(hasAbsorbed[spoke.end - _begin] ? infinity : length);
+        }
+        // Mostly the first will do, so they are not sorted.
+        for (std::size_t i = 0; _lengths[i = shortestSpoke()] < infinity; _lengths[i] = infinity)
+        {
+            const std::uint32_t other = _ring[i].end;
+            if (!tryCollapse(_ring[i].corner))
                 continue;
             hasAbsorbed[other - _begin] = true;
             return;
@@ -73,25 +93,27 @@ private:
         _isActive[vertex] = mustWait ? 1 : 0;
     }
 
+    std::size_t shortestSpoke() const { return std::min_element(_lengths.begin(), _lengths.end()) - _lengths.begin(); }
+
     bool tryCollapse(std::uint32_t corner)
     {
         const std::uint32_t removed = _vertexOf[corner];
         const std::uint32_t kept = _vertexOf[nextCorner(corner)];
         const Quadric quadric = _quadrics[removed] + _quadrics[kept];
-        const double maxSquaredError = std::pow(maxQuadricError * _context.tolerance, 2);
-        const bool keepsPosition = quadric.error(_vertices[kept]) < 1e-3 * maxSquaredError;
+        const bool keepsPosition = quadric.error(_vertices[kept]) < 1e-3 * _maxSquaredError;
         const osg::Vec3d position =
             keepsPosition ? _vertices[kept] : quadric.minimizer((_vertices[removed] + _vertices[kept]) / 2);
         // An edge far below the tolerance holds no feature, whatever its quadric says.
-        const bool isTiny = (_vertices[removed] - _vertices[kept]).length2() < 0.1 * maxSquaredError &&
-                            (position - _vertices[kept]).length2() < maxSquaredError;
-        if (!isTiny && !(quadric.error(position) <= maxSquaredError))
+        const bool isTiny = (_vertices[removed] - _vertices[kept]).length2() < 0.1 * _maxSquaredError &&
+                            (position - _vertices[kept]).length2() < _maxSquaredError;
+        if (!isTiny && !(quadric.error(position) <= _maxSquaredError))
             return false;
 
-        _table.gatherRing(kept, _otherRing);
+        if (!gatherRing(kept, _otherRing))
+            return false;
         const std::size_t valence = _ring.size() + _otherRing.size() - 4;
         if (valence < 3 || valence > std::max({maxValence, _ring.size(), _otherRing.size()}) ||
-            !isInRange(_otherRing) || sharedNeighbors() != 2 || !staysOnSurface(removed, kept, position, keepsPosition))
+            sharedNeighbors() != 2 || !staysOnSurface(removed, kept, position, keepsPosition))
             return false;
 
         const std::uint32_t across = _table.opposite[previousCorner(corner)];
@@ -99,18 +121,17 @@ private:
         const std::uint32_t right = _table.opposite[previousCorner(across)];
         _table.join(left, _table.opposite[nextCorner(corner)]);
         _table.join(right, _table.opposite[nextCorner(across)]);
-        for (const std::uint32_t ringCorner : _ring)
-            _vertexOf[ringCorner] = kept;
+        for (const Spoke& spoke : _ring)
+            _vertexOf[spoke.corner] = kept;
         for (const std::uint32_t live : {nextCorner(left), previousCorner(left), previousCorner(right)})
             _table.cornerOf[_vertexOf[live]] = live;
         _vertexOf[corner - corner % 3] = _vertexOf[across - across % 3] = _table.cornerOf[removed] = none;
         _vertices[kept] = position;
         _quadrics[kept] = quadric;
 
-        _table.gatherRing(kept, _ring);
-        activate(kept);
-        for (const std::uint32_t ringCorner : _ring)
-            activate(_vertexOf[nextCorner(ringCorner)]);
+        for (const Ring* ring : {&_ring, &_otherRing})
+            for (const Spoke& spoke : *ring)
+                activate(spoke.end);
         return true;
     }
 
@@ -124,66 +145,27 @@ private:
     int sharedNeighbors() const
     {
         int count = 0;
-        for (const std::uint32_t a : _ring)
-            for (const std::uint32_t b : _otherRing)
-                count += _vertexOf[nextCorner(a)] == _vertexOf[nextCorner(b)] ? 1 : 0;
+        for (const Spoke& spoke : _otherRing)
+            count += _visitor[spoke.end - _begin] == _visits ? 1 : 0;
         return count;
     }
 
-    /** A point of a changed triangle to check against the field. The normal is zero unless it needs checking too. */
-    struct Probe
-    {
-        osg::Vec3f point;
-        osg::Vec3f normal;
-    };
-
     bool staysOnSurface(std::uint32_t removed, std::uint32_t kept, const osg::Vec3d& position, bool keepsPosition)
     {
-        _probes.clear();
-        bool isFlat = keepsPosition;
-        for (const Corners* ring : {&_ring, &_otherRing})
-            for (std::size_t i = 0; i < ring->size() && (ring == &_ring || !keepsPosition); ++i)
-            {
-                const std::uint32_t corner = (*ring)[i];
-                const std::array ends{_vertexOf[nextCorner(corner)], _vertexOf[previousCorner(corner)]};
-                if (ends[0] == removed || ends[0] == kept || ends[1] == removed || ends[1] == kept)
-                    continue;
-                const osg::Vec3d& a = _vertices[ends[0]];
-                const osg::Vec3d& b = _vertices[ends[1]];
-                const osg::Vec3d before = (a - _vertices[_vertexOf[corner]]) ^ (b - a);
-                const osg::Vec3d after = (a - position) ^ (b - a);
-                const double longest =
-                    std::max({(a - position).length2(), (b - position).length2(), (b - a).length2()});
-                // Reject new slivers, whose normals would be lost to rounding in floats.
-                if (after.length2() < 0.01 * std::pow(_context.tolerance, 2) * longest &&
-                    after.length2() <= before.length2())
-                    return false;
-                const double cosine = before * after / std::sqrt(before.length2() * after.length2() + 1e-300);
-                // Where a cut is flush, the field is zero on a sheet that is no surface, and would allow a fold.
-                if (cosine < -0.999)
-                    return false;
-                isFlat &= cosine > 1.0 - 1e-7;
-                _probes.push_back(
-                    {(position + a + b) / 3, cosine > 0.98 ? osg::Vec3d() : after / (after.length() + 1e-300)});
-                _probes.push_back({(position + a) / 2, {}});
-            }
-        _probes.push_back({position, {}});
-        for (std::size_t first = 0; first < _probes.size() && !isFlat; first += laneCount)
-        {
-            const auto probe = [&](int i) { return _probes[std::min(first + i, _probes.size() - 1)]; };
-            const LaneSamples samples = _context.sample(lanePoints([&](int i) { return probe(i).point; }));
-            for (int i = 0; i < laneCount; ++i)
-            {
-                const osg::Vec3f gradient = laneOf(samples.gradient, i);
-                if (!(std::abs(samples.value[i]) <= maxFieldError * _context.tolerance * gradient.length()) ||
-                    (probe(i).normal != osg::Vec3f() && probe(i).normal * gradient < 0.6f * gradient.length()))
-                    return false;
-            }
-        }
-        return true;
+        _check.begin(position);
+        const auto addTriangles = [&](const Ring& ring, std::uint32_t center, std::uint32_t other) {
+            std::uint32_t last = ring.back().end;
+            for (const Spoke& spoke : ring)
+                if (const std::uint32_t first = std::exchange(last, spoke.end); first != other && last != other)
+                    _check.add(_vertices[center], _vertices[first], _vertices[last]);
+        };
+        addTriangles(_ring, removed, kept);
+        if (!keepsPosition)
+            addTriangles(_otherRing, kept, removed);
+        return _check.staysOnSurface(keepsPosition);
     }
 
-    const MeshingContext& _context;
+    double _maxSquaredError;
     std::vector<osg::Vec3d>& _vertices;
     std::vector<Quadric>& _quadrics;
     Corners& _vertexOf;
@@ -194,10 +176,14 @@ private:
     std::uint32_t _end;
 
     Corners _nextRound;
-    Corners _ring;
-    Corners _otherRing;
-    std::vector<std::pair<double, std::uint32_t>> _edges;
-    std::vector<Probe> _probes;
+    CollapseCheck _check;
+    /** For each vertex of the range, the number of the last visit to one of its neighbours. */
+    std::vector<std::uint32_t> _visitor;
+    std::uint32_t _visits = 0;
+    Ring _ring;
+    Ring _otherRing;
+    /** Squared, for each spoke of `_ring` that is still to be tried. */
+    std::vector<double> _lengths;
 };
 
 /** Whether a component is one of the slivers that a sharp edge breaks into where it is thinner than a cube. */
@@ -272,7 +258,8 @@ void simplify(const MeshingContext& context, ContourMesh& mesh, double firstProg
     std::vector<char> isActive(count, 1);
     // Each pass, a count of ranges and the progress at its end, works across the borders of the pass before. The ranges
     // do not depend on the number of cores, so neither does the result.
-    const std::pair<std::size_t, double> passes[] = {{count / 20000 + 1, 0.85}, {count / 170000 + 1, 0.95}, {1, 1.0}};
+    const std::size_t firstRanges = std::max(count / 20000 + 1, std::min<std::size_t>(count / 2000, 4));
+    const std::pair<std::size_t, double> passes[] = {{firstRanges, 0.85}, {count / 170000 + 1, 0.95}, {1, 1.0}};
     double done = firstProgress;
     for (const auto& pass : passes)
     {
