@@ -10,6 +10,7 @@
 
 #include <deque>
 #include <unordered_map>
+#include <utility>
 
 namespace osgSDF {
 namespace {

@@ -39,6 +39,8 @@ public:
         /** A bit for each octant of the cube in which it can be the nearest. */
         std::uint32_t octants;
     };
+    /** Empty if there are too many to list. */
+    const std::vector<Candidate>& candidates() const { return _candidates; }
 
 private:
     NearbyTriangles below(const BrickCube& cube, const Ceiling& ceiling, float slack) const;

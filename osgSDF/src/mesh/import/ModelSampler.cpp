@@ -40,6 +40,20 @@ osg::Vec3f colorAt(const Model& model, std::size_t triangle, const Triangle& t, 
     return osg::componentMultiply(color, repeatingColor(images, place.x(), place.y(), square * side, side));
 }
 
+/** The colour of all the triangles, if they are listed and have only one. */
+std::optional<osg::Vec3f> onlyColorOf(const Model& model, const NearbyTriangles& triangles)
+{
+    const std::vector<NearbyTriangles::Candidate>& all = triangles.candidates();
+    if (all.empty() || model.colors.empty() || (!model.texCoords.empty() && model.images))
+        return {};
+    const osg::Vec3d& color = model.colors[3 * std::size_t(all[0].triangle)];
+    const bool isUniform = std::all_of(all.begin(), all.end(), [&](const NearbyTriangles::Candidate& candidate) {
+        const osg::Vec3d* corners = &model.colors[3 * std::size_t(candidate.triangle)];
+        return corners[0] == color && corners[1] == color && corners[2] == color;
+    });
+    return isUniform ? std::optional<osg::Vec3f>(color) : std::nullopt;
+}
+
 /** In each lane that `isNearer`, takes `value`, and a gradient along the offset. `direction` is 1 or -1. */
 template <class IsNearer>
 void takeWhere(IsNearer isNearer, const Lanes& value, const Lanes& direction, const Nearest& nearest,
@@ -62,6 +76,7 @@ struct ModelSampler::Local
     ModelSampler& whole;
     std::size_t worker;
     NearbyTriangles boundary, sheets, plates, soup;
+    std::optional<osg::Vec3f> onlyColor = {};
 
     LaneSamples distance(const LanePoints& points) const
     {
@@ -93,6 +108,8 @@ struct ModelSampler::Local
 
     LanePoints color(const LanePoints& points) const
     {
+        if (onlyColor)
+            return allLanes(*onlyColor);
         const Nearest nearest = soup.nearest(points);
         return lanePoints([&](int i) {
             const std::uint32_t triangle = nearest.triangle[i];
@@ -104,12 +121,15 @@ struct ModelSampler::Local
     Local narrow(const BrickCube& cube, bool needsColor, std::size_t newWorker) const
     {
         const NearbyTriangles::Ceiling toBoundary = boundary.ceilingIn(cube);
-        return {whole,
-                newWorker,
-                boundary.narrow(cube, toBoundary),
-                sheets.narrow(cube, toBoundary, whole._halfThickness),
-                plates.narrow(cube, toBoundary, plateHalfThickness),
-                needsColor ? soup.narrow(cube, soup.ceilingIn(cube)) : NearbyTriangles(whole._soupTree)};
+        Local inner{whole,
+                    newWorker,
+                    boundary.narrow(cube, toBoundary),
+                    sheets.narrow(cube, toBoundary, whole._halfThickness),
+                    plates.narrow(cube, toBoundary, plateHalfThickness),
+                    needsColor && !onlyColor ? soup.narrow(cube, soup.ceilingIn(cube))
+                                             : NearbyTriangles(whole._soupTree)};
+        inner.onlyColor = onlyColor ? onlyColor : onlyColorOf(whole._model, inner.soup);
+        return inner;
     }
 
     static BrickSource sourceOf(Local local)
