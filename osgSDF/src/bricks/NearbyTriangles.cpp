@@ -50,11 +50,11 @@ void select(const std::vector<Candidate>& candidates, const osg::Vec3f& center, 
 }
 
 OSGSDF_VECTORISED Nearest nearestCandidate(const std::vector<Candidate>& candidates, const osg::Vec3f& center,
-                                           const Frame* triangles, const LanePoints& points, const Lanes& limits)
+                                           const Frame* frames, const LanePoints& points, const Lanes& limits)
 {
     Selection selection;
     select(candidates, center, points, selection);
-    NearestSearch best(triangles, points, limits);
+    NearestSearch best(frames, points, limits);
     for (std::size_t i = 0; i < selection.count; ++i)
         best.test(selection.triangles[i]);
     return best.result();
@@ -66,16 +66,16 @@ Lanes distanceTo(const Frame triangle, const LanePoints& points)
 }
 
 /** For each octant, the distances from its corners to the triangle that is nearest to its centre. */
-OSGSDF_VECTORISED Ceiling ceilingOf(const Frame* triangles, const Nearest& nearest, const BrickCube& cube)
+OSGSDF_VECTORISED Ceiling ceilingOf(const Frame* frames, const Nearest& nearest, const BrickCube& cube)
 {
     const LanePoints centers = octantCentersOf(cube);
     Ceiling ceiling;
     for (int octant = 0; octant < 8; ++octant)
     {
-        const Lanes distance = nearest.distance[octant] < 1e18f
-                                   ? distanceTo(triangles[nearest.triangle[octant]],
-                                                cornersOf(laneOf(centers, octant), 0.5f * cube.halfSide))
-                                   : allLanes(1e18f);
+        const Lanes distance =
+            nearest.distance[octant] < 1e18f
+                ? distanceTo(frames[nearest.triangle[octant]], cornersOf(laneOf(centers, octant), 0.5f * cube.halfSide))
+                : allLanes(1e18f);
         for (int corner = 0; corner < 8; ++corner)
             ceiling[corner][octant] = distance[corner];
     }
@@ -101,7 +101,7 @@ std::uint32_t octantsBelow(const Frame& triangle, const LanePoints& centers, flo
     return octants;
 }
 
-OSGSDF_VECTORISED std::vector<Candidate> cull(const Frame* triangles, const Selection& selection, const BrickCube& cube,
+OSGSDF_VECTORISED std::vector<Candidate> cull(const Frame* frames, const Selection& selection, const BrickCube& cube,
                                               const Ceiling& ceiling, float slack)
 {
     const LanePoints centers = octantCentersOf(cube);
@@ -110,7 +110,7 @@ OSGSDF_VECTORISED std::vector<Candidate> cull(const Frame* triangles, const Sele
     for (std::size_t i = 0; i < selection.count; ++i)
     {
         const std::uint32_t index = selection.triangles[i];
-        kept[count] = {index, octantsBelow(triangles[index], centers, 0.5f * cube.halfSide, ceiling, slack)};
+        kept[count] = {index, octantsBelow(frames[index], centers, 0.5f * cube.halfSide, ceiling, slack)};
         count += kept[count].octants != 0 ? 1 : 0;
     }
     return {kept.data(), kept.data() + count};
@@ -164,9 +164,9 @@ NearbyTriangles NearbyTriangles::narrow(const BrickCube& cube, const Ceiling& ot
 {
     if (isEmpty())
         return *this;
-    const NearbyTriangles near = below(cube, other, slack);
+    const NearbyTriangles kept = below(cube, other, slack);
     // A ceiling of its own costs as much as to test a few more.
-    return near._isListed && near._candidates.size() <= 4 ? near : near.below(cube, near.ceilingIn(cube), 0.0f);
+    return kept._isListed && kept._candidates.size() <= 4 ? kept : kept.below(cube, kept.ceilingIn(cube), 0.0f);
 }
 
 }

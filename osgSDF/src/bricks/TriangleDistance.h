@@ -70,6 +70,7 @@ inline osg::Vec3f offsetFrom(const TriangleTree::Frame& frame, const osg::Vec3f&
     return (frame.xAxis * x + frame.yAxis * y) * (o.isOverFace() ? 0.0f : 1.0f) + frame.normal * o.height;
 }
 
+/** The frame is a copy, since a compiler does not vectorise loads that it has moved into branches. */
 inline LanePoints offsetsOfLanes(const TriangleTree::Frame frame, const LanePoints& points)
 {
     LanePoints offsets;

@@ -125,7 +125,7 @@ const std::array<CubeSplitter::Octant, laneCount>& CubeSplitter::split(const Cub
 
 CubeSplitter::Values CubeSplitter::sample(const Cube& cube, const Instructions& instructions) const
 {
-    // Every cube rounds the coordinates of a lattice point alike.
+    // The samples have only three coordinates along each axis. Every cube rounds those alike.
     std::array<osg::Vec3f, 3> diagonal;
     for (int i = 0; i < 3; ++i)
         diagonal[i] = _lattice.toUnit(toVec3d(cube.corner + osg::Vec3i(i, i, i) * (cube.side / 2)));
