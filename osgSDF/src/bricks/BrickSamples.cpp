@@ -141,14 +141,15 @@ OSGSDF_VECTORISED void pack(const BrickSamples& samples, float* texels, float* c
     std::array<std::int32_t, 128> bits; // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (int i = 0; i < 128; ++i)
         bits[i] = normalFloatBit | samples.isPinned[i] * pinnedBit;
-    const auto addField = [&](const BrickSamples::Channel& channel, int zero, int shift) {
+    const auto addField = [&](BrickSamples::Channel channel, float lowest, int shift) {
+        // As one loop, these would not be vectorised.
+        for (float& component : channel)
+            component = glsl::min(glsl::max(lowest, component), 1.0f);
         for (int i = 0; i < 128; ++i)
-            bits[i] |= std::clamp(static_cast<std::int32_t>(255.0f * channel[i] + (static_cast<float>(zero) + 0.5f)), 0,
-                                  zero + 255)
-                       << shift;
+            bits[i] |= static_cast<std::int32_t>(255.0f * channel[i] + (0.5f - 255.0f * lowest)) << shift;
     };
     for (int axis = 0; axis < 3; ++axis)
-        addField(samples.gradient[axis], 255, 9 * axis);
+        addField(samples.gradient[axis], -1.0f, 9 * axis);
     BrickSamples::Channel packed;
     std::memcpy(packed.data(), bits.data(), sizeof packed);
     for (int i = 0; i < sampleCount; ++i)
@@ -157,7 +158,7 @@ OSGSDF_VECTORISED void pack(const BrickSamples& samples, float* texels, float* c
         return;
     bits = {};
     for (int axis = 0; axis < 3; ++axis)
-        addField(samples.color[axis], 0, 8 * axis);
+        addField(samples.color[axis], 0.0f, 8 * axis);
     for (int i = 0; i < sampleCount; ++i)
         colors[i] = static_cast<float>(bits[i]);
 }
