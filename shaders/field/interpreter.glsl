@@ -9,18 +9,10 @@ vec4 $self_fieldBound(osgSDF_Tape tape, osgSDF_LeafRays unused, osgSDF_Ray ray, 
                        OSGSDF_IS_FRAMED | OSGSDF_IS_UPRIGHT;
     vec4 stack[OSGSDF_STACK_DEPTH + 1];
     osgSDF_Ray start = osgSDF_advanced(ray, segment.t);
-    for (int index = tape.first; index < tape.end; ++index)
+    for (int index = tape.first; index < tape.end;)
     {
-        uvec2 word = osgSDF_word(index);
+        uvec2 word = osgSDF_word(index++);
         vec4 operand;
-        // The commonest instruction, a plain union with an upright leaf, is spared the tests that others need.
-        if ((word.x & flags) == OSGSDF_IS_UPRIGHT && !OSGSDF_CHAMFERS && !OSGSDF_IS_COMPLEX)
-        {
-            operand = osgSDF_leafBound(OSGSDF_KIND, OSGSDF_LEAF, 1.0, true, osgSDF_intoLeaf(OSGSDF_LEAF, true, start),
-                                       segment);
-            stack[0] = osgSDF_combineBounds(stack[0], operand, 1.0, OSGSDF_BLEND, OSGSDF_QUADRATIC, segment);
-            continue;
-        }
         if (OSGSDF_STACK_DEPTH > 0 && OSGSDF_HAS(OSGSDF_POPS))
         {
             operand = stack[0];
@@ -56,6 +48,27 @@ vec4 $self_fieldBound(osgSDF_Tape tape, osgSDF_LeafRays unused, osgSDF_Ray ray, 
             operand =
                 osgSDF_combineBounds(stack[0], operand, OSGSDF_SENSE, OSGSDF_BLEND, osgSDF_blendKind(word), segment);
         stack[0] = operand;
+
+        // Most lists go on with a run of equal blends with upright leaves of one kind, which is decoded only once.
+        word = osgSDF_word(index);
+        bool isInRun = index < tape.end && (word.x & flags) == OSGSDF_IS_UPRIGHT && !OSGSDF_CHAMFERS &&
+                       !OSGSDF_IS_COMPLEX && OSGSDF_BLEND != 0.0;
+        if (isInRun)
+        {
+            uint first = word.y;
+            int kind = OSGSDF_KIND;
+            float blend = OSGSDF_BLEND;
+            while (isInRun)
+            {
+                operand =
+                    osgSDF_leafBound(kind, OSGSDF_LEAF, 1.0, true, osgSDF_intoLeaf(OSGSDF_LEAF, true, start), segment);
+                stack[0].xy = vec2(osgSDF_quadraticUnion(stack[0].x, operand.x, blend).x,
+                                   osgSDF_quadraticUnion(stack[0].y, operand.y, blend).x);
+                word = osgSDF_word(++index);
+                isInRun = index < tape.end && word.y == first && (word.x & flags) == OSGSDF_IS_UPRIGHT;
+            }
+            stack[0].zw = vec2(0.0);
+        }
     }
     return stack[0];
 }
