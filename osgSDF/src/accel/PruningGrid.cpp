@@ -110,7 +110,7 @@ public:
         whole.kind = whole.instructions.empty() ? PruningGrid::empty : whole.kind;
 
         // Waking other threads can take longer than a little work does.
-        const bool isParallel = !isSmallEdit && whole.instructions.size() > 8;
+        const bool isParallel = isSmallEdit ? edited && whole.instructions.size() > 64 : whole.instructions.size() > 8;
         std::vector<BlockBuilder> helpers(isParallel ? workerCount() : 0, *this);
         split(whole, _scratch[0].outer);
         const Word root = makeBlock(noHash, 0, old, isParallel ? helpers.data() : nullptr);
@@ -236,7 +236,7 @@ private:
     }
 
     /** A new or reused block for the cell, or an empty word if the cell is better left whole. */
-    Word blockFor(Octant& parent, int level, const Word& old)
+    Word blockFor(Octant& parent, int level, const Word& old, BlockBuilder* helpers)
     {
         std::uint64_t hash = noHash;
         if (kindOf(old) != PruningGrid::divided || !splitIfPartial(parent, _scratch[level / 2].outer))
@@ -249,7 +249,7 @@ private:
             if (!divide(parent, _scratch[level / 2].outer))
                 return {};
         }
-        const Word block = makeBlock(hash, level, old, nullptr);
+        const Word block = makeBlock(hash, level, old, helpers);
         if (kindOf(block) != PruningGrid::divided)
             parent.kind = PruningGrid::empty;
         return block;
@@ -262,6 +262,8 @@ private:
         const auto oldCell = [&](std::uint32_t i) {
             return kindOf(old) == PruningGrid::divided ? _pool[addressOf(old) + i] : Word{};
         };
+        // The few cells of the top block that an edit touches are too uneven to share out, so their own cells are.
+        BlockBuilder* const innerHelpers = _edited && level == 0 ? std::exchange(helpers, nullptr) : nullptr;
         const auto forEach = [&](int count, auto work) {
             if (helpers)
                 return parallelFor(count, [&](std::size_t i, std::size_t worker) { work(helpers[worker], int(i)); });
@@ -297,7 +299,7 @@ private:
             Pending& cell = cells[i];
             if (!cell.octant || cell.word.first == PruningGrid::isWide)
                 return;
-            cell.word = builder.blockFor(*cell.octant, level + 2, oldCell(i));
+            cell.word = builder.blockFor(*cell.octant, level + 2, oldCell(i), innerHelpers);
             if (kindOf(cell.word) == PruningGrid::divided)
                 cell.octant = nullptr;
             else

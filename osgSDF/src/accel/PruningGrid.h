@@ -62,7 +62,7 @@ struct PruningGrid
     struct Limits
     {
         /** A larger grid is built again, with a greater `targetLength`. */
-        std::uint32_t words = 40u << 20;
+        std::uint32_t words = 60u << 20;
         /** A longer list could make the driver time out, so the shape is refused. */
         std::uint32_t instructionsPerCell = 1000;
     };

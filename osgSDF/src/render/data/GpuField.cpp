@@ -10,6 +10,10 @@ constexpr float draftFactor = 4.0f;
 
 /** What a fine grid takes for each part of a dense tree, such as a molecule. */
 constexpr float usualWordsPerLeaf = 360.0f;
+/** Such a grid is n times smaller with lists that are n to this power times as long. */
+constexpr float lengthExponent = 0.65f;
+/** A first frame waits for a grid of at most this part of the limit. */
+constexpr float maxFirstShare = 2.0f / 3.0f;
 
 /** OpenGL 3.3 promises a fragment shader 256 uniform vectors, and the view and the host's state need some. */
 constexpr std::size_t maxUniformNumbers = 180;
@@ -25,15 +29,16 @@ GpuField withGrid(const std::shared_ptr<const Field>& field, PruningGrid::Settin
         interpreterCode(tape, previous ? previous->code.get() : nullptr, grid ? edits : nullptr);
     std::tie(result.code, result.images) = std::tie(code, images);
 
-    // A grid that turns out too large is built again, so a huge tree starts with a draft that is likely to fit.
-    const float excess =
+    // A grid that turns out too large is built again, so a huge tree starts with lists that are likely to fit.
+    const float share =
         usualWordsPerLeaf * static_cast<float>(tape.leaves.size()) / static_cast<float>(settings.limits.words);
+    const float excess = share / maxFirstShare;
     const bool isComparable = grid && previous->gridTape && grid->settings.colors == settings.colors;
     const bool isRefining = isComparable && previous->field == field;
     if (!isComparable || isRefining)
     {
         result.isDraft = !isRefining && excess > 1.0f;
-        settings.targetLength *= result.isDraft ? excess : 1.0f;
+        settings.targetLength *= result.isDraft ? excess : std::pow(std::max(share, 1.0f), lengthExponent);
         result.grid = buildPruningGrid(tape, source.needs, LeafBuffer::of(tape, kinds), settings, {}, isCancelled);
         return result;
     }
