@@ -24,6 +24,7 @@
 
 #include <cstdio>
 #include <sstream>
+#include <thread>
 
 namespace bench {
 namespace {
@@ -101,14 +102,21 @@ double measure(Bench& bench, const Options& options, const std::string& name, co
     std::shared_ptr<const osgSDF::GpuField> model;
     const double build = millisecondsOf([&] { model = osgSDF::FieldCache::of(*shape)->gpuField(); });
     const double first = build + bench.firstFrame(node);
+    const std::size_t leaves = (model->gridTape ? model->gridTape->tape() : model->field->tape).leaves.size();
+    const double draft = std::exchange(model, nullptr)->isDraft ? bench.frameTime(node) : 0.0;
+    const double refining = millisecondsOf([&] {
+        while (osgSDF::FieldCache::of(*shape)->gpuField()->isDraft)
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    });
     const double ours = bench.frameTime(node);
     const test::Picture picture = bench.keep(name);
-    const std::size_t leaves = (model->gridTape ? model->gridTape->tape() : model->field->tape).leaves.size();
     std::printf("%s: %zu primitives\n  frame             %8.3f ms, covering %d pixels (%.1f%%)\n", name.c_str(), leaves,
                 ours, picture.coveredCount(), picture.coveredPercent());
     std::printf(
         "  first frame       %8.1f ms, of which %.1f to build; %.1f MB on the GPU; the process has peaked at %.0f MB\n",
         first, build, static_cast<double>(bench.objects().bufferBytes()) / 1e6, peakMegabytes());
+    if (draft > 0.0)
+        std::printf("  with a coarse grid %7.3f ms, for %.1f s more\n", draft, refining / 1000.0);
     bench.printProfile();
     if (options.checkSeconds <= 0.0)
         return ours;
@@ -194,7 +202,9 @@ void molecules(const Options& options)
     const osg::ref_ptr<osgSDF::Union> middle = molecule(10000);
     measure(bench, options, "molecule-10000", middle);
     measureEdits(bench, *middle, false);
-    const double many = measure(bench, options, "molecule-100000", molecule(100000));
+    const osg::ref_ptr<osgSDF::Union> large = molecule(100000);
+    const double many = measure(bench, options, "molecule-100000", large);
+    measureEdits(bench, *large, false);
     std::printf("  against 1,000     %8.2f times the frame\n", many / few);
     measure(bench, options, "molecule-1000000", molecule(1000000));
 }
