@@ -1,5 +1,5 @@
 find_package(GTest REQUIRED)
-find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgGA osgShadow osgSim osgUtil osgViewer)
+find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgFX osgGA osgShadow osgSim osgUtil osgViewer)
 
 file(GLOB supportSources CONFIGURE_DEPENDS support/*.cpp)
 add_library(support STATIC ${supportSources})

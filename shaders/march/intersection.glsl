@@ -61,8 +61,8 @@ osgSDF_Path osgSDF_secondaryPath(vec3 origin, vec3 direction, vec2 footprint)
     scene.origin = osgSDF_instance.center + osgSDF_instance.size * (origin * inverse(osgSDF_instance.rows));
 #endif
     osgSDF_Ray unit = osgSDF_Ray(origin, osgSDF_unitDirection(scene.direction));
-    osgSDF_Path path =
-        osgSDF_Path(scene, unit, abs(footprint), 0.0, OSGSDF_IS_ENDLESS == 1 ? osgSDF_view_horizonRadius : 4.0, -1, -1);
+    float end = OSGSDF_IS_ENDLESS == 1 ? osgSDF_view_horizonRadius : length(origin) + 2.0;
+    osgSDF_Path path = osgSDF_Path(scene, unit, abs(footprint), 0.0, end, -1, -1);
     osgSDF_clipByHost(path);
     return path;
 }

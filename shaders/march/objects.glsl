@@ -27,10 +27,21 @@ float osgSDF_opacityOf(vec3 materials)
     own = mix(own, vec2(osgSDF_instanceOpacity), lessThan(own, vec2(0.0)));
     return mix(own.x, own.y, materials.z);
 }
+
+float osgSDF_transmissionOf(vec3 materials)
+{
+    return OSGSDF_HAS_MATERIALS == 0
+               ? 0.0
+               : mix(osgSDF_material_transmission(materials.x), osgSDF_material_transmission(materials.y), materials.z);
+}
 #else
+#define osgSDF_transmissionOf(materials) 0.0
 #define osgSDF_objectRange(path, object) vec2(path.start, path.end)
 #define osgSDF_opacityOf(materials) osgSDF_instanceOpacity
 #endif
 
-// A wall that is more opaque than this is drawn with the opaque ones.
-const float osgSDF_maxTranslucentOpacity = 0.999;
+// Whether a wall is drawn with the opaque ones, and not with the layers.
+bool osgSDF_isOpaque(vec3 materials)
+{
+    return osgSDF_opacityOf(materials) > 0.999 && osgSDF_transmissionOf(materials) < 0.001;
+}

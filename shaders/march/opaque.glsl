@@ -42,8 +42,7 @@ void osgSDF_marchThroughWalls(osgSDF_Path path, inout osgSDF_March march)
         osgSDF_march(march);
         isOpaque = march.isHit && !march.mustCross;
         if (march.isHit && march.mustCross && march.t > start)
-            isOpaque = osgSDF_opacityOf(osgSDF_intersectionOf(path, march, false, -1).materials) >
-                       osgSDF_maxTranslucentOpacity;
+            isOpaque = osgSDF_isOpaque(osgSDF_intersectionOf(path, march, false, -1).materials);
         march.t = march.isHit ? march.t : march.end;
         march.side = -march.side;
     }
@@ -60,8 +59,8 @@ void osgSDF_marchOpaque(osgSDF_Path path, inout osgSDF_March nearest)
     bool isInside = first.side < 0.0;
     nearest.isHit = false;
     nearest.t = path.end;
-    for (int object = first.tape.object; object < (isInside ? first.tape.object + 1 : osgSDF_effects_opaqueEnd);
-         ++object)
+    int end = isInside ? first.tape.object + 1 : osgSDF_effects_opaqueEnd;
+    for (int object = isInside ? first.tape.object : osgSDF_effects_firstObject; object < end; ++object)
     {
         vec2 range = isInside || OSGSDF_IS_MIXED == 0 ? vec2(path.start, path.end) : osgSDF_objectRange(path, object);
         osgSDF_March march = first;

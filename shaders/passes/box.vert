@@ -1,40 +1,14 @@
-// Every pass draws the faces of the box that rays enter through, as a fan of eight vertices around the nearest corner.
+// Most passes draw the faces of the box that rays enter through, as a fan of eight vertices around the nearest corner.
 // Choosing the faces here needs no winding, so mirrored matrices and the host's FrontFace make no difference.
 
-#if OSGSDF_MAYBE_IS_INSTANCED
-#include "march/instance.glsl"
-
-uniform samplerBuffer osgSDF_instances;
-#define osgSDF_instanceTexel(index, i) texelFetch(osgSDF_instances, OSGSDF_INSTANCE_TEXELS*(index) + (i))
-// Where scene space begins, as the sum of two floats.
-uniform vec3 osgSDF_sceneOrigin[2];
-// For layers: the instances' indices, farthest first.
-uniform samplerBuffer osgSDF_order;
-flat out osgSDF_Instance osgSDF_instance;
-#endif
+#include "passes/instance_vertex.glsl"
 
 void main()
 {
+    mat3 axes = osgSDF_placeInstance(osgSDF_instanceToDraw());
     vec4 eye = osgSDF_view_eye;
 #if OSGSDF_MAYBE_IS_INSTANCED
-    osgSDF_instance = osgSDF_noInstance;
-    mat3 axes = mat3(1.0);
-    if (OSGSDF_IS_INSTANCED == 1)
-    {
-        int index = osgSDF_pass_firstInstance + gl_InstanceID;
-        if (OSGSDF_DRAWS_LAYERS == 1)
-            index = int(texelFetch(osgSDF_order, index / 4)[index % 4]);
-        // The high parts cancel exactly near the eye. The max does nothing, but keeps a compiler from regrouping the
-        // sum.
-        vec3 center = max(osgSDF_instance_centerHigh(index) - osgSDF_sceneOrigin[0], -1e38) +
-                      (osgSDF_instance_centerLow(index) - osgSDF_sceneOrigin[1]);
-        float size = osgSDF_instance_size(index);
-        axes = osgSDF_instance_axes(index);
-        mat3 rows = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
-        rows /= dot(axes[0], rows[0]);
-        osgSDF_instance = osgSDF_Instance(rows, center, size, osgSDF_instance_color(index), index);
-        eye = vec4((eye.xyz - center * eye.w) * rows, eye.w * size);
-    }
+    eye = vec4((eye.xyz - osgSDF_instance.center * eye.w) * osgSDF_instance.rows, eye.w * osgSDF_instance.size);
 #endif
 
     // A face is entered where rays, which run along p eye.w - eye.xyz, run inwards.

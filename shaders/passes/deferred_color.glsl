@@ -2,24 +2,24 @@
 
 #include "passes/effects.glsl"
 #include "passes/reflection.glsl"
-#include "shading/surface_color.glsl"
+#include "shading/received.glsl"
 
 vec4 osgSDF_colorOf(osgSDF_Intersection at, osgSDF_Appearance appearance, inout bool hasGrazed)
 {
-    osgSDF_Arrival arrival = osgSDF_viewArrival(at, appearance.hit);
-    vec4 own = osgSDF_surfaceColor(at, appearance, arrival, osgSDF_visibilityOf(at), osgSDF_occlusionOf(at));
-    if (OSGSDF_REFLECTS == 1 && own.a > 0.0)
+    osgSDF_Fractions visibility = osgSDF_visibilityOf(at);
+    float occlusion = osgSDF_occlusionOf(at);
+    vec4 reflection = osgSDF_transparent;
+#if OSGSDF_MAYBE_RECEIVES
+    if (OSGSDF_RECEIVES == 1)
+        osgSDF_receive(at, appearance.hit, visibility, occlusion, reflection);
+#endif
+    osgSDF_Shaded shaded = osgSDF_shadedSurface(appearance, at.isInnerWall, osgSDF_viewArrival(at, appearance.hit),
+                                                OSGSDF_IS_SHADOWED, visibility, occlusion);
+    if (osgSDF_mirrorWeight(shaded) > 0.0 && osgSDF_pass_reflectionStride != 0)
     {
-        vec3 heading = reflect(arrival.heading, appearance.hit.normal);
-        vec3 reflected = osgSDF_environmentColor(heading);
-        if (osgSDF_pass_reflectionStride != 0)
-        {
-            vec2 pixel = vec2(osgSDF_pixel()) + (OSGSDF_READS_HITS == 1 ? vec2(0.0) : osgSDF_withinPixel() - 0.5);
-            reflected =
-                osgSDF_upsampledReflection(pixel * (1.0 / float(osgSDF_pass_reflectionStride)),
-                                           osgSDF_normalized(osgSDF_view_eyeNormalFromScene * heading), reflected);
-        }
-        own.rgb += own.a * reflected;
+        vec2 pixel = vec2(osgSDF_pixel()) + (OSGSDF_READS_HITS == 1 ? vec2(0.0) : osgSDF_withinPixel() - 0.5);
+        reflection = osgSDF_upsampledReflection(pixel * (1.0 / float(osgSDF_pass_reflectionStride)),
+                                                osgSDF_normalized(osgSDF_view_eyeNormalFromScene * shaded.heading));
     }
-    return vec4(osgSDF_clampColor(own.rgb), appearance.hit.diffuse.a);
+    return vec4(osgSDF_seenColor(at, appearance.hit, shaded, reflection), appearance.hit.diffuse.a);
 }

@@ -28,7 +28,7 @@ osgSDF_Fractions osgSDF_readEffect(usampler2D image, int count, osgSDF_Intersect
 
 osgSDF_Fractions osgSDF_visibilityOf(osgSDF_Intersection at)
 {
-    return OSGSDF_SHADOWS != 0 ? osgSDF_readEffect(osgSDF_visibility, osgSDF_host_lightCount, at) : osgSDF_noFractions;
+    return OSGSDF_SHADOWS != 0 ? osgSDF_readEffect(osgSDF_visibility, osgSDF_host_lightCount, at) : osgSDF_allOnes;
 }
 
 float osgSDF_occlusionOf(osgSDF_Intersection at)

@@ -8,11 +8,18 @@
 layout(location = 0) out uvec4 osgSDF_texels[3];
 
 #if OSGSDF_MAYBE_HAS_MATERIALS
+bool osgSDF_isMirror(float material)
+{
+    return osgSDF_material_reflectivity(material) > 0.0 ||
+           (osgSDF_material_physical(material) > 0.0 &&
+            osgSDF_material_roughness(material) < osgSDF_effects_maxMirrorRoughness);
+}
+
 bool osgSDF_isMirror(osgSDF_StoredHit hit)
 {
     vec3 materials = osgSDF_materialsOf(hit);
     return (hit.kind & (osgSDF_hitWall | osgSDF_innerWallBit)) == osgSDF_hitWall &&
-           osgSDF_material_reflectivity(materials.x) + materials.z * osgSDF_material_reflectivity(materials.y) > 0.0;
+           (osgSDF_isMirror(materials.x) || (materials.z > 0.0 && osgSDF_isMirror(materials.y)));
 }
 
 // A texel takes the first of its pixels that reflects, so each of those is sure to find a ray in its own texel.

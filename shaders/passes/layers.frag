@@ -46,12 +46,9 @@ vec4 osgSDF_marchLayers(ivec2 pixel, float depth)
     vec4 color = vec4(0.0);
     if (path.start < path.end)
     {
-        // A wall that lies on an opaque surface would z-fight with it, so it gives way.
-        float rounding = depth < 1.0 ? 3e-7 * depth : 0.0;
-        float stop = min(osgSDF_stopAt(path, depth - rounding), osgSDF_stopAt(path, depth + rounding));
-        path.end = min(path.end, stop);
+        float wallEnd = osgSDF_endAtScene(path, depth);
         bool hasGrazed = false;
-        vec4 sum = osgSDF_composite(path, stop - 0.5 * osgSDF_pixelAt(path, path.end), osgSDF_viewRayKind, hasGrazed);
+        vec4 sum = osgSDF_composite(path, wallEnd, osgSDF_viewRayKind, hasGrazed);
         color = hasGrazed && sum == osgSDF_transparent && osgSDF_pass_stride == 1 ? osgSDF_uncertainLayers
                                                                                   : vec4(sum.rgb, 1.0 - sum.a);
     }

@@ -24,9 +24,9 @@ void main()
     ivec2 at = ivec2(gl_FragCoord.xy);
     int rings = osgSDF_heights_rings;
     osgSDF_texel = vec2(0.0);
-    if (osgSDF_pass_mapStage == 0)
+    if (osgSDF_pass_stage == 0)
         osgSDF_texel.x = osgSDF_highestOf(at.x, 4 * at.y, min(4 * at.y + 4, rings), true);
-    else if (osgSDF_pass_mapStage == 1)
+    else if (osgSDF_pass_stage == 1)
     {
         int level = 1;
         while (level < osgSDF_topLevel && at.y >= osgSDF_firstRowOf(level + 1))
@@ -34,7 +34,7 @@ void main()
         ivec2 rows = at.y - osgSDF_firstRowOf(level) + ivec2(0, 1) << 2 * level - 2;
         osgSDF_texel.x = osgSDF_highestOf(at.x, rows.x, min(rows.y, (rings + 3) / 4), false);
     }
-    else if (osgSDF_pass_mapStage == 2)
+    else if (osgSDF_pass_stage == 2)
     {
         float slope = tan(osgSDF_heights_firstElevation + float(at.y) * osgSDF_heights_elevationStep);
         osgSDF_texel.x = osgSDF_searchColumn(at.x, 1.0, vec2(osgSDF_heights_eyeHeight, slope), osgSDF_radiusOf(0.01),

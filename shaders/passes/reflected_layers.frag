@@ -20,7 +20,8 @@ void main()
         vec4 layers =
             osgSDF_composite(path, path.end - osgSDF_pixelAt(path, path.end), osgSDF_reflectedRayKind, hasGrazed);
         uvec4 before = osgSDF_reflectionSoFar(path.scene.direction);
-        osgSDF_gathered = osgSDF_packReflection(osgSDF_over(osgSDF_reflectedColor(before), layers), before.z);
+        osgSDF_gathered =
+            osgSDF_packReflection(osgSDF_over(osgSDF_reflectedColor(before), osgSDF_inReflection(layers)), before.z);
     }
     else if (osgSDF_isOfOtherInstance(hit))
         discard;

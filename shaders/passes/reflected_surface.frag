@@ -7,6 +7,16 @@
 
 out uvec4 osgSDF_gathered;
 
+vec3 osgSDF_mirroredEnvironment(vec3 heading)
+{
+    vec3 color = osgSDF_environmentColor(heading);
+#if OSGSDF_MAYBE_HAS_PHYSICAL
+    if (OSGSDF_HAS_PHYSICAL == 1)
+        color = osgSDF_atlasRadiance(heading, 0.0);
+#endif
+    return color;
+}
+
 void main()
 {
     osgSDF_StoredHit hit = osgSDF_fetchHit(osgSDF_pixel());
@@ -19,17 +29,18 @@ void main()
         osgSDF_Arrival arrival = osgSDF_reflectedArrival(path, uintBitsToFloat(hit.first.x));
         uvec4 before = osgSDF_reflectionSoFar(path.scene.direction);
         vec4 sum = osgSDF_reflectedColor(before);
-        vec3 heading = arrival.heading;
         if (osgSDF_isHit(hit))
         {
             osgSDF_Intersection at = osgSDF_unpackHit(hit);
-            osgSDF_Appearance appearance = osgSDF_appearanceOf(at);
-            sum = osgSDF_over(
-                sum, osgSDF_surfaceColor(at, appearance, arrival, osgSDF_visibilityOf(at), osgSDF_occlusionOf(at)));
-            heading = reflect(heading, appearance.hit.normal);
+            osgSDF_Shaded shaded = osgSDF_shadedSurface(osgSDF_appearanceOf(at), false, arrival, OSGSDF_SHADOWS != 0,
+                                                        osgSDF_visibilityOf(at), osgSDF_occlusionOf(at));
+            sum = osgSDF_over(sum, osgSDF_asReflected(shaded, arrival.range));
+            if (osgSDF_pass_bounce >= int(osgSDF_settings_reflections))
+                sum = osgSDF_over(sum, osgSDF_missedFrom(shaded));
         }
-        if (!osgSDF_isHit(hit) || osgSDF_pass_bounce >= int(osgSDF_settings_reflections))
-            sum = osgSDF_over(sum, vec4(osgSDF_environmentColor(heading), 0.0));
+        // What a first ray leaves goes to the environment as its own surface sees that, which may be blurred.
+        else if (osgSDF_pass_bounce > 1)
+            sum = osgSDF_over(sum, vec4(osgSDF_mirroredEnvironment(arrival.heading), 0.0));
         osgSDF_gathered = osgSDF_packReflection(sum, before.z);
     }
     else if (osgSDF_isOfOtherInstance(hit))

@@ -3,7 +3,7 @@
 
 #include "passes/packing.glsl"
 #include "passes/pixels.glsl"
-#include "shading/environment.glsl"
+#include "shading/surface_color.glsl"
 
 uniform usampler2D osgSDF_reflection;
 
@@ -28,16 +28,18 @@ uvec4 osgSDF_reflectionSoFar(vec3 direction)
 }
 
 // Interpolates the texels whose rays left in about the same direction, which is in scene space.
-vec3 osgSDF_upsampledReflection(vec2 texels, vec3 direction, vec3 otherwise)
+vec4 osgSDF_upsampledReflection(vec2 texels, vec3 direction)
 {
     osgSDF_Quad quad = osgSDF_quadAround(texels, osgSDF_pass_reflectionStride);
     uvec4 found[4] = uvec4[4](osgSDF_fetchQuad(osgSDF_reflection, quad));
-    vec4 sum = vec4(otherwise, 1.0) * 1e-12;
+    float total = 1e-12;
+    vec4 sum = osgSDF_transparent * total;
     for (int i = 0; i < 4; ++i)
     {
         float turn = 1.0 - dot(osgSDF_unpackDirection(found[i].z, 16u), direction);
-        sum += vec4(osgSDF_reflectedColor(found[i]).rgb, 1.0) *
-               (quad.weights[i] * float(found[i].w) / (1.0 + 200.0 * turn));
+        float weight = quad.weights[i] * float(found[i].w) / (1.0 + 200.0 * turn);
+        sum += osgSDF_reflectedColor(found[i]) * weight;
+        total += weight;
     }
-    return sum.rgb / sum.a;
+    return sum / total;
 }

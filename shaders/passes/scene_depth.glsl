@@ -15,6 +15,15 @@ float osgSDF_sceneDepthAt(ivec2 pixel, int index)
     return osgSDF_pass_hasSceneDepth == 0 ? 1.0 : texelFetch(osgSDF_sceneDepth, inWindow, index).x;
 }
 
+// Ends the path at a depth. Returns where its walls end: one that lies on an opaque surface would z-fight with it.
+float osgSDF_endAtScene(inout osgSDF_Path path, float depth)
+{
+    float rounding = depth < 1.0 ? 3e-7 * depth : 0.0;
+    float stop = min(osgSDF_stopAt(path, depth - rounding), osgSDF_stopAt(path, depth + rounding));
+    path.end = min(path.end, stop);
+    return stop - 0.5 * osgSDF_pixelAt(path, path.end);
+}
+
 // 1 for each of four depths that ends the path within so many pixels of where `depth` does, and else 0.
 vec4 osgSDF_endAlike(osgSDF_Path path, float depth, vec4 others, float pixels)
 {

@@ -2,7 +2,7 @@
 
 #include "march/intersection.glsl"
 
-// docs/rendering.md promises this struct to hosts. They may construct one, so it can get no new members.
+// docs/rendering.md promises this struct to hosts.
 struct osgSDF_Hit
 {
     // In eye space. The normal has length 1, and points out of the solid unless lighting is two-sided.
@@ -13,6 +13,12 @@ struct osgSDF_Hit
     vec4 specular;
     vec4 emission;
     float shininess;
+    // How much of it is a metallic-roughness material. The rest describe that part, and `diffuse` is its base colour.
+    float physical;
+    float metallic;
+    float roughness;
+    float transmission;
+    float ior;
 };
 
 struct osgSDF_Appearance
@@ -22,6 +28,7 @@ struct osgSDF_Appearance
     float rim;
 };
 
+#include "shading/footprint.glsl"
 #if OSGSDF_MAYBE_HAS_MATERIALS
 #include "shading/material.glsl"
 #endif
@@ -56,13 +63,18 @@ osgSDF_Appearance osgSDF_appearanceOf(osgSDF_Intersection at)
     hit.specular = isBack ? osgSDF_host_backSpecular : osgSDF_host_frontSpecular;
     hit.emission = isBack ? osgSDF_host_backEmission : osgSDF_host_frontEmission;
     hit.shininess = isBack ? osgSDF_host_backShininess : osgSDF_host_frontShininess;
-    hit.ambient.rgb = at.color.rgb + (1.0 - at.color.a) * hit.ambient.rgb;
-    hit.diffuse.rgb = at.color.rgb + (1.0 - at.color.a) * hit.diffuse.rgb;
+    bool isOverridden = osgSDF_host_overridesMaterial != 0;
+    vec4 own = isOverridden ? vec4(0.0) : at.color;
+    hit.ambient.rgb = own.rgb + (1.0 - own.a) * hit.ambient.rgb;
+    hit.diffuse.rgb = own.rgb + (1.0 - own.a) * hit.diffuse.rgb;
+    hit.physical = hit.metallic = hit.transmission = 0.0;
+    hit.roughness = 1.0;
+    hit.ior = 1.5;
 
     osgSDF_Appearance appearance = osgSDF_Appearance(hit, 0.0, 0.0);
 #if OSGSDF_MAYBE_HAS_MATERIALS
     osgSDF_Footprint footprint = osgSDF_footprintOf(at);
-    for (int i = 0; i < (OSGSDF_HAS_MATERIALS == 0 ? 0 : at.materials.z > 0.0 ? 2 : 1); ++i)
+    for (int i = 0; i < (OSGSDF_HAS_MATERIALS == 0 || isOverridden ? 0 : at.materials.z > 0.0 ? 2 : 1); ++i)
         osgSDF_addMaterial(appearance, hit, i == 0 ? at.materials.x : at.materials.y,
                            i == 0 ? 1.0 - at.materials.z : at.materials.z, footprint);
 #endif

@@ -2,7 +2,7 @@
 // from earlier passes.
 
 #include "march/opaque.glsl"
-#include "shading/surface_color.glsl"
+#include "shading/received.glsl"
 #if OSGSDF_LAYERS
 #include "shading/layers.glsl"
 #endif
@@ -14,30 +14,41 @@
 #endif
 
 // Sets `hasGrazed` if a reflected ray grazes a surface.
-vec4 osgSDF_colorOf(osgSDF_Intersection at, osgSDF_Appearance appearance, inout bool hasGrazed)
+vec4 osgSDF_colorOf(osgSDF_Intersection seen, osgSDF_Appearance look, inout bool hasGrazed)
 {
-    float alpha = appearance.hit.diffuse.a;
+    osgSDF_Intersection at = seen;
+    osgSDF_Appearance appearance = look;
     osgSDF_Arrival arrival = osgSDF_viewArrival(at, appearance.hit);
-    vec4 sum = osgSDF_transparent;
+    osgSDF_Shaded first;
+    vec4 reflection = osgSDF_transparent;
+    int bounce = 0;
 #if OSGSDF_MAYBE_BOUNCES
-    for (int bounce = 0; sum.a > 0.0; ++bounce)
+    for (bool isHit = true; isHit; ++bounce)
 #endif
     {
-        osgSDF_Fractions visibility = osgSDF_noFractions;
+        osgSDF_Fractions visibility = osgSDF_allOnes;
         float occlusion = 1.0;
 #if OSGSDF_MAYBE_SHADOWS
-        visibility = osgSDF_castShadows(at, appearance.hit.position, appearance.hit.normal, visibility);
+        visibility = osgSDF_castShadows(at, appearance.hit.position, appearance.hit.normal, osgSDF_noFractions);
 #endif
 #if OSGSDF_MAYBE_AMBIENT_OCCLUSION
         occlusion = osgSDF_ambientOcclusion(at);
 #endif
-        sum = osgSDF_over(sum, osgSDF_surfaceColor(at, appearance, arrival, visibility, occlusion));
-        vec3 heading = reflect(arrival.heading, appearance.hit.normal);
-        bool isHit = false;
+#if OSGSDF_MAYBE_RECEIVES
+        if (bounce == 0)
+            osgSDF_receive(at, appearance.hit, visibility, occlusion, reflection);
+#endif
+        osgSDF_Shaded shaded =
+            osgSDF_shadedSurface(appearance, at.isInnerWall, arrival, OSGSDF_IS_SHADOWED, visibility, occlusion);
+        if (bounce == 0)
+            first = shaded;
 #if OSGSDF_MAYBE_BOUNCES
-        if (bounce < int(osgSDF_settings_reflections) && sum.a > 0.004)
+        else
+            reflection = osgSDF_over(reflection, osgSDF_asReflected(shaded, arrival.range));
+        isHit = false;
+        if (bounce < int(osgSDF_settings_reflections) && reflection.a * osgSDF_mirrorWeight(first) > 0.004)
         {
-            osgSDF_Path path = osgSDF_pathFrom(at, heading);
+            osgSDF_Path path = osgSDF_pathFrom(at, shaded.heading);
             osgSDF_March march = osgSDF_marchSecondary(path);
             hasGrazed = hasGrazed || march.grazedAt < osgSDF_never;
             isHit = march.isHit;
@@ -46,14 +57,15 @@ vec4 osgSDF_colorOf(osgSDF_Intersection at, osgSDF_Appearance appearance, inout 
                 at = osgSDF_intersectionOf(path, march, false, -1);
 #if OSGSDF_LAYERS
             float wallEnd = path.end - osgSDF_pixelAt(path, path.end);
-            sum = osgSDF_over(sum, osgSDF_composite(path, wallEnd, osgSDF_reflectedRayKind, hasGrazed));
+            vec4 layers = osgSDF_composite(path, wallEnd, osgSDF_reflectedRayKind, hasGrazed);
+            reflection = osgSDF_over(reflection, osgSDF_inReflection(layers));
 #endif
             appearance = osgSDF_appearanceOf(at);
             arrival = osgSDF_reflectedArrival(path, march.t);
         }
+        if (!isHit && bounce > 0)
+            reflection = osgSDF_over(reflection, osgSDF_missedFrom(shaded));
 #endif
-        if (OSGSDF_REFLECTS == 1 && !isHit)
-            sum = osgSDF_over(sum, vec4(osgSDF_environmentColor(heading), 0.0));
     }
-    return vec4(osgSDF_clampColor(sum.rgb), alpha);
+    return vec4(osgSDF_seenColor(seen, look.hit, first, reflection), look.hit.diffuse.a);
 }

@@ -1,18 +1,29 @@
 // How much a surface reflects, and what a reflected ray shows when it meets nothing.
 
 #include "shading/lighting.glsl"
+#include "shading/tone_mapping.glsl"
+#if OSGSDF_MAYBE_HAS_PHYSICAL
+#include "shading/physical.glsl"
+#endif
 
 #if OSGSDF_MAYBE_HAS_ENVIRONMENT
 uniform samplerCube osgSDF_environment;
+#endif
 
+// For a Reflectivity, in the colours of the frame.
 vec3 osgSDF_environmentColor(vec3 heading)
 {
-    return OSGSDF_HAS_ENVIRONMENT == 1 ? textureLod(osgSDF_environment, heading * osgSDF_effects_cubeFromEye, 0.0).rgb
-                                       : osgSDF_effects_background;
-}
-#else
-#define osgSDF_environmentColor(heading) osgSDF_effects_background
+    vec3 color = osgSDF_effects_background;
+#if OSGSDF_MAYBE_HAS_ENVIRONMENT
+    if (OSGSDF_HAS_ENVIRONMENT == 1)
+        color = textureLod(osgSDF_environment, heading * osgSDF_effects_cubeFromEye, 0.0).rgb;
 #endif
+#if OSGSDF_MAYBE_HAS_PHYSICAL
+    if (osgSDF_effects_mirrorsAtlas != 0)
+        color = osgSDF_toneMapped(osgSDF_atlasRadiance(heading, 0.0));
+#endif
+    return color;
+}
 
 // Along a ray, a colour is premultiplied, and its alpha is the transmittance.
 const vec4 osgSDF_transparent = vec4(0.0, 0.0, 0.0, 1.0);

@@ -4,6 +4,7 @@
 #define osgSDF_Fractions uvec2
 
 const osgSDF_Fractions osgSDF_noFractions = uvec2(0u);
+const osgSDF_Fractions osgSDF_allOnes = uvec2(0xffffffffu);
 
 uint osgSDF_byte(osgSDF_Fractions fractions, int i)
 {

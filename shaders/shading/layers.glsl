@@ -1,46 +1,64 @@
 // Composites all that is translucent along a path, from front to back: objects' walls, and the media between them.
 
-#include "march/opaque.glsl"
-#include "shading/environment.glsl"
-
-// A shadow ray needs only the transmittance.
-const int osgSDF_viewRayKind = 0;
-const int osgSDF_reflectedRayKind = 1;
-const int osgSDF_shadowRayKind = 2;
+#include "shading/walls.glsl"
+#if OSGSDF_SLOTS
+#include "shading/fragments.glsl"
+#endif
 
 // Below this, nothing behind shows.
 const float osgSDF_minTransmittance = 0.004;
 
-float osgSDF_fogRangeAlong(osgSDF_Path path, float t, int rayKind)
+// What a ray has gathered.
+struct osgSDF_Layers
 {
-    return rayKind == osgSDF_viewRayKind ? osgSDF_fogRange(osgSDF_eyePoint(osgSDF_advanced(path.scene, t).origin))
-                                         : t * length(osgSDF_eyeVector(path.scene.direction));
-}
+    vec4 sum;
+#if OSGSDF_SLOTS
+    // The latest comes first, and is not packed until it is complete. So the first of these is unused.
+    uvec2 fragments[OSGSDF_SLOTS];
+    int count;
+    vec4 latest;
+    float latestDepth;
+    bool isLatestSpread;
+#endif
+};
 
-// The wall at which a march has ended. An opaque one hides what is behind it, and another pass draws it.
-vec4 osgSDF_wallOf(osgSDF_Path path, osgSDF_March march, int rayKind)
+#if OSGSDF_SLOTS
+void osgSDF_pushFragment(inout osgSDF_Layers layers, vec4 layer, float depth, bool isSpread)
 {
-    osgSDF_Intersection at = osgSDF_intersectionOf(path, march, false, -1);
-    float opacity = osgSDF_opacityOf(at.materials);
-    vec4 wall = vec4(0.0, 0.0, 0.0, 1.0 - opacity);
-    if (rayKind != osgSDF_shadowRayKind && opacity <= osgSDF_maxTranslucentOpacity)
+    if (layers.count > 0)
+        layers.fragments[0] = osgSDF_packFragment(layers.latest, layers.latestDepth, layers.isLatestSpread);
+    for (int i = OSGSDF_SLOTS - 1; i > 0; --i)
+        layers.fragments[i] = layers.fragments[i - 1];
+    layers.count += 1;
+    layers.latest = layer;
+    layers.latestDepth = depth;
+    layers.isLatestSpread = isSpread;
+}
+#endif
+
+// A wall has one t, and a stretch of a medium two. What follows the last slot is spread in that.
+void osgSDF_addLayer(inout osgSDF_Layers layers, vec4 layer, osgSDF_Path path, vec2 range)
+{
+    layers.sum = osgSDF_over(layers.sum, layer);
+#if OSGSDF_SLOTS
+    vec2 depths = dot(osgSDF_scene_depthPlane, vec4(path.scene.origin, 1.0)) +
+                  range * dot(osgSDF_scene_depthPlane.xyz, path.scene.direction);
+    bool isSpread = OSGSDF_MEDIA != 0 && range.x < range.y;
+    bool needsStart = isSpread && (layers.count == 0 || layers.latestDepth != depths.x);
+    bool goesOn = isSpread && !needsStart && layers.isLatestSpread && layers.latest.a > 0.7;
+    if (layer.a < 1.0 && (goesOn || layers.count + (needsStart ? 2 : 1) > OSGSDF_SLOTS))
     {
-        osgSDF_Appearance appearance = osgSDF_appearanceOf(at);
-        osgSDF_Hit hit = appearance.hit;
-        vec3 heading = osgSDF_normalized(osgSDF_eyeVector(path.scene.direction));
-        float cosine = dot(hit.normal, heading);
-        hit.normal *= cosine > 0.0 ? -1.0 : 1.0;
-        opacity += (1.0 - opacity) * appearance.rim * osgSDF_power(1.0 - abs(cosine), 3.0);
-        float reflectance = osgSDF_fresnelSchlick(appearance.reflectivity, cosine);
-        vec3 toEye = rayKind == osgSDF_viewRayKind ? osgSDF_toViewer(hit.position) : -heading;
-        vec3 color = osgSDF_directLight(hit, toEye, false, osgSDF_noFractions) * opacity;
-        if (reflectance > 0.0)
-            color = mix(color, osgSDF_environmentColor(reflect(heading, hit.normal)), reflectance);
-        opacity += (1.0 - opacity) * reflectance;
-        color = osgSDF_fogged(color / max(opacity, 1e-6), osgSDF_fogRangeAlong(path, march.t, rayKind));
-        wall = vec4(color * opacity, 1.0 - opacity);
+        layers.latest = osgSDF_over(layers.latest, layer);
+        layers.latestDepth = range.x == osgSDF_never ? layers.latestDepth : depths.y;
+        layers.isLatestSpread = OSGSDF_SLOTS > 2;
     }
-    return wall;
+    else if (layer.a < 1.0)
+    {
+        if (needsStart)
+            osgSDF_pushFragment(layers, osgSDF_transparent, depths.x, false);
+        osgSDF_pushFragment(layers, layer, range.x == osgSDF_never ? osgSDF_never : depths.y, isSpread);
+    }
+#endif
 }
 
 #if OSGSDF_MAYBE_MEDIA
@@ -48,7 +66,8 @@ vec4 osgSDF_wallOf(osgSDF_Path path, osgSDF_March march, int rayKind)
 
 // Integrates the media that the path is in, from t to `end`. Density counts as linear over a step, and is cut off at 0.
 // That leaves no slices where steps enter a patch, so they need no jitter, which would crawl.
-vec4 osgSDF_integrateMedia(vec4 sum, osgSDF_Path path, float t, float end, float sides[OSGSDF_LAYERS], int rayKind)
+void osgSDF_integrateMedia(inout osgSDF_Layers layers, osgSDF_Path path, float t, float end, float sides[OSGSDF_LAYERS],
+                           int rayKind)
 {
     int first = OSGSDF_HAS_WALLS == 1 ? osgSDF_effects_firstMedium - OSGSDF_FIRST_LAYER : 0;
     int count = OSGSDF_MEDIA == 1 ? 1 : osgSDF_effects_objectCount - osgSDF_effects_firstMedium;
@@ -78,7 +97,7 @@ vec4 osgSDF_integrateMedia(vec4 sum, osgSDF_Path path, float t, float end, float
     float slicesPerStep = 0.0;
     // Steps grow along a long path, so that any path ends within 256.
     float growth = 1.0;
-    for (int steps = 0; steps < 256 && t < end && sum.a > osgSDF_minTransmittance; ++steps)
+    for (int steps = 0; steps < 256 && t < end && layers.sum.a > osgSDF_minTransmittance; ++steps)
     {
         float blur = max(growth * (stepSize + spread * max(t, 0.0)), osgSDF_pixelAt(path, t));
         float step = steps == 255 ? end - t : min(slicesPerStep * blur, end - t);
@@ -112,21 +131,21 @@ vec4 osgSDF_integrateMedia(vec4 sum, osgSDF_Path path, float t, float end, float
         }
         if (found.a > 0.0)
         {
-            float transmittance = exp(-found.a);
+            float transmittance = exp(-found.a * osgSDF_host_fade);
             float range = osgSDF_fogRangeAlong(path, t + 0.5 * step, rayKind);
             vec3 color = osgSDF_fogged(osgSDF_clampColor(found.rgb / found.a), range);
-            sum = osgSDF_over(sum, vec4(color * (1.0 - transmittance), transmittance));
+            osgSDF_addLayer(layers, vec4(color * (1.0 - transmittance), transmittance), path, vec2(t, t + step));
         }
         t += step;
-        slicesPerStep = steps == 0 ? 1.0 - fract(slice) : isShadow ? 1.0 : 1.0 + 2.0 * (1.0 - sum.a) * (1.0 - sum.a);
+        float opacity = 1.0 - layers.sum.a;
+        slicesPerStep = steps == 0 ? 1.0 - fract(slice) : isShadow ? 1.0 : 1.0 + 2.0 * opacity * opacity;
         growth *= steps > (isShadow ? 12 : 80) ? 1.05 : 1.0;
     }
-    return sum;
 }
 #endif
 
 // Merges the objects' surface crossings in the order of t. Walls at or behind `wallEnd` are left out.
-vec4 osgSDF_composite(osgSDF_Path path, float wallEnd, int rayKind, inout bool hasGrazed)
+osgSDF_Layers osgSDF_layersAlong(osgSDF_Path path, float wallEnd, int rayKind, inout bool hasGrazed)
 {
     // For each object: where the path next crosses it, the wall there, and the side that the path is on until then.
     // An object that has not been marched has side 0, and its crossing is that of its box.
@@ -141,9 +160,19 @@ vec4 osgSDF_composite(osgSDF_Path path, float wallEnd, int rayKind, inout bool h
         walls[i] = osgSDF_transparent;
         sides[i] = 0.0;
     }
-    vec4 sum = osgSDF_transparent;
+    osgSDF_Layers layers;
+    layers.sum = osgSDF_transparent;
+#if OSGSDF_SLOTS
+    for (int i = 0; i < OSGSDF_SLOTS; ++i)
+        layers.fragments[i] = uvec2(0u);
+    layers.count = 0;
+    layers.latest = osgSDF_transparent;
+    layers.latestDepth = 0.0;
+    layers.isLatestSpread = false;
+#endif
+    vec4 backdrop = osgSDF_transparent;
     float t = count > 0 ? path.start : path.end;
-    for (int work = 0; t < path.end && sum.a > osgSDF_minTransmittance && work < osgSDF_workLimit; work += 100)
+    for (int work = 0; t < path.end && layers.sum.a > osgSDF_minTransmittance && work < osgSDF_workLimit; work += 100)
     {
         int nearest = 0;
         for (int i = 1; i < count; ++i)
@@ -151,12 +180,12 @@ vec4 osgSDF_composite(osgSDF_Path path, float wallEnd, int rayKind, inout bool h
         float next = min(crossings[nearest], path.end);
 #if OSGSDF_MAYBE_MEDIA
         if (OSGSDF_MEDIA != 0)
-            sum = osgSDF_integrateMedia(sum, path, t, next, sides, rayKind);
+            osgSDF_integrateMedia(layers, path, t, next, sides, rayKind);
 #endif
         t = next;
         if (t < path.end)
         {
-            sum = osgSDF_over(sum, walls[nearest]);
+            osgSDF_addLayer(layers, walls[nearest], path, vec2(t));
             int object = OSGSDF_FIRST_LAYER + nearest;
             osgSDF_March march = osgSDF_newMarch(path, object, t, osgSDF_objectRange(path, object).y);
             march.side = sides[nearest] = sides[nearest] > 0.0 ? -1.0 : 1.0;
@@ -166,7 +195,7 @@ vec4 osgSDF_composite(osgSDF_Path path, float wallEnd, int rayKind, inout bool h
             vec4 wall = osgSDF_transparent;
 #if OSGSDF_MAYBE_HAS_WALLS
             if (march.isHit && march.t > path.start && march.t < wallEnd && object < osgSDF_effects_firstMedium)
-                wall = osgSDF_wallOf(path, march, rayKind);
+                wall = osgSDF_wallOf(path, march, rayKind, backdrop);
 #endif
             walls[nearest] = wall;
             crossings[nearest] = march.isHit ? march.t : 1e30;
@@ -174,6 +203,14 @@ vec4 osgSDF_composite(osgSDF_Path path, float wallEnd, int rayKind, inout bool h
             work += march.work;
         }
     }
+    if (OSGSDF_HAS_GLASS == 1)
+        osgSDF_addLayer(layers, backdrop, path, vec2(osgSDF_never));
+    return layers;
+}
+
+vec4 osgSDF_composite(osgSDF_Path path, float wallEnd, int rayKind, inout bool hasGrazed)
+{
+    vec4 sum = osgSDF_layersAlong(path, wallEnd, rayKind, hasGrazed).sum;
     // What is left would show as a ghost of what lies behind.
     return sum.a > osgSDF_minTransmittance ? sum : vec4(sum.rgb / (1.0 - sum.a), 0.0);
 }

@@ -107,6 +107,15 @@ float osgSDF_shadowTest(sampler2DShadow map, int unit, osgSDF_Hit hit)
 #define OSGSDF_TEST_MAP(i, unit) lit *= osgSDF_shadowTest(osgSDF_shadowMaps[i], unit, hit);
 #endif
 
+float osgSDF_shadowMapVisibility(osgSDF_Hit hit)
+{
+    float lit = 1.0;
+#if OSGSDF_SHADOW_UNITS != 0
+    OSGSDF_FOR_EACH_SHADOW_MAP(OSGSDF_TEST_MAP)
+#endif
+    return lit;
+}
+
 vec3 osgSDF_toViewer(vec3 point)
 {
     return osgSDF_host_hasLocalViewer != 0 ? -normalize(point) : vec3(0.0, 0.0, 1.0);
@@ -127,8 +136,7 @@ vec3 osgSDF_directLight(osgSDF_Hit hit, vec3 toEye, bool isShadowed, osgSDF_Frac
     }
     color = osgSDF_clampColor(color);
 #if OSGSDF_SHADOW_UNITS != 0
-    float lit = 1.0;
-    OSGSDF_FOR_EACH_SHADOW_MAP(OSGSDF_TEST_MAP)
+    float lit = osgSDF_shadowMapVisibility(hit);
     vec3 bias = osgSDF_host_shadowWeights;
     color = color * (bias.x + lit * bias.y) + (1.0 - lit) * bias.z * unlit;
 #endif

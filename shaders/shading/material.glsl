@@ -1,22 +1,6 @@
 // One Material of a shape, with its filtered pattern and texture. tree/Materials.cpp writes the records.
 
-// The parallelogram of the surface that a pixel covers: its centre, two sides and the normal.
-struct osgSDF_Footprint
-{
-    vec3 point;
-    vec3 across;
-    vec3 along;
-    vec3 normal;
-};
-
-osgSDF_Footprint osgSDF_footprintOf(osgSDF_Intersection at)
-{
-    vec3 normal = osgSDF_normalized(at.gradient);
-    vec3 across = normalize(cross(normal, at.ray.direction + vec3(1e-4, 2e-4, 3e-4))) * at.footprint.x;
-    vec3 along = cross(normal, across) / max(abs(dot(normal, at.ray.direction)), 1e-3);
-    // A face often lies exactly between two layers of a pattern, so it is read from just below.
-    return osgSDF_Footprint(at.ray.origin - normal * (0.05 * at.bias + 8.0 * at.epsilon), across, along, normal);
-}
+#include "shading/tone_mapping.glsl"
 
 osgSDF_Footprint osgSDF_transformed(osgSDF_Footprint outer, mat3x4 rows)
 {
@@ -83,6 +67,17 @@ void osgSDF_addMaterial(inout osgSDF_Appearance sum, osgSDF_Hit plain, float mat
     sum.hit.shininess += shininess < 0.0 ? 0.0 : weight * (shininess - plain.shininess);
     sum.reflectivity += weight * osgSDF_material_reflectivity(material);
     sum.rim += weight * osgSDF_material_rim(material);
+    float physical =
+        OSGSDF_HAS_PHYSICAL == 1 && osgSDF_host_hasLighting != 0 ? osgSDF_material_physical(material) : 0.0;
+    if (physical * weight > 0.0)
+    {
+        sum.hit.physical += weight;
+        float share = weight / sum.hit.physical;
+        sum.hit.metallic = mix(sum.hit.metallic, osgSDF_material_metallic(material), share);
+        sum.hit.roughness = mix(sum.hit.roughness, osgSDF_material_roughness(material), share);
+        sum.hit.transmission = mix(sum.hit.transmission, osgSDF_material_transmission(material), share);
+        sum.hit.ior = mix(sum.hit.ior, osgSDF_material_ior(material), share);
+    }
 
     // The colour becomes colour * factor + added.
     vec3 factor = vec3(1.0);
@@ -91,6 +86,7 @@ void osgSDF_addMaterial(inout osgSDF_Appearance sum, osgSDF_Hit plain, float mat
     int image = osgSDF_material_texture(material);
     osgSDF_Footprint onImage = osgSDF_transformed(at, osgSDF_material_textureFromUnit(material));
     factor = OSGSDF_FOR_EACH_TEXTURE(OSGSDF_TRY_TEXTURE) vec3(1.0);
+    factor = physical > 0.0 ? osgSDF_linearOf(factor) : factor;
 #endif
 #if OSGSDF_MAYBE_HAS_PATTERNS
     float kind = osgSDF_material_pattern(material);

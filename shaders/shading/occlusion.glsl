@@ -4,10 +4,12 @@
 #include "field/value.glsl"
 #include "march/intersection.glsl"
 
+#include "shading/shortfall.glsl"
+
 // 1 in the open.
 float osgSDF_ambientOcclusion(osgSDF_Intersection at)
 {
-    const int samples = 6;
+    const int samples = osgSDF_occlusionSamples;
     vec3 normal = osgSDF_normalized(at.gradient);
     // A blend flattens the field too, but there the gradient is no measure of how it rises further out.
     float rate = clamp(length(at.gradient), osgSDF_effects_minGradient, OSGSDF_ANY_LOOSE ? 100.0 : 1.0);
@@ -22,8 +24,7 @@ float osgSDF_ambientOcclusion(osgSDF_Intersection at)
         if (OSGSDF_READS_STRETCHED == 1 && i == 0)
             rate = clamp(value / height, rate, 1.0);
         float shortfall = clamp(1.0 - (value + (OSGSDF_ANY_LOOSE ? 0.25 * at.bias : 0.0)) / (height * rate), 0.0, 1.0);
-        // Squaring keeps each sample from showing as an edge.
-        occlusion += i == 0 ? 0.0 : shortfall * shortfall * (2.0 - shortfall);
+        occlusion += i == 0 ? 0.0 : osgSDF_occlusionFrom(shortfall);
     }
-    return at.isCap || at.isInnerWall ? 1.0 : 1.0 - 0.65 * occlusion / float(samples);
+    return at.isCap || at.isInnerWall ? 1.0 : 1.0 - occlusion;
 }

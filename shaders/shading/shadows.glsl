@@ -40,12 +40,15 @@ vec2 osgSDF_valueInCone(osgSDF_Path path, float t, float width, float lastValue)
 vec2 osgSDF_penumbra(osgSDF_Path path, float lightDistance, vec3 normal)
 {
     float widest = osgSDF_effects_maxPenumbra;
-    float end = min(path.end, osgSDF_boxRange(path.unit, osgSDF_view_boxMin - widest, osgSDF_view_boxMax + widest).y);
+    // A ray from another node may start far from the box.
+    float reach = min(widest, osgSDF_effects_penumbraTangent * (length(path.unit.origin) + 2.0));
+    vec2 range = osgSDF_boxRange(path.unit, osgSDF_view_boxMin - reach, osgSDF_view_boxMax + reach);
+    float end = min(path.end, range.y);
     // The cone stays above the surface that it leaves, and closes again before the light, which may be beside another.
     float tangent = clamp(dot(normal, path.unit.direction), 1e-3, osgSDF_effects_penumbraTangent);
     float least = 1.0;
     // Until here, the cone is under a pixel wide.
-    float t = path.footprint.x * max(1.0 / osgSDF_effects_penumbraTangent, 2.0);
+    float t = max(path.footprint.x * max(1.0 / osgSDF_effects_penumbraTangent, 2.0), range.x);
     float unsureUntil = t;
     vec2 value = vec2(0.0);
     // The values of a leaf with only a Lipschitz bound are no distances, though those of terrain come close.

@@ -119,7 +119,13 @@ struct MaterialRecord
     float pattern;
     /** Negative for none. */
     Int texture;
-    osg::Vec3f padding;
+    /** 1 for a metallic-roughness material, which the next four describe. */
+    float physical;
+    osg::Vec2f padding;
+    float metallic;
+    float roughness;
+    float transmission;
+    float ior;
     Mat3x4 patternFromUnit;
     Mat3x4 textureFromUnit;
 };

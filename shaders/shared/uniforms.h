@@ -49,6 +49,9 @@ struct ViewUniforms
     /** OSGSDF_ANY_LOOSE and OSGSDF_ANY_ESTIMATE, for the programs that serve any field. */
     Int hasLooseBounds;
     Int hasEstimates;
+    /** Times eyeNormalFromScene, the inverse of eyeFromScene's linear part. */
+    float inverseScale;
+    osg::Vec3f padding;
 };
 
 /** The host's GL state. */
@@ -85,6 +88,20 @@ struct HostUniforms
     float nearDepth;
     /** In a shadow map's shadow, a colour is multiplied by x in place of x + y, and z times the unlit one is added. */
     osg::Vec3f shadowWeights;
+    /** Its osg::Material has OVERRIDE, and so replaces a shape's colours and materials. */
+    Int overridesMaterial;
+    /** A factor on the opacity of translucent walls and media. */
+    float fade;
+    /** The target encodes sRGB itself, or holds linear light. */
+    Int hasLinearTarget;
+    /** From its PolygonMode: 0 for surfaces, 1 for outlines alone, 2 for a wireframe and 3 for points. */
+    Int lineMode;
+    /** For each of its two textures: the codes of shaders/shading/host_textures.glsl. */
+    osg::Vec2f texGenModes;
+    osg::Vec2f texEnvModes;
+    /** In pixels. */
+    float lineWidth;
+    osg::Vec3f padding;
 };
 
 /** What effects read, beside a node's RenderSettings. Lengths are in unit space. */
@@ -108,7 +125,77 @@ struct EffectsUniforms
     /** A loop that starts here cannot be unrolled. Each copy of a field adds to the time that a driver takes. */
     Int zero;
     Int hasTerrain;
-    float padding;
+    /** The first of the objects with opaque walls. */
+    Int firstObject;
+    /** Takes a direction to the environment atlas. */
+    Mat3 atlasFromEye;
+    /** Negative if the scene's ambient light stands for the environment. */
+    float environmentIntensity;
+    float exposure;
+    /** As osgSDF::ToneMapping counts. */
+    Int toneMapping;
+    /** Scene space's origin in the node's space, and the length of its unit there. */
+    osg::Vec4f localFromScene;
+    /** A Reflectivity mirrors the atlas, and not the host's cube map or clear colour. */
+    Int mirrorsAtlas;
+    /** Reflected rays are traced below this roughness, and fade into the environment over the last 0.25 of it. */
+    float maxMirrorRoughness;
+    osg::Vec2f padding;
+};
+
+/** What passes over the pixels of several nodes read: those of a LitScene, and of translucent nodes that overlap. */
+struct SceneUniforms
+{
+    /** A factor in xy, and an offset in zw. Texels are counted as gl_FragCoord does. */
+    osg::Vec4f texelFromNdc;
+    osg::Vec4f ndcFromTexel;
+    /** Takes the box around all that receives to [-1, 1]. */
+    Mat3x4 boundsFromEye;
+    /** Gives a point of scene space the depth by which fragments are sorted. */
+    osg::Vec4f depthPlane;
+    osg::Vec2f lastTexel;
+    /** The pixels along a texel's side. */
+    float stride;
+    /** Times a point's clip w, the footprint of a pixel. The rest of the lengths are in eye space too. */
+    float footprint;
+    /** How much a footprint grows over a unit of length. */
+    float footprintGrowth;
+    /** About the size of the scene. */
+    float size;
+    float occlusionRadius;
+    /** As in EffectsUniforms. The first is 0 for hard shadows. */
+    float penumbraTangent;
+    float maxPenumbra;
+    Int hasShadows;
+    /** How often rays bounce. 0 if nothing reflects. */
+    Int reflections;
+    /** The one whose shadows are being cast. */
+    Int light;
+    /** The depth buffer's value where nothing is. It stands for the earlier copy, if there is none. */
+    float clearDepth;
+    Int hasEarlierDepth;
+    /** The least difference that the depth buffer shows. */
+    float depthStep;
+    /** How far around its box a pass reaches, in texels. */
+    float margin;
+};
+
+/** A mesh of a LitScene: see shaders/passes/scene/triangles.glsl. */
+struct MeshUniforms
+{
+    /** Takes its vertices to scene space, which has the eye's units. */
+    osg::Vec3f stretch;
+    Int nodeCount;
+    /** The weight of its vertices' colours in the ambient and diffuse colour. */
+    float colorWeight;
+    Int hasTexture;
+    /** Its alpha lets light through. */
+    Int isBlended;
+    float reflectivity;
+    float roughness;
+    /** Of its samples, which lie around the origin. */
+    float spacing;
+    osg::Vec2f padding;
 };
 
 /** What one pass covers and reads. Pixels are counted from `origin`, and each texel stands for its first pixel. */
@@ -142,9 +229,12 @@ struct PassUniforms
     /** Layers take two draws: one for the pixels that edges.frag has left unmarked, and one for the others' samples. */
     Int hasEdges;
     Int firstInstance;
-    /** Which run of maxima.frag this is. */
-    Int mapStage;
-    osg::Vec2f padding;
+    /** Which run this is, of a shader that is run several times. */
+    Int stage;
+    /** Instances are drawn as osgSDF_order lists them. */
+    Int hasOrder;
+    /** The sample of the scene's depth that a pass reads, if it does not run for each. */
+    Int depthSample;
 };
 
 /** The height map of shaders/march/height_map.glsl. All is in the terrain's own units. */

@@ -8,6 +8,16 @@ using Key = std::uint8_t;
 /** A key with this value is read from a uniform, so that one program serves for all of its values. */
 constexpr Key anyValue = 255;
 
+/** The pixels that a pass visits. All but the first are rectangles: see passes/footprint.vert. */
+enum class Footprint : Key
+{
+    boxFaces,
+    aroundBox,
+    shadow,
+    occlusion,
+    inAtlas
+};
+
 /**
  * The keys that choose among the variants of a shader. render/codegen/Layouts.cpp reads this text, and defines two
  * macros for each. OSGSDF_IS_INSTANCED is the value of isInstanced, for `if`. OSGSDF_MAYBE_IS_INSTANCED is 0 only if
@@ -23,6 +33,12 @@ struct Variant
     /** It has an osgSDF::Shading. */
     Key hostShades = false;
     Key hasMultisampledDepth = false;
+    /** Of its textures that have a TexGen: 0 for none, 1 to 3 for that many dimensions, and 4 for a cube map. */
+    Key firstTexture = 0;
+    Key secondTexture = 0;
+    /** NVIDIA's driver takes only a constant as the index of a unit's state. */
+    Key firstTextureUnit = 0;
+    Key secondTextureUnit = 0;
 
     // From the node.
     /** Never anyValue. */
@@ -47,7 +63,13 @@ struct Variant
     Key hasPatterns = false;
     /** Never anyValue: room for the textures. */
     Key textures = 0;
-    /** Some material reflects, and reflected rays are traced. */
+    /** Some material is metallic-roughness, or mirrors the environment atlas. Reflections are then in linear light. */
+    Key hasPhysical = false;
+    /** Never anyValue: some material has a Transmission. */
+    Key hasGlass = false;
+    /** A LitScene has traced its effects. */
+    Key receives = false;
+    /** Some material has a Reflectivity, and reflected rays are traced. */
     Key reflects = false;
     Key bounces = false;
     Key hasEnvironment = false;
@@ -67,6 +89,10 @@ struct Variant
     /** Earlier passes have found the hits, and their shadows, occlusion and reflections. */
     Key readsHits = false;
     Key readsEffects = false;
+    /** What is rasterised: a Footprint. */
+    Key footprint = 0;
+    /** Room for the fragments that a ray records, if it does not blend them. */
+    Key slots = 0;
 };
 
 }

@@ -4,6 +4,7 @@
 #include <support/Log.h>
 #include <support/Shapes.h>
 
+#include <osgSDF/LitScene>
 #include <osgSDF/Properties>
 #include <osgSDF/Shading>
 #include <osgSDF/src/field/Field.h>
@@ -58,7 +59,8 @@ NodePtr load(const std::string& bytes, const std::string& fileType = "Ascii")
 TEST(Files, SamplesOfVersionOneOpenWhole)
 {
     std::string all;
-    for (const std::string name : {"everything", "vocabulary", "effects", "models", "hidden", "materials", "fillets"})
+    for (const std::string name :
+         {"everything", "vocabulary", "effects", "models", "hidden", "materials", "fillets", "lit"})
     {
         const std::string stem = "tests/samples/version1/" + name;
         const std::string saved = contentOf(stem + ".osgt");
@@ -77,11 +79,48 @@ TEST(Files, SamplesOfVersionOneOpenWhole)
     expectSampled(osgSDF::PropertyTable::of(osgSDF::Material::getDefault()).properties);
     expectSampled(osgSDF::PropertyTable::of(osgSDF::Medium::getDefault()).properties);
     expectSampled(osgSDF::PropertyTable::of(osgSDF::RenderSettings()).properties);
+    expectSampled(osgSDF::PropertyTable::of(*osg::ref_ptr(new osgSDF::LitScene)).properties);
     for (const osgSDF::ShapeType& type : osgSDF::builtInTypes())
     {
         EXPECT_NE(all.find(std::string(type.keyword) + " {"), all.npos) << type.keyword;
         expectSampled(type.properties);
     }
+}
+
+TEST(Files, SampleOfALitSceneGivesItsValuesToTheApi)
+{
+    const auto loaded = osgDB::readRefFile<osgSDF::LitScene>("tests/samples/version1/lit.osgb");
+    ASSERT_TRUE(loaded);
+    const osg::ref_ptr<osgSDF::LitScene> scene = osg::clone(loaded.get(), osg::CopyOp::DEEP_COPY_ALL);
+    EXPECT_EQ(std::tuple(scene->getShadows(), scene->getCastsShadowTraversalMask(),
+                         scene->getReceivesShadowTraversalMask(), scene->getResolution(), scene->getBackground(),
+                         scene->getExposure(), scene->getPanorama()->s()),
+              std::tuple(osgSDF::Shadows::Soft, 0xf0000001u, 2u, osgSDF::Resolution::Full, true, 1.5, 2));
+    const osgSDF::Operator& root = *dynamic_cast<SDFNode&>(*scene->getChild(0)).getShape()->asOperator();
+    const osgSDF::Material& glass = *root.getChild(0)->getMaterial();
+    EXPECT_EQ(std::tuple(glass.getMetallic(), glass.getRoughness(), glass.getTransmission(), glass.getIOR()),
+              std::tuple(0.25, 0.125, 0.75, 1.33));
+    // A Terrain's own Roughness is another.
+    EXPECT_EQ(root.getChild(1)->getMaterial()->getRoughness(), 0.9);
+    EXPECT_EQ(dynamic_cast<const osgSDF::Terrain&>(*root.getChild(1)).getRoughness(), 0.4);
+}
+
+TEST(Files, ALitScenesMistakesAreNamed)
+{
+    const auto messageFor = [](const std::string& body) {
+        std::istringstream text(
+            "#Ascii Scene\n#Version 161\n#Generator OpenSceneGraph 3.6.5\nosgSDF::LitScene {\nUniqueID 1\n" + body +
+            "\n}\n");
+        const bool isRead =
+            osgDB::Registry::instance()->getReaderWriterForExtension("osgt")->readNode(text).validNode();
+        return isRead ? "" : takeLog();
+    };
+    EXPECT_EQ(messageFor("SDF { shadows SOFT  castsshadowtraversalmask 0xFF # bits\r\n}"), "");
+    EXPECT_EQ(messageFor(""), "");
+    EXPECT_THAT(messageFor("SDF { Shadow Soft }"),
+                testing::HasSubstr("line 6: LitScene has no setting \"Shadow\". Did you mean Shadows?"));
+    EXPECT_THAT(messageFor("SDF { Sphere { } }"), testing::HasSubstr("holds no shape"));
+    EXPECT_THAT(messageFor("SDF { } Children 0"), testing::HasSubstr("Children), and then one SDF block"));
 }
 
 TEST(Files, SampleOfEffectsGivesItsValuesToTheApi)

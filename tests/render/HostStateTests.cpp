@@ -215,12 +215,9 @@ TEST_F(HostStates, StateForTrianglesNeitherShowsTheBoxNorHidesTheShape)
     const osg::ref_ptr<osg::Program> program = new osg::Program;
     program->addShader(new osg::Shader(osg::Shader::FRAGMENT, "void main() { gl_FragColor = vec4(1, 0, 0, 1); }"));
     const std::vector<osg::ref_ptr<osg::StateAttribute>> attributes{
-        program,
-        new osg::CullFace(osg::CullFace::FRONT),
-        new osg::CullFace(osg::CullFace::BACK),
+        program, new osg::CullFace(osg::CullFace::FRONT), new osg::CullFace(osg::CullFace::BACK),
         new osg::FrontFace(osg::FrontFace::CLOCKWISE),
-        new osg::PolygonMode(osg::PolygonMode::FRONT_AND_BACK, osg::PolygonMode::LINE),
-        new osg::PolygonMode(osg::PolygonMode::FRONT_AND_BACK, osg::PolygonMode::POINT)};
+        new osg::PolygonMode(osg::PolygonMode::BACK, osg::PolygonMode::LINE)};
     for (const auto& attribute : attributes)
     {
         state->setAttributeAndModes(attribute, forced);

@@ -4,8 +4,11 @@
 
 #include <osg/LightSource>
 #include <osgShadow/LightSpacePerspectiveShadowMap>
+#include <osgShadow/ParallelSplitShadowMap>
 #include <osgShadow/ShadowMap>
+#include <osgShadow/ShadowTexture>
 #include <osgShadow/ShadowedScene>
+#include <osgShadow/SoftShadowMap>
 #include <osgShadow/ViewDependentShadowMap>
 
 namespace test {
@@ -37,6 +40,8 @@ protected:
             new osgShadow::ShadowedScene(hasShadows ? GetParam()() : nullptr);
         sun->setStateSetModes(*scene->getOrCreateStateSet(), osg::StateAttribute::ON);
         scene->getStateSet()->setMode(GL_LIGHTING, osg::StateAttribute::ON);
+        scene->setCastsShadowTraversalMask(castsMask);
+        scene->setReceivesShadowTraversalMask(receivesMask);
         scene->addChild(sun);
         scene->addChild(group(nodes));
         stage.show(scene);
@@ -56,6 +61,7 @@ protected:
         return shadowed;
     }
 
+    unsigned castsMask = ~0u, receivesMask = ~0u;
     const ShapePtr ring = parse("Torus { MinorRadius 0.3 Rotation 15 0 0 Position 0.5 0 0.6 }");
     const ShapePtr ground = parse("Box { Size 5 4 0.2 Position 0 0 -1 }");
 };
@@ -63,8 +69,33 @@ INSTANTIATE_TEST_SUITE_P(, ShadowMaps,
                          testing::Values(make<osgShadow::ViewDependentShadowMap>,
                                          make<osgShadow::LightSpacePerspectiveShadowMapVB>,
                                          make<osgShadow::LightSpacePerspectiveShadowMapCB>,
-                                         make<osgShadow::LightSpacePerspectiveShadowMapDB>,
-                                         make<osgShadow::ShadowMap>));
+                                         make<osgShadow::LightSpacePerspectiveShadowMapDB>, make<osgShadow::ShadowMap>,
+                                         make<osgShadow::SoftShadowMap>, make<osgShadow::StandardShadowMap>,
+                                         make<osgShadow::MinimalShadowMap>, make<osgShadow::MinimalCullBoundsShadowMap>,
+                                         make<osgShadow::MinimalDrawBoundsShadowMap>));
+
+/** The first also brightens what is lit. The second darkens all that receives, so its casters must not. */
+class OtherShadows : public ShadowMaps
+{
+};
+INSTANTIATE_TEST_SUITE_P(, OtherShadows,
+                         testing::Values(make<osgShadow::ParallelSplitShadowMap>, make<osgShadow::ShadowTexture>));
+
+TEST_P(OtherShadows, LookAsTheyDoWithMeshes)
+{
+    const auto drawWith = [&](const NodePtr& caster, const NodePtr& receiver) {
+        caster->setNodeMask(castsMask = 1);
+        receiver->setNodeMask(receivesMask = 2);
+        return draw({caster, receiver});
+    };
+    const Picture expected = drawWith(twinOf(*ring), twinOf(*ground));
+    ASSERT_GT(changedPixels(expected,
+                            drawWith(placed(twinOf(*ring), osg::Matrixd::scale(1e-3, 1e-3, 1e-3)), twinOf(*ground)),
+                            20.0f),
+              1000);
+    EXPECT_TRUE(
+        agrees(compare(drawWith(new osgSDF::SDFNode(ring), new osgSDF::SDFNode(ground)), expected, {6.0f}), 0.04));
+}
 
 TEST_P(ShadowMaps, AreCastAndReceivedWithTrueSilhouettesAndNoAcne)
 {

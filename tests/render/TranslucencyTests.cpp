@@ -216,15 +216,16 @@ TEST_F(Layers, NodesAndInstancesSortFromBackToFront)
         EXPECT_LT(distance(colorAt(unlit(subject), {}), twice(osg::Y_AXIS, twice(osg::Z_AXIS, osg::X_AXIS))), 0.006f);
 }
 
-TEST_F(Layers, EndlessMediumComesFirstAtAnyPitch)
+TEST_F(Layers, AnEndlessMediumDimsAnotherNodeAtAnyPitch)
 {
     const NodePtr both =
         group({sdf("Sphere { Color 1 0 0 0.5 }"),
-               sdf("Intersect { Plane { Position 0 0 4 } Plane { Position 0 0 3 Extinction 5 Color 0 1 0 } }")});
+               sdf("Intersect { Plane { Position 0 0 4 } Plane { Position 0 0 3 Extinction 0.1 Color 0 1 0 } }")});
     for (const double z : {-0.5, 0.5})
     {
         stage.lookAt({0, -8, 0}, {0, 0, z});
-        EXPECT_LT(distance(colorAt(unlit(both), {}), through(osg::X_AXIS, 0.75f, osg::Y_AXIS)), 0.006f) << z;
+        // The walls are 6 and 8 beyond the near plane.
+        EXPECT_NEAR(colorAt(unlit(both), {}).x(), 0.5 * std::exp(-0.6) + 0.25 * std::exp(-0.8), 0.01) << z;
     }
 }
 

@@ -29,13 +29,18 @@ Variant randomVariant(test::Random& random, bool drawsLayers)
     variant.textures = variant.hasMaterials ? random.below(3) : 0;
     variant.reflects = variant.hasMaterials && random.chance(0.6);
     variant.hasEnvironment = variant.reflects && random.chance(0.5);
+    variant.hasPhysical = variant.hasMaterials && random.chance(0.5);
+    variant.hasGlass = variant.hasPhysical && random.chance(0.5);
+    variant.receives = random.chance(0.3);
+    variant.firstTexture = variant.hasFixedFunction && random.chance(0.3) ? 1 + random.below(4) : 0;
+    variant.secondTexture = variant.firstTexture != 0 ? random.below(5) : 0;
     variant.firstLayer = random.below(2);
     variant.layers = drawsLayers || random.chance(0.5) ? 1u << random.below(3) : 0;
     variant.media = variant.layers > 0 && variant.hasMaterials ? random.below(3) : 0;
     variant.hasWalls = variant.layers > 0 && (variant.media == 0 || random.chance(0.5));
     variant.shadows = random.below(3);
     variant.effects = random.below(2);
-    variant.bounces = variant.reflects && random.chance(0.7);
+    variant.bounces = (variant.reflects || variant.hasPhysical) && random.chance(0.7);
     return variant;
 }
 
@@ -44,13 +49,6 @@ std::vector<ProgramKey> keysFor(const std::shared_ptr<const FieldCode>& code, te
     using namespace passes;
     const Generality generality = code == generalCode(Generality::Full) ? Generality::Full : Generality::Usual;
     const bool isGeneral = code == generalCode(generality);
-    const std::initializer_list<const Pass*> all{&occlusionQuery,   &cones,           &heights,
-                                                 &maxima,           &volume,          &surface,
-                                                 &centers,          &samples,         &hits,
-                                                 &shadows,          &occlusion,       &reflectedLayers,
-                                                 &reflectedSurface, &deferredSurface, &deferredCenters,
-                                                 &deferredSamples,  &layers,          &layerEdges,
-                                                 &layerSamples};
     std::vector<ProgramKey> keys;
     for (const Pass* pass : isGeneral ? general : all)
     {
@@ -60,7 +58,9 @@ std::vector<ProgramKey> keysFor(const std::shared_ptr<const FieldCode>& code, te
             continue;
         for (int i = 0; i < (code ? 2 : 8); ++i)
         {
-            Variant variant = randomVariant(random, pass->does(Pass::drawsLayers) || pass == &reflectedLayers);
+            Variant variant = randomVariant(random, pass->does(Pass::drawsLayers) || pass == &reflectedLayers ||
+                                                        pass == &scene::nodeLayers);
+            variant.hasPhysical |= pass == &scene::resolve;
             variant.hasHeightMap &= isGeneral || (code && code->tape.find("Terrain") != std::string::npos);
             variant.hasCones &= !variant.hasHeightMap;
             variant.isPerSample |= pass->fragmentShader == "samples.frag";

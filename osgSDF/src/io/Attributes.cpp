@@ -25,7 +25,7 @@ bool needsBlock(const ShapeAttribute& attribute)
 {
     const auto* material = dynamic_cast<const Material*>(&attribute);
     return !ShapeAccess::isImplicit(attribute) || !attribute.getName().empty() || hasUserData(attribute) ||
-           (material && material->hasColor());
+           (material && (material->hasColor() || material->isMetallicRoughness()));
 }
 
 bool hasUserData(const osg::Object& object)
@@ -75,7 +75,8 @@ bool AttributeReader::readProperty(const Token& token, Holder& holder, Keywords&
 
 bool AttributeReader::readShortForm(const Token& token, Shape& shape, Keywords& given)
 {
-    return readProperty(token, shape, given, true);
+    const bool isShape = _tokens.peek().kind == Token::Kind::Open && findType(token.text);
+    return !isShape && readProperty(token, shape, given, true);
 }
 
 AttributeBlock AttributeReader::readBlock(const Token& keyword)

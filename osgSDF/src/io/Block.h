@@ -49,6 +49,11 @@ struct WriteContext
  */
 Block readBlock(std::streambuf& text, const osgDB::Options* options = nullptr, FileLabels* labels = nullptr);
 
+/** The same for a block that has no shape, but only the properties of `owner`, such as a LitScene's. */
+void readSettingsBlock(std::streambuf& text, PropertyOwner& owner, const osgDB::Options* options = nullptr);
+void writeSettingsBlock(const PropertyOwner& owner, const std::function<void(const std::string&)>& writeLine,
+                        const WriteContext& context = {});
+
 /** Writes what stands between the braces. Returns the user data that it has numbered, from 1 on. */
 std::vector<const osg::UserDataContainer*> writeBlock(const Block& block,
                                                       const std::function<void(const std::string&)>& writeLine,

@@ -41,6 +41,30 @@ struct Scope
     std::map<std::string, std::size_t> uniformLines = {};
 };
 
+void readVersion(Tokenizer& tokens, const Token& keyword)
+{
+    const Property property{"Version", Property::Kind::Number, Property::Range::Positive};
+    const double version = readValue(tokens, keyword, property).numbers[0];
+    if (version != std::floor(version))
+        keyword.fail("\"Version " + numberText(version) + "\": Version must be a whole number.");
+    if (version > formatVersion)
+        keyword.fail("The block has format Version " + numberText(version) + ", and this osgSDF reads up to Version " +
+                     std::to_string(formatVersion) + ". Use a newer osgSDF.");
+}
+
+/** The Version, or one of the owner's properties. False if the token is neither. */
+bool readCommonSetting(Tokenizer& tokens, const Token& token, Keywords& given, PropertyOwner& owner,
+                       const osgDB::Options* options)
+{
+    if (const Property* setting = given.match(token, PropertyTable::of(owner)))
+        setting->set(owner, readValue(tokens, token, *setting, options));
+    else if (given.match(token, "Version"))
+        readVersion(tokens, token);
+    else
+        return false;
+    return true;
+}
+
 class BlockReader
 {
 public:
@@ -72,11 +96,11 @@ private:
     bool readSetting(const Token& token)
     {
         Keywords& given = _scopes.back().given;
-        if (const Property* setting = given.match(token, PropertyTable::of(_block.settings)))
-            setting->set(_block.settings, readValue(_tokens, token, *setting));
-        else if (given.match(token, "Version"))
-            readVersion(token);
-        else if (token.is("Unchecked") && _tokens.peek().kind != Token::Kind::Open && given.match(token, "Unchecked"))
+        if (_tokens.peek().kind == Token::Kind::Open && findType(token.text))
+            return false;
+        if (readCommonSetting(_tokens, token, given, _block.settings, _options))
+            return true;
+        if (token.is("Unchecked") && _tokens.peek().kind != Token::Kind::Open && given.match(token, "Unchecked"))
             _isChecked = !readFlag(token, "Unchecked");
         else if (given.match(token, "Instances"))
             _block.instances = readInstances(_tokens);
@@ -88,18 +112,6 @@ private:
     bool readFlag(const Token& token, std::string_view keyword)
     {
         return readValue(_tokens, token, {keyword, Property::Kind::Choice, {}, {"FALSE", "TRUE"}}).numbers[0] != 0.0;
-    }
-
-    void readVersion(const Token& keyword)
-    {
-        const Property property{"Version", Property::Kind::Number, Property::Range::Positive};
-        const double version = readValue(_tokens, keyword, property).numbers[0];
-        if (version != std::floor(version))
-            keyword.fail("\"Version " + numberText(version) + "\": Version must be a whole number.");
-        if (version > formatVersion)
-            keyword.fail("The block has format Version " + numberText(version) +
-                         ", and this osgSDF reads up to Version " + std::to_string(formatVersion) +
-                         ". Use a newer osgSDF.");
     }
 
     /** The keywords that an application may have declared too. A brace, or else our prefix, tells them apart. */
@@ -333,6 +345,27 @@ private:
 std::shared_ptr<FileLabels> makeFileLabels()
 {
     return std::make_shared<FileLabels>();
+}
+
+void readSettingsBlock(std::streambuf& text, PropertyOwner& owner, const osgDB::Options* options)
+{
+    Tokenizer tokens(text);
+    const Token start = tokens.peek();
+    const PropertyTable& table = PropertyTable::of(owner);
+    Keywords given(table.keyword);
+    tokens.expectOpen("SDF");
+    for (Token token = tokens.take(); token.kind != Token::Kind::Close; token = tokens.take())
+    {
+        if (token.kind == Token::Kind::End)
+            start.fail("The SDF block has no closing brace.");
+        if (readCommonSetting(tokens, token, given, owner, options))
+            continue;
+        if (findType(token.text))
+            token.fail("A " + given.owner() + " holds no shape. Put it in an SDFNode among the Children.");
+        std::vector<std::string_view> keywords{"Version"};
+        table.listKeywords(keywords);
+        token.fail(given.owner() + " has no setting " + token.quoted() + "." + suggestion(token.text, keywords));
+    }
 }
 
 Block readBlock(std::streambuf& text, const osgDB::Options* options, FileLabels* labels)

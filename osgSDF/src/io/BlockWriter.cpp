@@ -231,13 +231,25 @@ private:
 
 }
 
+void writeSettingsBlock(const PropertyOwner& owner, const std::function<void(const std::string&)>& writeLine,
+                        const WriteContext& context)
+{
+    writeLine("Version " + std::to_string(formatVersion));
+    for (const Property& setting : PropertyTable::of(owner).properties)
+    {
+        Text text{context};
+        text.add(setting, setting.get(owner));
+        if (!text.head.empty())
+            writeLine(text.head.substr(1));
+        for (const std::string& line : text.body)
+            writeLine(line.substr(2));
+    }
+}
+
 std::vector<const osg::UserDataContainer*>
 writeBlock(const Block& block, const std::function<void(const std::string&)>& writeLine, const WriteContext& context)
 {
-    writeLine("Version " + std::to_string(formatVersion));
-    for (const Property& setting : PropertyTable::of(block.settings).properties)
-        if (const AnyValue value = setting.get(block.settings); !setting.isDefault(value))
-            writeLine(propertyText(setting, value.numbers));
+    writeSettingsBlock(block.settings, writeLine, context);
     const bool isChecked = !block.shape || passesChecks(*block.shape);
     if (!isChecked)
         writeLine("Unchecked TRUE");

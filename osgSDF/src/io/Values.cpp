@@ -20,8 +20,12 @@ double parseNumber(const Token& token, std::string_view keyword)
     const std::string& text = token.text;
     const char* const end = text.data() + text.size();
     const bool hasPlus = text.size() > 1 && text[0] == '+' && text[1] != '-';
+    // Node masks are typed in hexadecimal.
+    const bool isHex = text.size() > 2 && text[0] == '0' && (text[1] == 'x' || text[1] == 'X') &&
+                       keyword.find("Mask") != std::string_view::npos;
     double value = 0.0;
-    const std::from_chars_result result = std::from_chars(text.data() + (hasPlus ? 1 : 0), end, value);
+    const std::from_chars_result result = isHex ? std::from_chars(text.data() + 2, end, value, std::chars_format::hex)
+                                                : std::from_chars(text.data() + (hasPlus ? 1 : 0), end, value);
     if (result.ec == std::errc() && result.ptr == end)
         return value;
     const char* cause = result.ptr == end ? " is out of range."

@@ -49,6 +49,10 @@ const PropertyTable& Material::getPropertyTable() const
         all->add("Emission", defaults._emission, Range::Fraction);
         all->add("Reflectivity", defaults._reflectivity, Range::Fraction);
         all->add("Rim", defaults._rim, Range::Fraction);
+        all->add("Metallic", defaults._metallic, Range::Fraction).mayBeShadowed = true;
+        all->add("Roughness", defaults._roughness, Range::Fraction).mayBeShadowed = true;
+        all->add("Transmission", defaults._transmission, Range::Fraction).mayBeShadowed = true;
+        all->add("IOR", defaults._ior).between(1, 5).mayBeShadowed = true;
         all->addChoice("Pattern", defaults._pattern, {"None", "Checker", "Stripes", "Noise"});
         all->add("PatternColor", defaults._patternColor, Range::Fraction);
         all->addLength("PatternSize", defaults._patternSize, Range::Positive);

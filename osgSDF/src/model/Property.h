@@ -106,6 +106,8 @@ struct Property
     bool isOpaque = false;
     /** One of the RenderSettings whose shader code is left out while it is 0. There is room for eight. */
     bool isEffect = false;
+    /** A kind of shape, or one of its properties, may have the same keyword. That one then comes first. */
+    bool mayBeShadowed = false;
     AnyValue defaults = {};
     Member member = {};
 

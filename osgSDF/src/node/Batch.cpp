@@ -1,57 +1,13 @@
 #include <osgSDF/src/node/Batch.h>
 
+#include <osgSDF/src/node/SceneCull.h>
+
 namespace osgSDF {
 namespace {
 
 /** A node is worth an occlusion query if it costs as much as this many primitives, and is this large on screen. */
 constexpr float minHeavyWork = 6;
 constexpr float minHeavyPixels = 100.0f;
-
-/** The drawable of one render leaf. It lives for one frame. */
-class Batch : public osg::Drawable
-{
-public:
-    Batch() { setSupportsDisplayList(false); }
-    Batch(const Batch& other, const osg::CopyOp& copyop) : osg::Drawable(other, copyop), items(other.items) {}
-    META_Object(osgSDF, Batch);
-
-    // The renderer binds its own vertex array object, so OSG need not make one for each frame's batch.
-    osg::VertexArrayState* createVertexArrayStateImplementation(osg::RenderInfo& renderInfo) const override
-    {
-        return new osg::VertexArrayState(renderInfo.getState());
-    }
-
-    void drawImplementation(osg::RenderInfo& renderInfo) const override
-    {
-        try
-        {
-            drawItems(*renderInfo.getState(), items);
-        }
-        catch (const std::exception& error)
-        {
-            OSG_WARN << "osgSDF: a draw failed: " << error.what() << std::endl;
-        }
-    }
-
-    /** In the space of the first item, whose matrix the leaf has. Shadow techniques fit their maps to it. */
-    osg::BoundingBox computeBoundingBox() const override
-    {
-        osg::BoundingBox box;
-        const osg::Matrixd firstFromEye = osg::Matrixd::inverse(*items.front().modelView);
-        for (const DrawItem& item : items)
-        {
-            const osg::Matrixd firstFromItem = *item.modelView * firstFromEye;
-            for (unsigned corner = 0; corner < 8; ++corner)
-                box.expandBy(item.box().corner(corner) * firstFromItem);
-        }
-        return box;
-    }
-
-    std::vector<DrawItem> items;
-
-protected:
-    ~Batch() override = default;
-};
 
 /**
  * OSG applies a leaf's own StateSet without pushing it. With one of ours, all of the host's are on the stack. A sorted
@@ -67,6 +23,12 @@ const osg::StateSet* leafStateSet()
         return made;
     }();
     return stateSet->get();
+}
+
+/** No item joins a batch under this one. */
+const osg::StateSet* emptyBatchStateSet()
+{
+    return leafStateSet<false, false>();
 }
 
 /** Translucent layers follow all that is opaque, including the node's own opaque parts in whichever bin they are. */
@@ -106,10 +68,66 @@ Batch* batchToJoin(osgUtil::CullVisitor& cull)
 
 }
 
+// The renderer binds its own vertex array object, so OSG need not make one for each frame's batch.
+osg::VertexArrayState* Batch::createVertexArrayStateImplementation(osg::RenderInfo& renderInfo) const
+{
+    return new osg::VertexArrayState(renderInfo.getState());
+}
+
+void Batch::drawImplementation(osg::RenderInfo& renderInfo) const
+{
+    try
+    {
+        // A task may replace itself.
+        if (const std::function<void(osg::RenderInfo&)> current = task)
+            current(renderInfo);
+        else if (!items.empty() && items.front().job == DrawItem::layers)
+            drawLayers(renderInfo, const_cast<Batch&>(*this));
+        else if (!items.empty())
+            drawItems(*renderInfo.getState(), items);
+    }
+    catch (const std::exception& error)
+    {
+        OSG_WARN << "osgSDF: a draw failed: " << error.what() << std::endl;
+    }
+}
+
+// In the space of the first item, whose matrix the leaf has. Shadow techniques fit their maps to it.
+osg::BoundingBox Batch::computeBoundingBox() const
+{
+    osg::BoundingBox box;
+    const osg::Matrixd firstFromEye = items.empty() ? osg::Matrixd() : osg::Matrixd::inverse(*items.front().modelView);
+    for (const DrawItem& item : items)
+    {
+        const osg::Matrixd firstFromItem = *item.modelView * firstFromEye;
+        for (unsigned corner = 0; corner < 8; ++corner)
+            box.expandBy(item.box().corner(corner) * firstFromItem);
+    }
+    return box;
+}
+
+bool isDepthOnly(const osg::Camera* camera)
+{
+    const auto isColor = [](const auto& attachment) { return attachment.first >= osg::Camera::COLOR_BUFFER; };
+    return camera && !camera->getBufferAttachmentMap().empty() &&
+           std::none_of(camera->getBufferAttachmentMap().begin(), camera->getBufferAttachmentMap().end(), isColor) &&
+           camera->getRenderTargetImplementation() == osg::Camera::FRAME_BUFFER_OBJECT;
+}
+
+osgUtil::RenderLeaf* addEmptyBatch(osgUtil::CullVisitor& cull)
+{
+    cull.pushStateSet(emptyBatchStateSet());
+    cull.addDrawableAndDepth(new Batch, cull.getModelViewMatrix(), 0.0f);
+    osgUtil::RenderLeaf* leaf = cull.getCurrentStateGraph()->_leaves.back().get();
+    cull.popStateSet();
+    return leaf;
+}
+
 void addToFrame(osgUtil::CullVisitor& cull, DrawItem item)
 {
     osg::RefMatrix* modelView = cull.getModelViewMatrix();
     item.modelView = modelView;
+    applyLitScene(cull, item);
     const bool isLayer = item.job == DrawItem::layers;
     item.isHeavy = !isLayer && !item.snapshot->instances && item.snapshot->workOfValue >= minHeavyWork &&
                    cull.clampedPixelSize(item.box().center(), static_cast<float>(item.box().radius())) > minHeavyPixels;

@@ -6,12 +6,49 @@
 
 namespace osgSDF {
 
+/** The drawable of one render leaf. It lives for one frame. */
+class Batch : public osg::Drawable
+{
+public:
+    Batch() { setSupportsDisplayList(false); }
+    Batch(const Batch& other, const osg::CopyOp& copyop) : osg::Drawable(other, copyop), items(other.items) {}
+    META_Object(osgSDF, Batch);
+
+    /** Null unless the leaf's drawable is one. */
+    static Batch* of(const osgUtil::RenderLeaf& leaf) { return dynamic_cast<Batch*>(leaf._drawable.get()); }
+
+    osg::VertexArrayState* createVertexArrayStateImplementation(osg::RenderInfo& renderInfo) const override;
+    void drawImplementation(osg::RenderInfo& renderInfo) const override;
+    osg::BoundingBox computeBoundingBox() const override;
+
+    std::vector<DrawItem> items;
+    /** If set, it is called in place of drawing the items. So several leaves can be drawn as one, or in two passes. */
+    std::function<void(osg::RenderInfo&)> task;
+    /** Its bin's translucent nodes have been sorted into those that overlap. */
+    bool isClustered = false;
+
+protected:
+    ~Batch() override = default;
+};
+
 /**
  * Adds a node to the frame that is being culled, and fills in the item's `modelView`, `bin` and `isHeavy`.
  * Nodes under the same state are batched into one render leaf, unless their bin sorts them, so the host's state is read
  * once for all. The leaf owns the snapshots, so an edit cannot change a frame that is still being drawn.
  */
 void addToFrame(osgUtil::CullVisitor& cull, DrawItem item);
+
+/** Whether the camera has no colour buffer, like a shadow map's. */
+bool isDepthOnly(const osg::Camera* camera);
+
+/** Adds a leaf that draws nothing, for a task that needs the current state. */
+osgUtil::RenderLeaf* addEmptyBatch(osgUtil::CullVisitor& cull);
+
+/**
+ * Draws a batch of layers. Those of its bin that overlap are drawn as one, where the last of them would be. The first
+ * that is drawn finds out which they are.
+ */
+void drawLayers(osg::RenderInfo& renderInfo, Batch& batch);
 
 /** An empty StateSet that marks a render leaf as an occludee. */
 const osg::StateSet* occludeeStateSet();

@@ -46,7 +46,7 @@ void FieldCache::addUser(osg::Node& user, const NarrowBand& band)
     const std::lock_guard lock(ShapeAccess::linkMutex());
     const NarrowBand before = std::exchange(_users[&user], band);
     const bool hasShrunk = before.width > band.width || before.relativeWidth > band.relativeWidth;
-    NarrowBand widest = hasShrunk ? band : band.widenedTo(_band);
+    NarrowBand widest = hasShrunk ? band.widenedTo(_sceneBand) : band.widenedTo(_band);
     for (auto other = _users.begin(); hasShrunk && other != _users.end(); ++other)
         widest = widest.widenedTo(other->second);
     if (!(std::exchange(_band, widest) == widest))
@@ -173,6 +173,20 @@ void FieldCache::keepInnerColors()
 {
     const std::lock_guard lock(_mutex);
     _isGpuFieldStale |= !std::exchange(_keepsInnerColors, true) && _field && _field->renderTape().hasSeveralColors;
+}
+
+bool FieldCache::widenBand(const NarrowBand& band)
+{
+    const std::lock_guard lock(_mutex);
+    _sceneBand = _sceneBand.widenedTo(band);
+    if (_band.widenedTo(band) == _band)
+        return false;
+    _band = _band.widenedTo(band);
+    // This is in the cull, where bounds must not be dirtied. A band changes none.
+    _edits.reset();
+    _isFieldStale = true;
+    field();
+    return true;
 }
 
 void FieldCache::setSettings(const GpuFieldSettings& settings)

@@ -39,6 +39,8 @@ public:
 
     /** Makes the pruning grid keep the colours inside the solid too, which the caps of clip planes show. */
     void keepInnerColors();
+    /** Makes the field right within a LitScene's band too, from now on. Returns whether that has changed it. */
+    bool widenBand(const NarrowBand& band);
     void setSettings(const GpuFieldSettings& settings);
 
     void shapeChanged(const ShapeEdit& edit) override;
@@ -58,6 +60,8 @@ private:
     std::unordered_map<osg::Node*, NarrowBand> _users;
     /** Covers every user's band. It shrinks only when one of theirs does. */
     NarrowBand _band;
+    /** The widest that a LitScene has asked for. */
+    NarrowBand _sceneBand;
     /** The edits since the field was made, and their shapes, kept alive. Unset if the field cannot be patched. */
     std::optional<std::vector<ShapeEdit>> _edits;
     std::vector<osg::ref_ptr<const Shape>> _editedShapes;

@@ -41,6 +41,9 @@ std::vector<Slot> slotsOf(const osg::Object& object)
     // A Material's first property is Color, which the shape has itself.
     add(Material::getDefault(), Group::Material, 1);
     add(Medium::getDefault(), Group::Material);
+    const ShapeType& type = typeOf(static_cast<const Shape&>(object));
+    const auto isShadowed = [&](const Slot& slot) { return slot.attribute && type.find(slot.property->keyword); };
+    slots.erase(std::remove_if(slots.begin(), slots.end(), isShadowed), slots.end());
     return slots;
 }
 

@@ -5,6 +5,7 @@
 // disk. A ReaderWriter of ours could not prevent that, as OSG goes on to the next writer after a failure. So this is a
 // callback.
 
+#include <osgSDF/LitScene>
 #include <osgSDF/src/model/NamedFiles.h>
 #include <osgSDF/src/node/Tessellate.h>
 
@@ -41,6 +42,7 @@ struct Census : osg::NodeVisitor
         double tolerance = 0.0;
         const bool isShapes = dynamic_cast<SDFNode*>(&node) != nullptr;
         hasShapes |= isShapes;
+        hasBlocks |= isShapes || dynamic_cast<LitScene*>(&node) != nullptr;
         hasMeshes |= node.getUserValue(toleranceValueName, tolerance);
         hasDrawables |= node.asDrawable() != nullptr;
         if (!isShapes)
@@ -49,6 +51,8 @@ struct Census : osg::NodeVisitor
 
     std::set<const osg::Node*> seen;
     bool hasShapes = false;
+    /** A LitScene's block may name a file too. */
+    bool hasBlocks = false;
     /** Made by Query::tessellate. */
     bool hasMeshes = false;
     bool hasDrawables = false;
@@ -169,7 +173,7 @@ public:
     {
         Census census;
         const_cast<osg::Node&>(node).accept(census);
-        if ((!census.hasShapes && !census.hasMeshes) || osgDB::containsServerAddress(name))
+        if ((!census.hasBlocks && !census.hasMeshes) || osgDB::containsServerAddress(name))
             return _next->writeNode(node, name, options);
         try
         {
@@ -186,7 +190,7 @@ public:
         Census census;
         if (object.asNode())
             const_cast<osg::Node*>(object.asNode())->accept(census);
-        return census.hasShapes ? writeNode(*object.asNode(), name, options)
+        return census.hasBlocks ? writeNode(*object.asNode(), name, options)
                                 : _next->writeObject(object, name, options);
     }
 

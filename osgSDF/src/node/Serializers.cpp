@@ -1,6 +1,7 @@
 // Joins the SDF block to OSG's .osgt, .osgb and .osgx streams. It is in the library, and not in the plugin, so that a
 // program which has made an SDFNode can always save it.
 
+#include <osgSDF/LitScene>
 #include <osgSDF/SDFNode>
 #include <osgSDF/Shading>
 #include <osgSDF/src/io/Block.h>
@@ -140,10 +141,25 @@ void writeUserData(osgDB::OutputStream& out, const std::vector<const osg::UserDa
     out << out.END_BRACKET << swapPrecision << std::endl;
 }
 
-/** Reads a block from text that must hold nothing else, and its user data from the stream. */
-Block readWholeBlock(std::streambuf& text, osgDB::InputStream& in)
+/** A LitScene's block has only settings, which go straight to it. */
+Block readBlockOf(osg::Object& node, std::streambuf& text, osgDB::InputStream& in)
 {
-    Block block = readBlock(text, in.getOptions(), InputAccess::labelsOf(in));
+    auto* scene = dynamic_cast<LitScene*>(&node);
+    if (scene)
+        readSettingsBlock(text, *scene, in.getOptions());
+    return scene ? Block() : readBlock(text, in.getOptions(), InputAccess::labelsOf(in));
+}
+
+/** With its article, for messages. */
+std::string nameOfClass(const osg::Object& node, bool isCapital)
+{
+    return std::string(isCapital ? "A" : "a") + (dynamic_cast<const SDFNode*>(&node) ? "n " : " ") + node.className();
+}
+
+/** Reads a block from text that must hold nothing else, and its user data from the stream. */
+Block readWholeBlock(osg::Object& node, std::streambuf& text, osgDB::InputStream& in)
+{
+    Block block = readBlockOf(node, text, in);
     if (const Token rest = Tokenizer(text).take(); rest.kind != Token::Kind::End)
         rest.fail("Did not expect " + rest.quoted() + " after the block.");
     if (!block.userData.empty())
@@ -152,7 +168,7 @@ Block readWholeBlock(std::streambuf& text, osgDB::InputStream& in)
 }
 
 /** Takes the string a piece at a time. OSG would first allocate whatever length the file claims. */
-Block readBinaryBlock(osgDB::InputStream& in)
+Block readBinaryBlock(osg::Object& node, osgDB::InputStream& in)
 {
     unsigned left = 0;
     in >> left;
@@ -164,28 +180,28 @@ Block readBinaryBlock(osgDB::InputStream& in)
         // Only an ordinary read looks at the stream's state.
         in >> +[](std::istream& raw) -> std::istream& { return raw; };
         if (in.getException())
-            throw Error("The file ends inside an SDFNode.", {}, 1);
+            throw Error("The file ends inside " + nameOfClass(node, false) + ".", {}, 1);
         text.sputn(piece.data(), size);
         left -= size;
     }
-    return readWholeBlock(text, in);
+    return readWholeBlock(node, text, in);
 }
 
 /** Reads a node's block from an .osgt or .osgx stream, and explains mistakes in OSG's syntax around it. */
 class TextReader
 {
 public:
-    explicit TextReader(osgDB::InputStream& in) : _in(in), _text(rawTextAtNextWord(in)) {}
+    TextReader(osg::Object& node, osgDB::InputStream& in) : _node(node), _in(in), _text(rawTextAtNextWord(in)) {}
 
     Block read()
     {
         if (!_text)
-            throw Error("The file ends inside an SDFNode.", {}, 1);
+            throw Error("The file ends inside " + nameOfClass(_node, false) + ".", {}, 1);
         if (Tokenizer(*_text).skipSpace() == '}')
             return {};
         const Token keyword = resume().take();
         // OSG has then taken "SDF {" for the id and its number.
-        if (!keyword.is("SDF") && (keyword.is("Version") || findType(keyword.text)))
+        if (!keyword.is("SDF") && dynamic_cast<SDFNode*>(&_node) && (keyword.is("Version") || findType(keyword.text)))
             keyword.fail("Did not expect " + keyword.quoted() +
                          " here. An SDFNode starts with its UniqueID, and its shapes stand in an SDF block.");
         if (!keyword.is("SDF"))
@@ -201,10 +217,10 @@ public:
             if (!(std::istream(_text) >> std::quoted(text)))
                 keyword.fail("The SDF block is missing, or its string has no closing quote.");
             std::stringbuf buffer(text);
-            return readWholeBlock(buffer, _in);
+            return readWholeBlock(_node, buffer, _in);
         }
         resume();
-        Block block = readBlock(*_text, _in.getOptions(), InputAccess::labelsOf(_in));
+        Block block = readBlockOf(_node, *_text, _in);
         Token next = resume().take();
         if (next.is("UserData"))
         {
@@ -248,15 +264,17 @@ private:
         _text->sungetc();
     }
 
-    [[noreturn]] static void failMisplaced(const Token& token)
+    [[noreturn]] void failMisplaced(const Token& token) const
     {
         if (token.kind == Token::Kind::End)
-            token.fail("The SDFNode has no closing brace.");
-        token.fail("Did not expect " + token.quoted() +
-                   " here. An SDFNode has OSG's own properties, in OSG's order and letter case and with no comments "
-                   "between them (UniqueID, Name, DataVariance, NodeMask, StateSet), and then one SDF block.");
+            token.fail("The " + std::string(_node.className()) + " has no closing brace.");
+        token.fail("Did not expect " + token.quoted() + " here. " + nameOfClass(_node, true) +
+                   " has OSG's own properties, in OSG's order and letter case and with no comments "
+                   "between them (UniqueID, Name, DataVariance, NodeMask, StateSet" +
+                   (dynamic_cast<SDFNode*>(&_node) ? "" : ", Children") + "), and then one SDF block.");
     }
 
+    osg::Object& _node;
     osgDB::InputStream& _in;
     std::streambuf* _text;
     std::streamoff _start = -1;
@@ -275,7 +293,9 @@ public:
         std::string message;
         try
         {
-            Block block = in.isBinary() ? readBinaryBlock(in) : text.emplace(in).read();
+            Block block = in.isBinary() ? readBinaryBlock(object, in) : text.emplace(object, in).read();
+            if (dynamic_cast<LitScene*>(&object))
+                return true;
             auto& node = static_cast<SDFNode&>(object);
             node.setShape(block.shape.get());
             node.setRenderSettings(block.settings);
@@ -301,13 +321,10 @@ public:
 
     bool write(osgDB::OutputStream& out, const osg::Object& object) override
     {
-        const auto& node = static_cast<const SDFNode&>(object);
-        Block block{const_cast<Shape*>(node.getShape()), node};
-        if (const InstanceSet* instances = ShapeDrawable::of(node).getInstances())
-            block.instances = instances->all();
+        const auto& node = static_cast<const osg::Node&>(object);
         try
         {
-            writeUserData(out, writeTo(out, block, OutputAccess::contextOf(out, node)));
+            writeUserData(out, writeTo(out, node, OutputAccess::contextOf(out, node)));
         }
         catch (const std::exception& error)
         {
@@ -319,7 +336,20 @@ public:
     }
 
 private:
-    std::vector<const osg::UserDataContainer*> writeTo(osgDB::OutputStream& out, const Block& block,
+    static std::vector<const osg::UserDataContainer*>
+    writeBlockOf(const osg::Node& node, const std::function<void(const std::string&)>& writeLine,
+                 const WriteContext& context)
+    {
+        if (const auto* scene = dynamic_cast<const LitScene*>(&node))
+            return writeSettingsBlock(*scene, writeLine, context), std::vector<const osg::UserDataContainer*>();
+        const auto& shapes = static_cast<const SDFNode&>(node);
+        Block block{const_cast<Shape*>(shapes.getShape()), shapes};
+        if (const InstanceSet* instances = ShapeDrawable::of(shapes).getInstances())
+            block.instances = instances->all();
+        return writeBlock(block, writeLine, context);
+    }
+
+    std::vector<const osg::UserDataContainer*> writeTo(osgDB::OutputStream& out, const osg::Node& node,
                                                        const WriteContext& context) const
     {
         if (!out.isBinary())
@@ -327,14 +357,14 @@ private:
         if (out.getOptions() && out.getOptions()->getPluginStringData("fileType") == "Ascii")
         {
             out << out.BEGIN_BRACKET << std::endl;
-            auto userData = writeBlock(
-                block, [&](const std::string& line) { out << line << std::endl; }, context);
+            auto userData = writeBlockOf(
+                node, [&](const std::string& line) { out << line << std::endl; }, context);
             out << out.END_BRACKET << std::endl;
             return userData;
         }
         std::string text = "{\n";
-        auto userData = writeBlock(
-            block, [&](const std::string& line) { text.append(line).append("\n"); }, context);
+        auto userData = writeBlockOf(
+            node, [&](const std::string& line) { text.append(line).append("\n"); }, context);
         if (text.size() >= INT_MAX)
             throw Error("Its block passes OSG's limit of 2 GB for a string. Save it as .osgt.");
         out.writeWrappedString(text += "}");
@@ -353,6 +383,16 @@ REGISTER_OBJECT_WRAPPER(osgSDF_SDFNode, new osgSDF::SDFNode, osgSDF::SDFNode, "o
 {
     wrapper->addSerializer(new osgSDF::BlockSerializer, osgDB::BaseSerializer::RW_USER);
     osgSDF::installSceneWriter();
+}
+
+namespace litScene {
+
+REGISTER_OBJECT_WRAPPER(osgSDF_LitScene, new osgSDF::LitScene, osgSDF::LitScene,
+                        "osg::Object osg::Node osg::Group osgSDF::LitScene")
+{
+    wrapper->addSerializer(new osgSDF::BlockSerializer, osgDB::BaseSerializer::RW_USER);
+}
+
 }
 
 namespace shading {

@@ -55,15 +55,6 @@ bool clipToMaxDistance(osgUtil::CullVisitor& visitor, DrawItem& item)
     return true;
 }
 
-/** Whether the camera has no colour buffer, like a shadow map's. */
-bool isDepthOnly(const osg::Camera* camera)
-{
-    const auto isColor = [](const auto& attachment) { return attachment.first >= osg::Camera::COLOR_BUFFER; };
-    return camera && !camera->getBufferAttachmentMap().empty() &&
-           std::none_of(camera->getBufferAttachmentMap().begin(), camera->getBufferAttachmentMap().end(), isColor) &&
-           camera->getRenderTargetImplementation() == osg::Camera::FRAME_BUFFER_OBJECT;
-}
-
 bool hasClipPlanes(const osgUtil::StateGraph* graph)
 {
     for (; graph; graph = graph->_parent)
@@ -229,6 +220,14 @@ void ShapeDrawable::cull(osgUtil::CullVisitor& visitor)
         add({current, DrawItem::layers, current->layerBox, {}});
     if (getStateSet())
         visitor.popStateSet();
+}
+
+std::shared_ptr<const Snapshot> ShapeDrawable::snapshotWithin(const NarrowBand& band)
+{
+    std::shared_ptr<const Snapshot> current = _cache ? snapshot() : nullptr;
+    if (current && needsBand(*current->gpuField) && _cache->widenBand(band))
+        return snapshot();
+    return current;
 }
 
 std::shared_ptr<const Snapshot> ShapeDrawable::snapshot()

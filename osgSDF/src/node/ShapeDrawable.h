@@ -36,6 +36,9 @@ public:
     InstanceSet* setInstanced(bool isInstanced);
     InstanceSet& editInstances() { return *setInstanced(true); }
 
+    /** For a LitScene, whose effects read the field within a band. Null if there is nothing to draw. */
+    std::shared_ptr<const Snapshot> snapshotWithin(const NarrowBand& band);
+
     /** Empty if there is no shape. Safe from many threads, but not during an edit. */
     std::shared_ptr<const SolidSet> solids() const;
     /** The pose under `matrix` of each instance, or else of the shape itself. Singular ones are left out. */

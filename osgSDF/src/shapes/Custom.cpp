@@ -29,7 +29,9 @@ void checkKeyword(const std::string& keyword, std::vector<std::string_view> take
                  {"Name", "Id", "Use", "Version", "Instances", "SDF", "nan", "inf", "infinity", "X", "Y", "Z"});
     for (const PropertyTable* table : {&commonProperties(), &PropertyTable::of(Material::getDefault()),
                                        &PropertyTable::of(Medium::getDefault()), &PropertyTable::of(RenderSettings())})
-        table->listKeywords(taken);
+        for (const Property& property : table->properties)
+            if (!property.mayBeShadowed)
+                taken.push_back(property.keyword);
     if (std::any_of(taken.begin(), taken.end(), [&](std::string_view word) { return isSameWord(word, keyword); }))
         throw Error("The keyword \"" + keyword + "\" is taken.");
 }

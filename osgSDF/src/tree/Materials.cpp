@@ -33,7 +33,13 @@ MaterialRecord recordOf(const ResolvedMaterial& material, const UnitSpace& space
     record.specular = {surface.getSpecular(), surface.hasSpecular() ? 1.0f : 0.0f};
     record.emission = {surface.getEmission(), surface.hasEmission() ? 1.0f : 0.0f};
     record.shininess = surface.hasShininess() || surface.hasSpecular() ? surface.getShininess() : -1.0;
-    record.reflectivity = surface.getReflectivity();
+    const bool isPhysical = surface.isMetallicRoughness();
+    record.physical = isPhysical;
+    record.metallic = surface.getMetallic();
+    record.roughness = surface.getRoughness();
+    record.transmission = surface.getTransmission();
+    record.ior = surface.getIOR();
+    record.reflectivity = isPhysical ? 0.0 : surface.getReflectivity();
     record.rim = surface.getRim();
     record.opacity = material.opacity;
     record.patternColor = surface.getPatternColor();
@@ -44,7 +50,10 @@ MaterialRecord recordOf(const ResolvedMaterial& material, const UnitSpace& space
     if (surface.hasTexture())
         record.textureFromUnit = rowsInto(*material.textureSpace, surface.getTextureSize(), space);
     table.hasPatterns |= surface.getPattern() != Pattern::Plain;
-    table.reflects |= surface.getReflectivity() > 0.0;
+    table.reflects |= record.reflectivity > 0.0f;
+    table.leastRoughness = std::min(table.leastRoughness, isPhysical ? record.roughness : 1.0f);
+    table.hasPhysical |= isPhysical;
+    table.hasGlass |= surface.getTransmission() > 0.0;
     return record;
 }
 

@@ -36,6 +36,10 @@ struct MaterialTable
     std::vector<std::shared_ptr<const Raster>> textures;
     bool hasPatterns = false;
     bool reflects = false;
+    /** Some material is metallic-roughness, and some has a Transmission. */
+    bool hasPhysical = false;
+    bool hasGlass = false;
+    float leastRoughness = 1.0f;
 };
 
 /** Resolves the inheritance of materials in a tree. It points into the shapes, so it lasts only until the next edit. */

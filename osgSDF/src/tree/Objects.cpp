@@ -80,7 +80,8 @@ private:
         NodeInfo& info = _infos[index];
         info.separates = hasOwnExtinction(index) || typeAt(index).isAssembly();
         if (const ResolvedMaterial& material = _materials.of(index); isLeaf(index) && !material.isOfCut)
-            info.walls = std::abs(material.opacity) < 1.0 ? translucent : opaque;
+            info.walls =
+                std::abs(material.opacity) < 1.0 || material.surface->getTransmission() > 0.0 ? translucent : opaque;
         for (std::uint32_t child = index + 1; child < _nodes[index].end; child = _nodes[child].end)
         {
             _infos[child].parent = index;

@@ -47,6 +47,13 @@ inline std::array<osg::Vec3d, 3> axesOf(const osg::Matrixd& m)
     return {{{m(0, 0), m(0, 1), m(0, 2)}, {m(1, 0), m(1, 1), m(1, 2)}, {m(2, 0), m(2, 1), m(2, 2)}}};
 }
 
+/** The edge of a cube with the volume that the matrix gives a unit cube. */
+inline double meanScaleOf(const osg::Matrixd& m)
+{
+    const auto [x, y, z] = axesOf(m);
+    return std::cbrt(std::abs(x * (y ^ z)));
+}
+
 inline bool isMirroring(const osg::Matrixd& m)
 {
     const auto [x, y, z] = axesOf(m);

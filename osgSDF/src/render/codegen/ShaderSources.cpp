@@ -16,8 +16,10 @@ std::string samplerLoops(const Variant& variant)
     std::size_t count = 0;
     for (const int unit : bitsOf(variant.shadowUnits))
         shadowMaps += "DO(" + std::to_string(count++) + ", " + std::to_string(unit) + ") ";
-    return define("FOR_EACH_TEXTURE(DO)", textures) + define("FOR_EACH_SHADOW_MAP(DO)", shadowMaps) +
-           define("SHADOW_MAP_COUNT", count);
+    constexpr std::array<const char*, 5> types{"", "sampler1D", "sampler2D", "sampler3D", "samplerCube"};
+    return define("FIRST_SAMPLER", types.at(variant.firstTexture)) +
+           define("SECOND_SAMPLER", types.at(variant.secondTexture)) + define("FOR_EACH_TEXTURE(DO)", textures) +
+           define("FOR_EACH_SHADOW_MAP(DO)", shadowMaps) + define("SHADOW_MAP_COUNT", count);
 }
 
 /** Only segment tracing can go on through a surface, as translucent layers need. */
@@ -53,7 +55,8 @@ ShaderSources shaderSources(const ProgramKey& key)
     const std::string version = std::string(variant.hasStorageBuffers ? "#version 430" : "#version 330") +
                                 (variant.hasFixedFunction ? " compatibility\n" : " core\n");
     const std::string declarations = layoutDeclarations(variant);
-    const std::string vertex = version + declarations + expandModule("passes/box.vert", {});
+    const std::string vertex =
+        version + declarations + expandModule(variant.footprint == 0 ? "passes/box.vert" : "passes/footprint.vert", {});
     const std::string main = "passes/" + std::string(key.fragmentShader);
     const std::string head = version + (variant.isPerSample ? "#extension GL_ARB_sample_shading : require\n" : "") +
                              declarations + samplerLoops(variant);

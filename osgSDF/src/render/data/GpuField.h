@@ -28,6 +28,12 @@ struct GpuField
     float coneLipschitz() const;
 };
 
+/** Whether its values are right only within the narrow band that it was made for. */
+inline bool needsBand(const GpuField& gpuField)
+{
+    return gpuField.grid || !gpuField.field->tape.complexes.empty();
+}
+
 struct GpuFieldSettings
 {
     /** The most leaves and frames that are unrolled. */

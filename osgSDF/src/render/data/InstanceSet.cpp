@@ -50,19 +50,20 @@ std::array<osg::Vec3f, 2> splitIntoFloats(const osg::Vec3d& value)
     return parts;
 }
 
-std::vector<std::size_t> PackedInstances::backToFront(const osg::Matrixd& modelView) const
+std::vector<std::size_t> PackedInstances::largest(const osg::Matrixd& modelView, std::size_t most) const
 {
-    std::vector<std::pair<double, std::size_t>> depths(count);
+    const osg::Vec3d eye = osg::Matrixd::inverse(modelView).getTrans();
+    std::vector<std::pair<double, std::size_t>> sizes(count);
     for (std::size_t i = 0; i < count; ++i)
     {
         const InstanceRecord& record = recordAt(i);
-        const osg::Vec3d center = osg::Vec3d(record.centerHigh) + record.centerLow;
-        depths[i] = {center * osg::Vec3d(modelView(0, 2), modelView(1, 2), modelView(2, 2)), i};
+        sizes[i] = {-record.size / ((osg::Vec3d(record.centerHigh) - eye).length() + 1e-300), i};
     }
-    std::sort(depths.begin(), depths.end());
-    std::vector<std::size_t> order(count);
-    std::transform(depths.begin(), depths.end(), order.begin(), [](const auto& entry) { return entry.second; });
-    return order;
+    std::vector<std::size_t> indices(std::min(most, count));
+    const auto end = sizes.begin() + static_cast<std::ptrdiff_t>(indices.size());
+    std::nth_element(sizes.begin(), end, sizes.end());
+    std::transform(sizes.begin(), end, indices.begin(), [](const auto& entry) { return entry.second; });
+    return indices;
 }
 
 void InstanceSet::append(const Instance& instance)

@@ -33,8 +33,8 @@ struct PackedInstances
     {
         return chunks[index / instancesPerChunk]->records[index % instancesPerChunk];
     }
-    /** The indices, from the instance that is farthest along -Z of eye space to the nearest. */
-    std::vector<std::size_t> backToFront(const osg::Matrixd& modelView) const;
+    /** The indices of up to `most` instances that look largest from the eye. */
+    std::vector<std::size_t> largest(const osg::Matrixd& modelView, std::size_t most) const;
 };
 
 /** The instances of one node. */

@@ -33,4 +33,12 @@ Snapshot::Snapshot(std::shared_ptr<const GpuField> drawn, std::shared_ptr<const 
     }
 }
 
+std::shared_ptr<const Snapshot> Snapshot::with(const RenderSettings& chosen) const
+{
+    const auto copy = std::make_shared<Snapshot>(*this);
+    copy->settings = chosen;
+    copy->effects = effectMaskOf(chosen);
+    return copy;
+}
+
 }

@@ -15,6 +15,9 @@ struct Snapshot
     Snapshot(std::shared_ptr<const GpuField> drawn, std::shared_ptr<const PackedInstances> packed, std::string name,
              const RenderSettings& chosen);
 
+    /** The same, with other settings. */
+    std::shared_ptr<const Snapshot> with(const RenderSettings& chosen) const;
+
     const RenderObjects& objects() const { return gpuField->field->objects; }
 
     std::shared_ptr<const GpuField> gpuField;
@@ -50,7 +53,8 @@ struct DrawItem
     {
         opaqueParts,
         opaqueDepth, ///< The same for a camera that keeps no colour, such as a shadow map's.
-        layers
+        layers,
+        caster ///< All of it, for the shadows, occlusion and reflections of a LitScene.
     };
 
     std::shared_ptr<const Snapshot> snapshot;
@@ -63,6 +67,8 @@ struct DrawItem
     bool isHeavy = false;
     /** Only to tell bins apart: the layers of one share a copy of the scene's depth. */
     const void* bin = nullptr;
+    /** The effects of the LitScene above it fall on it. */
+    bool receives = false;
 
     /** In the node's space. */
     const osg::BoundingBoxd& box() const { return snapshot->instances ? snapshot->instances->box : shapeBox; }

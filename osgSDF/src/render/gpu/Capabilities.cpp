@@ -48,4 +48,21 @@ Capabilities::Capabilities(osg::State& state)
     }
 }
 
+GLint Capabilities::colorParameter(GLenum buffer, GLenum name) const
+{
+    const GLenum attachment = buffer == GL_BACK ? GL_BACK_LEFT : buffer == GL_FRONT ? GL_FRONT_LEFT : buffer;
+    GLint value = 0;
+    if (buffer != GL_NONE)
+        getAttachmentParameter(GL_DRAW_FRAMEBUFFER, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &value);
+    if (value != GL_NONE)
+        getAttachmentParameter(GL_DRAW_FRAMEBUFFER, attachment, name, &value);
+    return value;
+}
+
+bool Capabilities::encodesSrgb() const
+{
+    return glIsEnabled(GL_FRAMEBUFFER_SRGB) && colorParameter(static_cast<GLenum>(gl::integer(GL_DRAW_BUFFER0)),
+                                                              GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB;
+}
+
 }

@@ -11,6 +11,11 @@ struct Capabilities
     /** The context must be current. */
     explicit Capabilities(osg::State& state);
 
+    /** A parameter of one of the draw framebuffer's colour buffers, as glDrawBuffer names it. 0 if there is none. */
+    GLint colorParameter(GLenum buffer, GLenum name) const;
+    /** Whether GL encodes what is written to the first of them. */
+    bool encodesSrgb() const;
+
     /** The context has OpenGL 3.3. If not, nothing else here is set. */
     bool isSupported = false;
     bool hasFixedFunction = false;

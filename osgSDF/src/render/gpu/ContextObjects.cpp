@@ -20,7 +20,7 @@ ContextObjects::ContextObjects(osg::State& state) : _capabilities(state), _gl(st
 
 const osg::Texture& ContextObjects::image(const std::shared_ptr<const Raster>& raster, Sampling sampling)
 {
-    osg::ref_ptr<osg::Texture2D>& texture = _images[raster];
+    osg::ref_ptr<osg::Texture>& texture = _images[raster];
     if (texture)
         return *texture;
     const auto [storage, format] = raster->channels == 1   ? std::pair(GL_R32F, GL_RED)
@@ -39,6 +39,21 @@ const osg::Texture& ContextObjects::image(const std::shared_ptr<const Raster>& r
     texture->setMaxAnisotropy(sampling == Sampling::Exact ? 1.0f : 8.0f);
     texture->setWrap(osg::Texture::WRAP_S, osg::Texture::REPEAT);
     texture->setWrap(osg::Texture::WRAP_T, osg::Texture::REPEAT);
+    return *texture;
+}
+
+const osg::Texture& ContextObjects::image(const std::shared_ptr<const MeshSamples>& samples)
+{
+    osg::ref_ptr<osg::Texture>& texture = _images[samples];
+    if (texture)
+        return *texture;
+    const osg::ref_ptr<osg::Image> values = new osg::Image;
+    values->setImage(samples->counts[0], samples->counts[1], samples->counts[2], GL_R16F, GL_RED, GL_FLOAT,
+                     reinterpret_cast<unsigned char*>(const_cast<float*>(samples->distances.data())),
+                     osg::Image::NO_DELETE);
+    texture = new osg::Texture3D(values);
+    texture->setResizeNonPowerOfTwoHint(false);
+    texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
     return *texture;
 }
 
@@ -99,6 +114,8 @@ void ContextObjects::collectGarbage(const Owners& released)
     for (auto& entry : _renderTextures)
         entry.second.freeIfIdle();
     _volumes.remove_if([](Volume& volume) { return volume.texture.freeIfIdle(), volume.texture.isFree(); });
+    _atlases.remove_if([](Atlas& atlas) { return atlas.texture.freeIfIdle(), atlas.texture.isFree(); });
+    _earlierDepth.freeIfIdle();
     // A program with no field's code goes when any node is released. The general ones take too long to make again.
     _programs.collectGarbage([&](const ProgramKey& key) {
         return !key.isGeneral && (key.code ? released.count(key.code) != 0 : !released.empty());
@@ -132,6 +149,9 @@ void ContextObjects::freeRenderTextures()
 {
     _sceneDepth.invalidate();
     _sceneDepth.free();
+    _earlierDepth.free();
+    for (Atlas& atlas : std::exchange(_atlases, {}))
+        atlas.texture.free();
     for (auto& entry : _renderTextures)
         entry.second.free();
     for (Volume& volume : std::exchange(_volumes, {}))
@@ -140,7 +160,9 @@ void ContextObjects::freeRenderTextures()
 
 std::size_t ContextObjects::bufferBytes() const
 {
-    std::size_t bytes = _sceneDepth.bytes();
+    std::size_t bytes = _sceneDepth.bytes() + _earlierDepth.bytes();
+    for (const Atlas& atlas : _atlases)
+        bytes += atlas.texture.bytes();
     for (const Volume& volume : _volumes)
         bytes += volume.texture.bytes();
     for (const auto& entry : _renderTextures)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osgSDF/src/render/data/MeshSamples.h>
 #include <osgSDF/src/render/gpu/BufferTexture.h>
 #include <osgSDF/src/render/gpu/HostState.h>
 #include <osgSDF/src/render/gpu/ProgramCache.h>
@@ -8,6 +9,7 @@
 #include <osg/Texture2D>
 #include <osg/Texture3D>
 
+#include <climits>
 #include <list>
 #include <set>
 
@@ -43,6 +45,8 @@ public:
     BufferTexture& texture(const Owner& owner) { return _textures[owner]; }
     /** Refers to the raster's pixels, so the raster must be alive when the texture is applied. */
     const osg::Texture& image(const std::shared_ptr<const Raster>& raster, Sampling sampling);
+    /** The same for a mesh's samples. */
+    const osg::Texture& image(const std::shared_ptr<const MeshSamples>& samples);
     const osg::Texture& worleyNoise();
     /** Has no arrays: the vertex shader needs only gl_VertexID. */
     GLuint vertexArray();
@@ -59,7 +63,22 @@ public:
         bool isFilled = false;
     };
     Volume& volume(const Owner& field);
+    /** A prefiltered environment. It is freed if it goes unused. */
+    struct Atlas
+    {
+        /** A panorama, a cube map, or neither. */
+        int source;
+        Owner panorama;
+        osg::observer_ptr<const osg::TextureCubeMap> cube;
+        RenderTexture texture = {};
+        /** Changes with the cube map's images. */
+        unsigned revision = 0;
+        bool isSrgb = false;
+    };
+    std::list<Atlas>& atlases() { return _atlases; }
     SceneDepth& sceneDepth() { return _sceneDepth; }
+    /** The depth buffer as it was before a LitScene's meshes were drawn. */
+    SceneDepth& earlierDepth() { return _earlierDepth; }
     /** What the last node was drawn under, which is the best guess for one that is compiled ahead of its draw. */
     std::optional<HostState>& lastHost() { return _lastHost; }
 
@@ -81,6 +100,8 @@ public:
     {
         /** A node that covers this many pixels may trace its effects at a reduced resolution, or in a sampled field. */
         int minReducedPixels = 256 * 256;
+        /** Of the atlas in which overlapping translucent nodes record their fragments. */
+        int maxAtlasSide = INT_MAX;
         /** Every node takes the passes of a stand-in, with its own programs. */
         bool alwaysDefers = false;
         /** Called with the name of the pass after each draw call, and with null before it. */
@@ -96,11 +117,12 @@ private:
     ProgramCache _programs;
     std::optional<Generality> _preparedGenerality;
     std::map<Owner, BufferTexture, std::owner_less<Owner>> _textures;
-    std::map<Owner, osg::ref_ptr<osg::Texture2D>, std::owner_less<Owner>> _images;
+    std::map<Owner, osg::ref_ptr<osg::Texture>, std::owner_less<Owner>> _images;
     std::set<std::string> _warnings;
     std::map<int, RenderTexture> _renderTextures;
     std::list<Volume> _volumes;
-    SceneDepth _sceneDepth;
+    std::list<Atlas> _atlases;
+    SceneDepth _sceneDepth, _earlierDepth;
     std::optional<HostState> _lastHost;
     osg::ref_ptr<osg::Texture3D> _worleyNoise;
     GLuint _vertexArray = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
-// OpenGL's constants, from GLEW, and helpers for GL state. Include this first, and only in a .cpp file of render/gpu or
-// render/passes: glew.h must precede OSG's headers, so those folders do without the precompiled header.
+// OpenGL's constants, from GLEW, and helpers for GL state. Include this first, and only in a .cpp file of render/gpu,
+// render/passes or render/scene: glew.h must precede OSG's headers, so those folders do without the precompiled header.
 //
 // Call what is newer than GL 1.1 through osg::GLExtensions or Capabilities, which belong to one context. GLEW's own
 // function pointers are global.

@@ -4,14 +4,18 @@
 
 #include <osgSDF/Shading>
 
+#include <osg/BlendColor>
+#include <osg/BlendFunc>
 #include <osg/ClampColor>
 #include <osg/CullFace>
 #include <osg/Fog>
 #include <osg/LightModel>
-#include <osg/Material>
+#include <osg/LineWidth>
+#include <osg/Point>
+#include <osg/PolygonMode>
 #include <osg/PolygonOffset>
+#include <osg/TexEnv>
 #include <osg/TexMat>
-#include <osg/TextureCubeMap>
 
 namespace osgSDF {
 namespace {
@@ -51,28 +55,6 @@ unsigned modeMask(const osg::State& state, GLenum first, unsigned count)
     return mask;
 }
 
-/** As a white mesh would have it. GL's own state is no use: it tracks the colour that the last mesh left behind. */
-void readMaterial(const osg::Material* material, HostUniforms& host)
-{
-    using osg::Material;
-    const auto read = [&](Material::Face face) {
-        const osg::Vec4f white(1, 1, 1, 1);
-        if (!material)
-            return std::tuple(white, white, osg::Vec4f(0, 0, 0, 1), osg::Vec4f(0, 0, 0, 1), 0.0f);
-        const Material::ColorMode mode = material->getColorMode();
-        const bool tracksBoth = mode == Material::AMBIENT_AND_DIFFUSE;
-        return std::tuple(tracksBoth || mode == Material::AMBIENT ? white : material->getAmbient(face),
-                          tracksBoth || mode == Material::DIFFUSE ? white : material->getDiffuse(face),
-                          mode == Material::SPECULAR ? white : material->getSpecular(face),
-                          mode == Material::EMISSION ? white : material->getEmission(face),
-                          material->getShininess(face));
-    };
-    std::tie(host.frontAmbient, host.frontDiffuse, host.frontSpecular, host.frontEmission, host.frontShininess) =
-        read(Material::FRONT);
-    std::tie(host.backAmbient, host.backDiffuse, host.backSpecular, host.backEmission, host.backShininess) =
-        read(Material::BACK);
-}
-
 void readFixedFunctionLighting(const osg::State& state, HostState& host)
 {
     const bool hasLighting = state.getLastAppliedMode(GL_LIGHTING);
@@ -108,6 +90,47 @@ void readCoreLighting(const osg::State& state, HostState& host)
     host.uniforms.lightMask = static_cast<float>((1u << maxLights) - 1);
 }
 
+/** What a parent does to the colours and opacities that shapes have of their own. */
+void readOverrides(const osg::State& state, HostUniforms& host)
+{
+    const auto stack = state.getAttributeMap().find({osg::StateAttribute::MATERIAL, 0});
+    if (host.hasLighting != 0 && stack != state.getAttributeMap().end() && !stack->second.attributeVec.empty())
+    {
+        const auto& [attribute, value] = stack->second.attributeVec.back();
+        const auto* material = dynamic_cast<const osg::Material*>(attribute);
+        // A mesh's own colours still show under one that tracks them.
+        host.overridesMaterial = (value & osg::StateAttribute::OVERRIDE) != 0 && material &&
+                                 material->getColorMode() != osg::Material::AMBIENT_AND_DIFFUSE &&
+                                 material->getColorMode() != osg::Material::DIFFUSE;
+    }
+    host.fade = std::clamp(host.frontDiffuse.a(), 0.0f, 1.0f);
+    const auto* blending = applied<osg::BlendFunc>(state, osg::StateAttribute::BLENDFUNC);
+    const auto* constant = applied<osg::BlendColor>(state, osg::StateAttribute::BLENDCOLOR);
+    if (blending && constant && blending->getSource() == osg::BlendFunc::CONSTANT_ALPHA &&
+        state.getLastAppliedMode(GL_BLEND))
+        host.fade = constant->getConstantColor().a();
+}
+
+void readPolygonMode(const osg::State& state, HostUniforms& host)
+{
+    using osg::PolygonMode;
+    const auto* modes = applied<PolygonMode>(state, osg::StateAttribute::POLYGONMODE);
+    if (!modes)
+        return;
+    const auto* culling = applied<osg::CullFace>(state, osg::StateAttribute::CULLFACE);
+    // Of the back faces' lines, only those at outlines are not hidden by the solid.
+    const bool cullsFront =
+        culling && culling->getMode() == osg::CullFace::FRONT && state.getLastAppliedMode(GL_CULL_FACE);
+    const PolygonMode::Mode mode = modes->getMode(cullsFront ? PolygonMode::BACK : PolygonMode::FRONT);
+    host.lineMode = mode == PolygonMode::FILL ? 0 : cullsFront ? 1 : mode == PolygonMode::LINE ? 2 : 3;
+    const auto* line = applied<osg::LineWidth>(state, osg::StateAttribute::LINEWIDTH);
+    const auto* point = applied<osg::Point>(state, osg::StateAttribute::POINT);
+    host.lineWidth = std::clamp(host.lineMode == 3 ? (point ? point->getSize() : 1.0f)
+                                : line             ? line->getWidth()
+                                                   : 1.0f,
+                                1.0f, 64.0f);
+}
+
 void readFog(const osg::State& state, HostUniforms& host)
 {
     if (!state.getLastAppliedMode(GL_FOG))
@@ -132,10 +155,14 @@ void readShadows(const osg::State& state, HostState& host)
     }
     if (host.variant.shadowUnits == 0)
         return;
-    // ShadowMap dims by a uniform. The others' shaders keep the unlit colour. With no shader, the map just modulates.
+    // ShadowMap and ParallelSplitShadowMap dim by a uniform. The others' shaders keep the unlit colour. With no shader,
+    // the map just modulates.
     osg::Vec2f ambientBias;
     if (readUniform(state, "osgShadow_ambientBias", ambientBias))
         host.uniforms.shadowWeights.set(ambientBias.x(), ambientBias.y(), 0.0f);
+    else if (hostUniform(state, "zShadow0") && readUniform(state, "ambientBias", ambientBias))
+        host.uniforms.shadowWeights =
+            osg::Vec3f(1.0f - ambientBias.y(), ambientBias.y(), 0.0f) * (1.0f + ambientBias.x());
     else
         host.uniforms.shadowWeights.set(0.0f, 1.0f, state.getLastAppliedProgramObject() ? 1.0f : 0.0f);
 }
@@ -152,10 +179,15 @@ void readSurroundings(const osg::State& state, HostState& host)
             state.getLastAppliedTextureAttribute(unit, osg::StateAttribute::TEXTURE));
         if (!cube || !cube->getTextureObject(state.getContextID()))
             continue;
+        // One that is added to a mesh's colour, as osgFX::SpecularHighlights has it, holds highlights.
+        const auto* use =
+            dynamic_cast<const osg::TexEnv*>(state.getLastAppliedTextureAttribute(unit, osg::StateAttribute::TEXENV));
+        if (use && use->getMode() == osg::TexEnv::ADD)
+            continue;
         const auto* turn =
             dynamic_cast<const osg::TexMat*>(state.getLastAppliedTextureAttribute(unit, osg::StateAttribute::TEXMAT));
         host.environment = {static_cast<int>(unit),
-                            state.getInitialInverseViewMatrix() * (turn ? turn->getMatrix() : osg::Matrix())};
+                            state.getInitialInverseViewMatrix() * (turn ? turn->getMatrix() : osg::Matrix()), cube};
     }
 }
 
@@ -228,6 +260,28 @@ osg::ref_ptr<osg::Uniform> forEachLight(osg::Uniform::Type type, const char* nam
 
 }
 
+// GL's own state is no use: it tracks the colour that the last mesh left behind.
+void readMaterial(const osg::Material* material, HostUniforms& host)
+{
+    using osg::Material;
+    const auto read = [&](Material::Face face) {
+        const osg::Vec4f white(1, 1, 1, 1);
+        if (!material)
+            return std::tuple(white, white, osg::Vec4f(0, 0, 0, 1), osg::Vec4f(0, 0, 0, 1), 0.0f);
+        const Material::ColorMode mode = material->getColorMode();
+        const bool tracksBoth = mode == Material::AMBIENT_AND_DIFFUSE;
+        return std::tuple(tracksBoth || mode == Material::AMBIENT ? white : material->getAmbient(face),
+                          tracksBoth || mode == Material::DIFFUSE ? white : material->getDiffuse(face),
+                          mode == Material::SPECULAR ? white : material->getSpecular(face),
+                          mode == Material::EMISSION ? white : material->getEmission(face),
+                          material->getShininess(face));
+    };
+    std::tie(host.frontAmbient, host.frontDiffuse, host.frontSpecular, host.frontEmission, host.frontShininess) =
+        read(Material::FRONT);
+    std::tie(host.backAmbient, host.backDiffuse, host.backSpecular, host.backEmission, host.backShininess) =
+        read(Material::BACK);
+}
+
 HostState HostState::read(osg::State& state, const Capabilities& capabilities)
 {
     HostState host;
@@ -252,9 +306,13 @@ HostState HostState::read(osg::State& state, const Capabilities& capabilities)
         readFixedFunctionLighting(state, host);
         readFog(state, host.uniforms);
         readShadows(state, host);
+        readTextures(state, host);
     }
     else
         readCoreLighting(state, host);
+    host.uniforms.hasLinearTarget = host.uniforms.clampsColor == 0 || capabilities.encodesSrgb();
+    readOverrides(state, host.uniforms);
+    readPolygonMode(state, host.uniforms);
     readSurroundings(state, host);
     readPolygonOffset(state, host);
     readLogDepth(state, host);

@@ -5,6 +5,9 @@
 
 #include <shaders/shared/variant.h>
 
+#include <osg/Material>
+#include <osg/TextureCubeMap>
+
 namespace osgSDF {
 
 /** What the scene graph has asked of GL at this point of the draw. */
@@ -30,11 +33,18 @@ struct HostState
     {
         int unit;
         osg::Matrixd cubeFromEye;
+        osg::observer_ptr<const osg::TextureCubeMap> texture;
     };
     std::optional<Environment> environment;
     /** The colour that the camera clears to. */
     osg::Vec3f background;
 };
+
+/** Sets the colours that a white mesh would have under a Material, which may be null. */
+void readMaterial(const osg::Material* material, HostUniforms& host);
+
+/** Reads the first two textures that have a TexGen, other than shadow maps. */
+void readTextures(const osg::State& state, HostState& host);
 
 /** Gives the current program a headlight for each light uniform that the host has not set. For core contexts. */
 void applyDefaultLights(osg::State& state);

@@ -97,10 +97,11 @@ void Program::locateUniforms(const osg::GLExtensions& gl)
     const auto locate = [&](const std::string& name) {
         return gl.glGetUniformLocation(_link->getHandle(), ("osgSDF_" + name).c_str());
     };
-    _locations = {locate("view"),       locate("host"),    locate("effects"),   locate("settings"),
-                  locate("pass"),       locate("keys"),    locate("general"),   locate("heights"),
-                  locate("volume"),     locate("numbers"), locate("directory"), locate("sceneOrigin"),
-                  locate("environment")};
+    _locations = {locate("view"),         locate("host"),    locate("effects"),   locate("settings"),
+                  locate("pass"),         locate("keys"),    locate("general"),   locate("heights"),
+                  locate("volume"),       locate("numbers"), locate("directory"), locate("sceneOrigin"),
+                  locate("environment"),  locate("scene"),   locate("mesh"),      locate("firstTexture"),
+                  locate("secondTexture")};
 
     std::map<std::string, int> samplers{
         {"tiles", coarseUnit},
@@ -117,6 +118,15 @@ void Program::locateUniforms(const osg::GLExtensions& gl)
         {"objects", objectsUnit},
         {"order", orderUnit},
         {"worleyNoise", worleyNoiseUnit},
+        {"atlas", atlasUnit},
+        {"panorama", panoramaUnit},
+        {"meshTexture", firstTextureUnit},
+        {"meshSamples", meshSamplesUnit},
+        {"triangles", trianglesUnit},
+        {"sceneColor", sceneColorUnit},
+        {"sceneEffects", sceneEffectsUnit},
+        {"sceneReflections", sceneReflectionsUnit},
+        {"earlierDepth", earlierDepthUnit},
         {"sceneDepth", _variant.hasMultisampledDepth ? multisampledDepthUnit : depthUnit}};
     if (locate("words") >= 0)
         samplers.insert({{"words", wordsUnit}, {"numbers", numbersUnit}});
@@ -126,7 +136,11 @@ void Program::locateUniforms(const osg::GLExtensions& gl)
         const std::string index = "[" + std::to_string(i) + "]";
         samplers.insert({{"images" + index, firstImageUnit + i},
                          {"textures" + index, firstTextureUnit + i},
-                         {"hits" + index, firstHitsUnit + i}});
+                         {"hits" + index, firstHitsUnit + i},
+                         {"surfaces" + index, firstHitsUnit + i},
+                         {"mirrors" + index, firstMirrorsUnit + i},
+                         {"cast" + index, firstCastUnit + i},
+                         {"fragments" + index, firstFragmentsUnit + i}});
         if (static_cast<std::size_t>(i) < shadowUnits.size())
             samplers["shadowMaps" + index] = shadowUnits[i];
     }

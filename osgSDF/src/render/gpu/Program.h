@@ -12,7 +12,7 @@ public:
     struct Locations
     {
         GLint view, host, effects, settings, pass, keys, general, heights, volume, numbers, directory, sceneOrigin,
-            environment;
+            environment, scene, mesh, firstTexture, secondTexture;
     };
 
     /** What a draw writes, which decides how much of the host's state acts on it. */

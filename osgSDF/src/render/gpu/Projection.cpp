@@ -132,6 +132,7 @@ std::optional<ViewUniforms> RayGenerator::view(const osg::Matrixd& modelView, co
         view.eyeNormalFromScene[i] =
             osg::Vec3d(inverse.rows[0][i], inverse.rows[1][i], inverse.rows[2][i]) * normalScale;
     }
+    view.inverseScale = 1.0 / normalScale;
     view.depthAtInfinity = _depthAtInfinity;
     return view;
 }

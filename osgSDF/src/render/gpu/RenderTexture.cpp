@@ -27,6 +27,13 @@ Layout layoutOf(GLenum format)
         return {GL_RG_INTEGER, GL_UNSIGNED_INT, 8};
     case GL_RGBA32UI:
         return {GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16};
+    case GL_RGB8:
+    case GL_RGBA8:
+    case GL_SRGB8_ALPHA8:
+    case GL_RGB10_A2:
+        return {GL_RGBA, GL_UNSIGNED_BYTE, 4};
+    case GL_RGBA32F:
+        return {GL_RGBA, GL_FLOAT, 16};
     case GL_RGBA16F:
         return {GL_RGBA, GL_FLOAT, 8};
     case GL_DEPTH24_STENCIL8:
@@ -57,7 +64,7 @@ void RenderTexture::allocate(const osg::GLExtensions& gl) const
     if (_samples > 1)
         return gl.glTexImage2DMultisample(target(), _samples, static_cast<GLint>(_format), _width, _height, GL_TRUE);
     for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-        glTexParameteri(GL_TEXTURE_2D, filter, _format == GL_R16F ? GL_LINEAR : GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, filter, _format == GL_R16F || _format == GL_RGBA16F ? GL_LINEAR : GL_NEAREST);
     // With a pixel buffer bound, the null pointer would be an offset into it.
     const GLuint hostBuffer = gl::boundObject(GL_PIXEL_UNPACK_BUFFER_BINDING);
     gl.glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
@@ -76,6 +83,18 @@ void RenderTexture::bind(ScopedBindings& bindings, TextureUnit unit) const
 void RenderTexture::attach(const osg::GLExtensions& gl, GLenum attachment) const
 {
     gl.glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, attachment, target(), _texture, 0);
+}
+
+void RenderTexture::generateMipmaps(ScopedBindings& bindings, TextureUnit unit) const
+{
+    bindings.onUnit(unit, GL_TEXTURE_2D, [&] {
+        glBindTexture(GL_TEXTURE_2D, _texture);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+        for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+            glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_EDGE);
+        bindings.extensions().glGenerateMipmap(GL_TEXTURE_2D);
+    });
 }
 
 void RenderTexture::free()
@@ -144,6 +163,43 @@ ScopedOffscreen::~ScopedOffscreen()
     gl::exchangeMode(GL_COLOR_LOGIC_OP, _hasHostLogicOp);
     gl::exchangeMode(GL_SCISSOR_TEST, _isHostScissored);
     _gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, _hostFramebuffer);
+}
+
+ScopedBlending::ScopedBlending(const osg::GLExtensions& gl, const Mode& mode)
+    : _gl(gl), _hostBlends(gl::exchangeMode(GL_BLEND, mode.equation != 0)),
+      _hostTestsDepth(gl::exchangeMode(GL_DEPTH_TEST, mode.depthFunction != 0))
+{
+    constexpr std::array<GLenum, 7> names{GL_BLEND_SRC_RGB,   GL_BLEND_DST_RGB,      GL_BLEND_SRC_ALPHA,
+                                          GL_BLEND_DST_ALPHA, GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA,
+                                          GL_DEPTH_FUNC};
+    std::transform(names.begin(), names.end(), _host.begin(), gl::integer);
+    _gl.glBlendFuncSeparate(mode.factors[0], mode.factors[1], mode.factors[2], mode.factors[3]);
+    if (mode.equation != 0)
+        _gl.glBlendEquation(mode.equation);
+    if (mode.depthFunction != 0)
+        glDepthFunc(mode.depthFunction);
+}
+
+ScopedBlending::~ScopedBlending()
+{
+    glDepthFunc(_host[6]);
+    _gl.glBlendEquationSeparate(_host[4], _host[5]);
+    _gl.glBlendFuncSeparate(_host[0], _host[1], _host[2], _host[3]);
+    gl::exchangeMode(GL_DEPTH_TEST, _hostTestsDepth);
+    gl::exchangeMode(GL_BLEND, _hostBlends);
+}
+
+ScopedSampleMask::ScopedSampleMask(const ScopedBindings& bindings, int sample)
+    : _gl(bindings.extensions()), _hasHostMask(gl::exchangeMode(GL_SAMPLE_MASK, true))
+{
+    bindings.capabilities().getIndexedInteger64(GL_SAMPLE_MASK_VALUE, 0, &_hostMask);
+    _gl.glSampleMaski(0, (_hasHostMask ? static_cast<GLbitfield>(_hostMask) : ~0u) & 1u << sample);
+}
+
+ScopedSampleMask::~ScopedSampleMask()
+{
+    _gl.glSampleMaski(0, static_cast<GLbitfield>(_hostMask));
+    gl::exchangeMode(GL_SAMPLE_MASK, _hasHostMask);
 }
 
 }

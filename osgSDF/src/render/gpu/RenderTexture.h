@@ -10,16 +10,19 @@ namespace osgSDF {
 class RenderTexture
 {
 public:
-    /** RenderTexture.cpp lists the formats. Only GL_R16F is filtered. The contents may be lost. */
+    /** RenderTexture.cpp lists the formats. Those of half floats are filtered. The contents may be lost. */
     void reserve(ScopedBindings& bindings, GLenum format, int samples, int width, int height);
     /** Before reserve(), this only unbinds what the unit has. */
     void bind(ScopedBindings& bindings, TextureUnit unit) const;
     void attach(const osg::GLExtensions& gl, GLenum attachment) const;
+    /** Binds it too. */
+    void generateMipmaps(ScopedBindings& bindings, TextureUnit unit) const;
     void free();
 
     /** Frees it if it has not been reserved or bound during the last hundred calls. Each camera calls in each frame. */
     void freeIfIdle();
 
+    GLenum format() const { return _format; }
     bool isFree() const { return _texture == 0; }
     std::size_t bytes() const;
 
@@ -34,7 +37,7 @@ private:
 };
 
 /** A pass writes up to this many textures. */
-constexpr int maxColorOutputs = 3;
+constexpr int maxColorOutputs = 4;
 using ColorOutputs = std::array<const RenderTexture*, maxColorOutputs>;
 
 /** Draws go to some textures in place of the host's framebuffer, until the destructor restores the host's state. */
@@ -57,6 +60,49 @@ private:
     GLboolean _hostWritesDepth;
     bool _isHostScissored, _hasHostLogicOp, _doesHostClamp;
 };
+
+/** Sets the blending and the depth test of our own targets, until the destructor restores the host's. */
+class ScopedBlending
+{
+public:
+    /** With no equation there is no blending, and with no depth function no test. */
+    struct Mode
+    {
+        GLenum equation = 0;
+        /** The factors of the source and of the destination: for colour, and then for alpha. */
+        std::array<GLenum, 4> factors = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO};
+        GLenum depthFunction = 0;
+    };
+
+    ScopedBlending(const osg::GLExtensions& gl, const Mode& mode);
+    ScopedBlending(const ScopedBlending&) = delete;
+    ScopedBlending& operator=(const ScopedBlending&) = delete;
+    ~ScopedBlending();
+
+private:
+    const osg::GLExtensions& _gl;
+    std::array<GLenum, 7> _host{};
+    bool _hostBlends, _hostTestsDepth;
+};
+
+/** Draws write only one of the host's samples, if its own mask lets them, until the destructor restores that. */
+class ScopedSampleMask
+{
+public:
+    ScopedSampleMask(const ScopedBindings& bindings, int sample);
+    ScopedSampleMask(const ScopedSampleMask&) = delete;
+    ScopedSampleMask& operator=(const ScopedSampleMask&) = delete;
+    ~ScopedSampleMask();
+
+private:
+    const osg::GLExtensions& _gl;
+    GLint64 _hostMask = 0;
+    bool _hasHostMask;
+};
+
+/** Copies the viewport of the host's first colour buffer, and binds the copy with mipmaps. */
+void copySceneColor(RenderTexture& copy, ScopedBindings& bindings, GLuint framebuffer,
+                    const std::array<int, 4>& viewport);
 
 /** A copy of the host's depth buffer, at which translucent rays end. All translucent nodes of a bin share one copy. */
 class SceneDepth : public RenderTexture

@@ -10,6 +10,13 @@ namespace osgSDF {
 /** The texture units that a draw uses. GL 3.3 has at least 48, and hosts count theirs up from 0. */
 enum TextureUnit : int
 {
+    // Only a LitScene, metallic-roughness materials and glass use the first four.
+    sceneReflectionsUnit = 15,
+    sceneEffectsUnit = 16,
+    sceneColorUnit = 17,
+    atlasUnit = 18,
+    /** Nothing is bound here. It is for the sampler of a cube map that the host does not have. */
+    noCubeUnit = 19,
     firstImageUnit = 20,
     coarseUnit = 28,
     instancesUnit = 29,
@@ -27,7 +34,15 @@ enum TextureUnit : int
     reflectionUnit = orderUnit,
     volumeUnit = orderUnit,
     visibilityUnit = depthUnit,
-    occlusionUnit = multisampledDepthUnit
+    occlusionUnit = multisampledDepthUnit,
+    // These are for programs that read no field.
+    firstCastUnit = firstImageUnit,
+    firstFragmentsUnit = firstImageUnit,
+    firstMirrorsUnit = firstImageUnit + 4,
+    earlierDepthUnit = firstImageUnit + 7,
+    panoramaUnit = firstTextureUnit,
+    meshSamplesUnit = worleyNoiseUnit,
+    trianglesUnit = numbersUnit
 };
 
 /** How many follow firstImageUnit, and firstTextureUnit. */

@@ -12,10 +12,12 @@ bool Binder::use(const NodeDraw& node, const Schedule& schedule, const Step& ste
     const Snapshot& snapshot = node.snapshot;
     if (!_objects.programs().finish(*step.program, &snapshot.nodeName))
         return false;
-    useProgram(*step.program, step.output == Buffer::query       ? Program::query
-                              : step.output != Buffer::hostFrame ? Program::texture
-                              : node.variant.drawsLayers         ? Program::layers
-                                                                 : Program::opaque);
+    useProgram(*step.program,
+               step.output == Buffer::query       ? Program::query
+               : step.output != Buffer::hostFrame ? Program::texture
+               : node.variant.drawsLayers         ? Program::layers
+                                                  : Program::opaque,
+               node.hostUniforms ? *node.hostUniforms : _host.uniforms);
     if (_locations->keys >= 0)
     {
         Variant keys = node.variant;
@@ -28,6 +30,29 @@ bool Binder::use(const NodeDraw& node, const Schedule& schedule, const Step& ste
     setUniforms(_gl, _locations->volume, schedule.volume);
     return (!step.pass->does(Pass::readsField) || useField(snapshot, step.isGeneral, node.variant.hasStorageBuffers)) &&
            useEffects(node) && (!snapshot.instances || useInstances(node));
+}
+
+bool Binder::use(Program& program, Program::Output output, const ViewUniforms& view, const EffectsUniforms& effects,
+                 const HostUniforms& host)
+{
+    static const auto* const name = new std::string("LitScene, environment or merged layers");
+    if (!_objects.programs().finish(program, name))
+        return false;
+    useProgram(program, output, host);
+    setUniforms(_gl, _locations->view, view);
+    setUniforms(_gl, _locations->effects, effects);
+    return true;
+}
+
+void Binder::leaveProgram()
+{
+    if (std::exchange(_program, nullptr))
+        _state.apply();
+}
+
+bool Binder::bind(TextureUnit unit, const std::shared_ptr<AppendBuffer<Texel>>& texels, const std::string& name)
+{
+    return bind(unit, texels, *texels, texels->size(), name);
 }
 
 void Binder::setPass(const PassUniforms& uniforms)
@@ -46,24 +71,34 @@ void Binder::upload(const Snapshot& snapshot)
     if (snapshot.hasMaterials)
         useImages(firstTextureUnit, snapshot.objects().materials.textures, ContextObjects::Sampling::Filtered);
     if (const PackedInstances* instances = snapshot.instances.get())
-        bind(instancesUnit, instances->owner, *instances, instances->count * texelsIn<InstanceRecord>, snapshot);
+        bind(instancesUnit, instances->owner, *instances, instances->count * texelsIn<InstanceRecord>,
+             snapshot.nodeName);
 }
 
-void Binder::useProgram(Program& program, Program::Output output)
+void Binder::useProgram(Program& program, Program::Output output, const HostUniforms& host)
 {
-    if (&program == _program && output == _output)
-        return;
-    _program = &program;
-    _output = output;
-    _field = nullptr;
-    _pass.reset();
-    _locations = &program.apply(_state, output);
-    setUniforms(_gl, _locations->host, _host.uniforms);
-    // Samplers of two types must not share a unit, even if one is never read.
-    if (_locations->environment >= 0)
-        _gl.glUniform1i(_locations->environment, _host.environment ? _host.environment->unit : firstImageUnit - 1);
-    if (!_host.variant.hasFixedFunction)
-        applyDefaultLights(_state);
+    if (&program != _program || output != _output)
+    {
+        _program = &program;
+        _output = output;
+        _field = nullptr;
+        _hostUniforms = nullptr;
+        _pass.reset();
+        _locations = &program.apply(_state, output);
+        const auto setUnit = [&](GLint location, int unit) {
+            if (location >= 0)
+                _gl.glUniform1i(location, unit);
+        };
+        // Samplers of two types must not share a unit, even if one is never read.
+        setUnit(_locations->environment, _host.environment ? _host.environment->unit : noCubeUnit);
+        setUnit(_locations->firstTexture, _host.variant.firstTextureUnit);
+        setUnit(_locations->secondTexture, _host.variant.secondTextureUnit);
+        if (!_host.variant.hasFixedFunction)
+            applyDefaultLights(_state);
+    }
+    if (std::exchange(_hostUniforms, &host) != &host)
+        setUniforms(_gl, _locations->host, host);
+    setUniforms(_gl, _locations->scene, scene);
 }
 
 bool Binder::useField(const Snapshot& snapshot, bool isGeneral, bool hasStorageBuffers)
@@ -94,8 +129,8 @@ bool Binder::useField(const Snapshot& snapshot, bool isGeneral, bool hasStorageB
 
 bool Binder::bindBuffers(const FieldBuffers& buffers, const Snapshot& snapshot)
 {
-    return bind(wordsUnit, buffers.words, *buffers.words, buffers.wordCount, snapshot) &&
-           bind(numbersUnit, buffers.numbers, *buffers.numbers, buffers.numberCount, snapshot);
+    return bind(wordsUnit, buffers.words, *buffers.words, buffers.wordCount, snapshot.nodeName) &&
+           bind(numbersUnit, buffers.numbers, *buffers.numbers, buffers.numberCount, snapshot.nodeName);
 }
 
 bool Binder::useEffects(const NodeDraw& node)
@@ -108,14 +143,13 @@ bool Binder::useEffects(const NodeDraw& node)
     }
     if (_locations->effects < 0)
         return true;
-    setUniforms(_gl, _locations->effects, effectsUniforms(snapshot, _host, _state));
+    setUniforms(_gl, _locations->effects, effectsUniforms(node, _state));
     const RenderObjects& objects = snapshot.objects();
     if (node.variant.textures > 0)
         useImages(firstTextureUnit, objects.materials.textures, ContextObjects::Sampling::Filtered);
     if (node.variant.media > 0)
         _bindings.onUnit(worleyNoiseUnit, GL_TEXTURE_3D, [&] { _objects.worleyNoise().apply(_state); });
-    return !node.variant.hasMaterials ||
-           bind(objectsUnit, objects.table, *objects.table, objects.table->size(), snapshot);
+    return !node.variant.hasMaterials || bind(objectsUnit, objects.table, snapshot.nodeName);
 }
 
 bool Binder::useInstances(const NodeDraw& node)
@@ -123,17 +157,18 @@ bool Binder::useInstances(const NodeDraw& node)
     const Snapshot& snapshot = node.snapshot;
     const PackedInstances& instances = *snapshot.instances;
     _gl.glUniform3fv(_locations->sceneOrigin, 2, splitIntoFloats(node.scene.center)[0].ptr());
-    if (node.variant.drawsLayers)
+    if (!node.instanceOrder.empty())
     {
-        std::vector<Texel> indices((instances.count + 3) / 4);
-        for (std::size_t i = 0; i < instances.count; ++i)
+        std::vector<Texel> indices((node.instanceOrder.size() + 3) / 4);
+        for (std::size_t i = 0; i < node.instanceOrder.size(); ++i)
             indices[i / 4][i % 4] = static_cast<float>(node.instanceOrder[i]);
         const auto order = std::make_shared<AppendBuffer<Texel>>();
         order->append(indices);
-        if (!bind(orderUnit, order, *order, order->size(), snapshot))
+        if (!bind(orderUnit, order, snapshot.nodeName))
             return false;
     }
-    return bind(instancesUnit, instances.owner, instances, instances.count * texelsIn<InstanceRecord>, snapshot);
+    return bind(instancesUnit, instances.owner, instances, instances.count * texelsIn<InstanceRecord>,
+                snapshot.nodeName);
 }
 
 void Binder::useImages(TextureUnit first, const std::vector<std::shared_ptr<const Raster>>& images,
@@ -146,11 +181,11 @@ void Binder::useImages(TextureUnit first, const std::vector<std::shared_ptr<cons
 
 template <class Source>
 bool Binder::bind(TextureUnit unit, const ContextObjects::Owner& owner, const Source& source, std::size_t size,
-                  const Snapshot& snapshot)
+                  const std::string& name)
 {
     const std::size_t largest = _objects.capabilities().largestBuffer;
     if (size > largest)
-        _objects.warnOnce("node \"" + snapshot.nodeName + "\" is not drawn: it needs a buffer of more than " +
+        _objects.warnOnce("node \"" + name + "\" is not drawn: it needs a buffer of more than " +
                           std::to_string(largest) + " texels, which is this GPU's limit.");
     else
         _bindings.onUnit(unit, GL_TEXTURE_BUFFER, [&] { _objects.texture(owner).bind(_gl, source, size, largest); });

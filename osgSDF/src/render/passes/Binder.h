@@ -24,13 +24,25 @@ public:
 
     /** False if the program did not compile, or a buffer is too large. */
     bool use(const NodeDraw& node, const Schedule& schedule, const Step& step);
+    /** The same for a pass that draws no node. */
+    bool use(Program& program, Program::Output output, const ViewUniforms& view, const EffectsUniforms& effects,
+             const HostUniforms& host);
     /** For the program in use. */
     void setPass(const PassUniforms& uniforms);
+    void setMesh(const MeshUniforms& uniforms) const { setUniforms(_gl, _locations->mesh, uniforms); }
+    /** False if the buffer is too large. `name` is for the warning. */
+    bool bind(TextureUnit unit, const std::shared_ptr<AppendBuffer<Texel>>& texels, const std::string& name);
+    /** Returns to the host's state, which an offscreen scope must start from. */
+    void leaveProgram();
+
+    /** For the programs that are used from now on. */
+    SceneUniforms scene = {};
+
     /** Uploads the field's buffers and images, for no program. */
     void upload(const Snapshot& snapshot);
 
 private:
-    void useProgram(Program& program, Program::Output output);
+    void useProgram(Program& program, Program::Output output, const HostUniforms& host);
     bool useField(const Snapshot& snapshot, bool isGeneral, bool hasStorageBuffers);
     bool bindBuffers(const FieldBuffers& buffers, const Snapshot& snapshot);
     bool useEffects(const NodeDraw& node);
@@ -39,7 +51,7 @@ private:
                    ContextObjects::Sampling sampling);
     template <class Source>
     bool bind(TextureUnit unit, const ContextObjects::Owner& owner, const Source& source, std::size_t size,
-              const Snapshot& snapshot);
+              const std::string& name);
 
     osg::State& _state;
     ContextObjects& _objects;
@@ -51,6 +63,7 @@ private:
     Program::Output _output = Program::opaque;
     const Program::Locations* _locations = nullptr;
     const GpuField* _field = nullptr;
+    const HostUniforms* _hostUniforms = nullptr;
     std::optional<PassUniforms> _pass;
 };
 

@@ -82,6 +82,8 @@ void splitIntoDrawCalls(const NodeDraw& node, const Step& step, const std::array
     const bool stripsOverlap = node.host.samples > 1 && node.objects.capabilities().isSoftware;
     const int rows = static_cast<int>(stripsOverlap ? 1e9 : std::clamp(mostPixels / std::max(size[0], 1), 1.0, 1e9));
     const PackedInstances* instances = step.pass->does(Pass::hasNoBox) ? nullptr : node.snapshot.instances.get();
+    if (step.entryCount > 0)
+        return calls.push_back({step.firstEntry, step.entryCount, rows});
     if (!instances)
         return calls.push_back({0, 1, rows});
 
@@ -98,12 +100,11 @@ void splitIntoDrawCalls(const NodeDraw& node, const Step& step, const std::array
         next += count;
     };
     const Coverage coverage(node, static_cast<double>(size[0]) * size[1]);
-    if (step.pass->does(Pass::drawsLayers))
-    {
-        for (const std::size_t index : node.instanceOrder)
-            add(1, coverage.of(instances->recordAt(index)));
+    // Those that are listed are for reflected rays, which can meet each of them from any pixel.
+    for (std::size_t i = 0; i < node.instanceOrder.size(); ++i)
+        add(1, static_cast<double>(size[0]) * size[1]);
+    if (!node.instanceOrder.empty())
         return;
-    }
     for (const auto& chunk : instances->chunks)
     {
         if (const double covered = coverage.of(*chunk) * static_cast<double>(chunk->records.size());

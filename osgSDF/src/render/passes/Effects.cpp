@@ -1,10 +1,14 @@
 #include <osgSDF/src/render/passes/Effects.h>
 
+#include <osgSDF/src/model/SettingsAccess.h>
+
 namespace osgSDF {
 namespace {
 
 /** The narrow band is wider than the widest penumbra, so that rays far from all parts still take long steps. */
 constexpr double penumbraPerBandWidth = 0.75;
+/** A node traces one sharp ray for a pixel, which can stand only for a narrow lobe. */
+constexpr float maxRoughnessInNode = 0.35f;
 
 Shadows shadowsOf(const RenderSettings& settings)
 {
@@ -12,17 +16,21 @@ Shadows shadowsOf(const RenderSettings& settings)
     return shadows == Shadows::Soft && settings.getShadowSoftness() == 0.0 ? Shadows::Hard : shadows;
 }
 
-double penumbraTangent(const RenderSettings& settings)
-{
-    return std::tan(osg::DegreesToRadians(settings.getShadowSoftness()));
 }
 
+double penumbraTangent(const RenderSettings& settings)
+{
+    return shadowsOf(settings) == Shadows::Soft ? std::tan(osg::DegreesToRadians(settings.getShadowSoftness())) : 0.0;
+}
+
+bool mirrorsAtlas(const RenderSettings& settings)
+{
+    return settings.getEnvironment() != Environment::Host || SettingsAccess::panorama(settings);
 }
 
 NarrowBand narrowBandOf(const RenderSettings& settings)
 {
-    return {settings.getAmbientOcclusion(),
-            shadowsOf(settings) == Shadows::Soft ? penumbraTangent(settings) / penumbraPerBandWidth : 0.0};
+    return {settings.getAmbientOcclusion(), penumbraTangent(settings) / penumbraPerBandWidth};
 }
 
 Variant withEffects(Variant variant, const DrawItem& item, const HostState& host)
@@ -30,10 +38,20 @@ Variant withEffects(Variant variant, const DrawItem& item, const HostState& host
     const Snapshot& snapshot = *item.snapshot;
     variant.firstLayer = snapshot.firstLayer;
     variant.drawsLayers = item.job == DrawItem::layers;
-    variant.isMixed = !variant.drawsLayers && snapshot.opaqueEnd > snapshot.firstLayer;
+    // A mixed program loops over the objects, so it also serves where there is no opaque one.
+    variant.isMixed = !variant.drawsLayers && (snapshot.opaqueEnd > snapshot.firstLayer || snapshot.opaqueEnd == 0);
+    const bool drawsLines = host.uniforms.lineMode != 0 && item.job != DrawItem::caster;
+    if (drawsLines)
+    {
+        // Every wall has lines, as if it were opaque.
+        variant.isMixed |= std::exchange(variant.drawsLayers, false);
+        variant.firstLayer = snapshot.objectCount;
+    }
     variant.hasMaterials = snapshot.hasMaterials && (item.job != DrawItem::opaqueDepth || variant.isMixed);
     if (item.job == DrawItem::opaqueDepth)
         return variant;
+
+    bool isMirror = false;
 
     if (snapshot.hasMaterials)
     {
@@ -41,9 +59,12 @@ Variant withEffects(Variant variant, const DrawItem& item, const HostState& host
         variant.hasPatterns = materials.hasPatterns;
         variant.textures = materials.textures.size();
         variant.reflects = materials.reflects;
+        variant.hasPhysical = materials.hasPhysical || (materials.reflects && mirrorsAtlas(snapshot.settings));
+        variant.hasGlass = materials.hasGlass && variant.drawsLayers;
+        isMirror = materials.reflects || materials.leastRoughness < maxRoughnessInNode;
     }
     variant.hasEnvironment = variant.reflects && host.environment;
-    if (!variant.drawsLayers)
+    if (!variant.drawsLayers && !drawsLines)
     {
         // A penumbra comes from the field alone, which cannot tell a translucent wall from an opaque one.
         const Shadows best = variant.isMixed ? Shadows::Hard : Shadows::Soft;
@@ -52,9 +73,9 @@ Variant withEffects(Variant variant, const DrawItem& item, const HostState& host
         variant.readsStretched =
             (variant.effects != 0 || variant.shadows == static_cast<std::uint8_t>(Shadows::Soft)) &&
             snapshot.gpuField->field->tape.minGradient < 0.99f;
-        variant.bounces = variant.reflects && snapshot.settings.getReflections() > 0;
+        variant.bounces = isMirror && snapshot.settings.getReflections() > 0;
     }
-    if (variant.drawsLayers || variant.shadows > 0 || variant.bounces)
+    if (variant.drawsLayers || variant.shadows > 0 || variant.bounces || item.job == DrawItem::caster)
     {
         const unsigned firstMedium = snapshot.objects().before(BlendClass::Medium);
         // Room is rounded up, so that few edits compile a shader.
@@ -66,24 +87,57 @@ Variant withEffects(Variant variant, const DrawItem& item, const HostState& host
     return variant;
 }
 
-EffectsUniforms effectsUniforms(const Snapshot& snapshot, const HostState& host, const osg::State& state)
+EffectsUniforms effectsUniforms(const RenderSettings& settings, const HostState& host, const osg::State& state)
 {
-    const Field& field = *snapshot.gpuField->field;
     EffectsUniforms effects{};
-    effects.penumbraTangent = penumbraTangent(snapshot.settings);
-    effects.maxPenumbra = penumbraTangent(snapshot.settings) * halfSizeOf(field) / field.tape.space.scale;
+    effects.penumbraTangent = penumbraTangent(settings);
+    effects.depthSamples = host.samples;
+    effects.background = host.background;
+    effects.time = state.getFrameStamp() ? state.getFrameStamp()->getSimulationTime() : 0.0;
+    const bool hasPanorama = SettingsAccess::panorama(settings) != nullptr;
+    const bool isOff = settings.getEnvironment() == Environment::Off && !hasPanorama;
+    effects.environmentIntensity = isOff ? -1.0 : settings.getEnvironmentIntensity();
+    effects.exposure = settings.getExposure();
+    effects.toneMapping = Int(settings.getToneMapping());
+    effects.mirrorsAtlas = mirrorsAtlas(settings);
+    effects.maxMirrorRoughness = settings.getReflections() > 0 ? maxRoughnessInNode : -1.0f;
+
+    osg::Matrixd atlasFromEye = state.getInitialInverseViewMatrix();
+    if (settings.getEnvironmentRotation() != 0.0)
+        atlasFromEye *= osg::Matrixd::rotate(osg::DegreesToRadians(-settings.getEnvironmentRotation()), osg::Z_AXIS);
+    if (host.environment && !mirrorsAtlas(settings))
+        atlasFromEye *= state.getInitialViewMatrix() * host.environment->cubeFromEye;
+    for (int i = 0; i < 3; ++i)
+        for (int j = 0; j < 3; ++j)
+        {
+            effects.atlasFromEye[i][j] = atlasFromEye(j, i);
+            effects.cubeFromEye[i][j] = host.environment ? host.environment->cubeFromEye(j, i) : 0.0;
+        }
+    return effects;
+}
+
+EffectsUniforms effectsUniforms(const NodeDraw& node, const osg::State& state)
+{
+    const Snapshot& snapshot = node.snapshot;
+    const Field& field = *snapshot.gpuField->field;
+    EffectsUniforms effects = effectsUniforms(snapshot.settings, node.host, state);
+    effects.maxPenumbra = effects.penumbraTangent * halfSizeOf(field) / field.tape.space.scale;
     effects.bandWidth = field.objects.list.front().bandWidth;
     effects.minGradient = field.tape.complexes.empty() ? field.tape.minGradient : 0.01f;
     effects.opaqueEnd = snapshot.opaqueEnd;
     effects.firstMedium = field.objects.before(BlendClass::Medium);
     effects.objectCount = snapshot.objectCount;
-    effects.depthSamples = host.samples;
     effects.hasTerrain = snapshot.terrain.has_value();
-    effects.background = host.background;
-    effects.time = state.getFrameStamp() ? state.getFrameStamp()->getSimulationTime() : 0.0;
-    for (int i = 0; host.environment && i < 3; ++i)
-        for (int j = 0; j < 3; ++j)
-            effects.cubeFromEye[i][j] = host.environment->cubeFromEye(j, i);
+    effects.localFromScene = osg::Vec4d(node.scene.center, node.scene.scale);
+    effects.maxMirrorRoughness = node.maxMirrorRoughness.value_or(effects.maxMirrorRoughness);
+    if (node.item.job == DrawItem::layers && node.host.uniforms.lineMode != 0)
+        std::tie(effects.firstObject, effects.opaqueEnd) = std::pair(Int(snapshot.firstLayer), effects.firstMedium);
+    if (node.item.job == DrawItem::caster)
+    {
+        // A shadow can fall far from its caster, so its penumbra grows for as long as the field is known.
+        effects.bandWidth = needsBand(*snapshot.gpuField) ? effects.bandWidth : 1e6f;
+        effects.maxPenumbra = penumbraPerBandWidth * effects.bandWidth;
+    }
     return effects;
 }
 

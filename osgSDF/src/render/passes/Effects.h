@@ -1,7 +1,6 @@
 #pragma once
 
-#include <osgSDF/src/render/data/Snapshot.h>
-#include <osgSDF/src/render/gpu/HostState.h>
+#include <osgSDF/src/render/passes/NodeDraw.h>
 
 // What a node's settings and materials ask of its field, and of its shaders.
 
@@ -12,6 +11,14 @@ NarrowBand narrowBandOf(const RenderSettings& settings);
 /** Sets the keys that come from the node's settings and materials. */
 Variant withEffects(Variant variant, const DrawItem& item, const HostState& host);
 
-EffectsUniforms effectsUniforms(const Snapshot& snapshot, const HostState& host, const osg::State& state);
+/** 0 unless shadows are soft. */
+double penumbraTangent(const RenderSettings& settings);
+
+/** Whether a Reflectivity shows the settings' environment, and not the host's cube map or clear colour. */
+bool mirrorsAtlas(const RenderSettings& settings);
+
+/** The first leaves out the members that describe a node's field. */
+EffectsUniforms effectsUniforms(const RenderSettings& settings, const HostState& host, const osg::State& state);
+EffectsUniforms effectsUniforms(const NodeDraw& node, const osg::State& state);
 
 }

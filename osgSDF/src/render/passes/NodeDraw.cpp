@@ -10,7 +10,7 @@ namespace {
 /** Rectangles start on multiples of this many pixels, so that coarse texels stay in place as a node moves. */
 constexpr int alignment = 8;
 /** In pixels. Passes read the neighbours of those that the box covers. */
-constexpr float margin = 3.0f;
+constexpr float minMargin = 3.0f;
 /** A field that costs as much as this many primitives gains from cones, and from sampling. */
 constexpr float minSampledWork = 6.0f;
 
@@ -65,17 +65,19 @@ bool mayNearPlaneCut(const Snapshot& snapshot, const ViewUniforms& view, const R
 }
 
 NodeDraw::NodeDraw(ContextObjects& contextObjects, const HostState& hostState, const DrawItem& drawItem,
-                   const UnitSpace& sceneSpace, ViewUniforms& nodeView)
+                   const UnitSpace& sceneSpace, const ViewUniforms& nodeView)
     : objects(contextObjects), host(hostState), item(drawItem), scene(sceneSpace), view(nodeView),
       isBeyondNearPlane(!snapshot.isEndless && isBoxBeyondNearPlane(view, scene.toUnit(item.box()))),
       variant(withEffects(host.variant, item, host))
 {
-    describeField(nodeView, item);
+    describeField(view, item);
     const std::optional<PruningGrid>& grid = snapshot.gpuField->grid;
     variant.hasStorageBuffers = grid && std::max(grid->size * sizeof(Word), grid->leaves.size * sizeof(Texel)) <=
                                             objects.capabilities().largestStorage;
     variant.isInstanced = snapshot.instances != nullptr;
     variant.isEndless = snapshot.isEndless;
+    if (item.job == DrawItem::caster)
+        return;
     // The eye is too often about to touch endless ground for that to be worth another shader.
     variant.mayStartInside = !isBeyondNearPlane && (snapshot.isEndless || snapshot.instances ||
                                                     mayNearPlaneCut(snapshot, view, host.projection.viewport));
@@ -83,17 +85,20 @@ NodeDraw::NodeDraw(ContextObjects& contextObjects, const HostState& hostState, c
     variant.hasHeightMap = hasRoom && snapshot.terrain && !variant.drawsLayers;
     variant.hasCones = snapshot.coneLipschitz > 0.0f && snapshot.workOfValue >= minSampledWork && !snapshot.isEndless &&
                        !snapshot.instances && !variant.isMixed && !variant.drawsLayers;
-    if (snapshot.instances && variant.drawsLayers)
-        instanceOrder = snapshot.instances->backToFront(*item.modelView);
     variant.hasVolume = hasRoom && !snapshot.terrain && variant.shadows == static_cast<Key>(Shadows::Soft) &&
                         snapshot.workOfValue >= minSampledWork;
 }
 
 Rectangle NodeDraw::rectangle() const
 {
+    return rectangleAround(snapshot.instances ? scene.toUnit(item.box()) : osg::BoundingBoxd(view.boxMin, view.boxMax),
+                           view, host);
+}
+
+Rectangle rectangleAround(const osg::BoundingBoxd& box, const ViewUniforms& view, const HostState& host)
+{
     const auto [x, y, width, height] = host.projection.viewport;
-    const osg::BoundingBoxd box =
-        snapshot.instances ? scene.toUnit(item.box()) : osg::BoundingBoxd(view.boxMin, view.boxMax);
+    const float margin = minMargin + (host.uniforms.lineMode != 0 ? 0.5f * host.uniforms.lineWidth : 0.0f);
     osg::BoundingBoxd covered;
     for (unsigned index = 0; index < 8; ++index)
     {

@@ -34,7 +34,15 @@ Variant Pass::keysOf(const Variant& node) const
     take(tracesOcclusion, &V::effects, &V::readsStretched);
     take(tracesBounces, &V::bounces);
     take(marchesLayers, &V::firstLayer, &V::layers, &V::hasWalls, &V::media);
-    take(shades, &V::shadowUnits, &V::hasPatterns, &V::textures, &V::reflects, &V::hasEnvironment);
+    take(shades, &V::shadowUnits, &V::hasPatterns, &V::textures, &V::reflects, &V::hasEnvironment, &V::hasPhysical,
+         &V::firstTexture, &V::secondTexture, &V::firstTextureUnit, &V::secondTextureUnit);
+    if (does(shades) && does(marchesOpaque | readsEffects))
+        keys.receives = node.receives;
+    take(drawsLayers, &V::hasGlass);
+    if (does(isInScene))
+        keys.hasHeightMap = keys.hasVolume = keys.receives = keys.firstTexture = keys.secondTexture = false;
+    keys.footprint = static_cast<Key>(footprint);
+    keys.slots = slots;
     take(callsHostShading, &V::hostShades);
     take(readsSceneDepth, &V::hasMultisampledDepth);
     take(runsPerSample, &V::isPerSample);
@@ -50,7 +58,7 @@ Variant Pass::keysOf(const Variant& node) const
 std::optional<Generality> Pass::generalityOf(const Variant& node) const
 {
     const Variant keys = keysOf(node);
-    if (keys.layers > layersOf(*this, Generality::Full))
+    if (keys.layers > layersOf(*this, Generality::Full) || keys.hasGlass)
         return {};
     return keys.isMixed || keys.layers > layersOf(*this, Generality::Usual) ? Generality::Full : Generality::Usual;
 }
@@ -59,7 +67,7 @@ Variant Pass::generalKeysOf(const Variant& host, Generality generality) const
 {
     Variant any = host;
     any.isInstanced = any.isEndless = any.effects = any.shadows = any.readsStretched = any.hasMaterials = anyValue;
-    any.hasEnvironment = any.firstLayer = any.hasWalls = any.media = anyValue;
+    any.hasPhysical = any.receives = any.hasEnvironment = any.firstLayer = any.hasWalls = any.media = anyValue;
     any.mayStartInside = any.hasHeightMap = any.hasPatterns = any.reflects = true;
     any.hasStorageBuffers = any.hasCones = any.hasVolume = false;
     any.textures = unitsPerArray;
@@ -76,9 +84,11 @@ namespace passes {
 namespace {
 
 using P = Pass;
+using F = Footprint;
 constexpr unsigned findsHits = P::readsField | P::marchesOpaque | P::marchesViewRays;
 constexpr unsigned doesAll = findsHits | P::startsAtCones | P::tracesShadows | P::tracesOcclusion | P::tracesBounces |
                              P::marchesLayers | P::shades;
+constexpr unsigned castsShadows = P::readsField | P::marchesOpaque | P::tracesShadows | P::marchesLayers;
 constexpr unsigned shadesHits = P::readsHits | P::readsEffects | P::shades;
 constexpr unsigned composites = P::readsField | P::marchesLayers | P::shades;
 constexpr unsigned atSceneDepth = P::drawsLayers | P::readsSceneDepth;
@@ -97,7 +107,7 @@ const Pass centers         {"pixel centres",      "centers.frag",           does
 const Pass samples         {"edge samples",       "samples.frag",           doesAll | P::runsPerSample};
 
 const Pass hits            {"hits",               "hits.frag",              findsHits};
-const Pass shadows         {"shadows",            "shadows.frag",           P::readsHits | P::readsField | P::marchesOpaque | P::tracesShadows | P::marchesLayers};
+const Pass shadows         {"shadows",            "shadows.frag",           P::readsHits | castsShadows};
 const Pass occlusion       {"occlusion",          "occlusion.frag",         P::readsHits | P::readsField | P::tracesOcclusion};
 const Pass reflectedLayers {"reflected layers",   "reflected_layers.frag",  P::readsHits | composites};
 const Pass reflectedSurface{"reflected shading",  "reflected_surface.frag", shadesHits};
@@ -108,7 +118,80 @@ const Pass deferredSamples {"edge samples",       "samples.frag",           find
 const Pass layers          {"layers",             "layers.frag",            composites | atSceneDepth};
 const Pass layerEdges      {"edges of layers",    "edges.frag",             atSceneDepth};
 const Pass layerSamples    {"samples of layers",  "layers.frag",            composites | atSceneDepth | P::runsPerSample};
+const Pass lines           {"lines",              "lines.frag",             P::readsHits | P::shades, F::aroundBox};
+
+const Pass panorama        {"panorama",           "panorama.frag",          P::hasNoBox};
+const Pass atlas           {"prefiltering",       "atlas.frag",             P::hasNoBox};
+
+const std::array<Pass, 2> fragments{{{"fragments", "fragments.frag", composites | atSceneDepth, F::inAtlas, 2},
+                                     {"fragments", "fragments.frag", composites | atSceneDepth, F::inAtlas, 8}}};
+const std::array<Pass, 2> merge    {{{"merging",   "merge.frag",     P::nothing, F::boxFaces, 2},
+                                     {"merging",   "merge.frag",     P::nothing, F::boxFaces, 8}}};
+const Pass mergedPixels    {"merged pixels",      "merged_pixels.frag",     P::nothing};
+
+namespace scene {
+const Pass nodeSurfaces    {"scene: node surfaces",    "scene/node_surfaces.frag",    P::isInScene | findsHits | P::shades, F::aroundBox};
+const Pass nodeShadows     {"scene: node shadows",     "scene/node_shadows.frag",     P::isInScene | castsShadows, F::shadow};
+const Pass nodeOcclusion   {"scene: node occlusion",   "scene/node_occlusion.frag",   P::isInScene | P::readsField | P::tracesOcclusion, F::occlusion};
+const Pass nodeReflections {"scene: node reflections", "scene/node_reflections.frag", P::isInScene | P::readsField | P::marchesOpaque | P::shades, F::aroundBox};
+const Pass nodeLayers      {"scene: node layers",      "scene/node_layers.frag",      P::isInScene | composites, F::aroundBox};
+const Pass meshSurfaces    {"scene: mesh surfaces",    "scene/mesh_surfaces.frag",    P::isInScene | P::readsSceneDepth};
+const Pass meshShadows     {"scene: mesh shadows",     "scene/mesh_shadows.frag",     P::isInScene, F::shadow};
+const Pass meshOcclusion   {"scene: mesh occlusion",   "scene/mesh_occlusion.frag",   P::isInScene, F::occlusion};
+const Pass sampledShadows  {"scene: sampled shadows",  "scene/sampled_shadows.frag",  P::isInScene, F::shadow};
+const Pass sampledOcclusion{"scene: sampled occlusion", "scene/sampled_occlusion.frag", P::isInScene, F::occlusion};
+const Pass meshHits        {"scene: mesh reflections", "scene/mesh_hits.frag",        P::isInScene | P::shades, F::aroundBox};
+const Pass gather          {"scene: gathering",        "scene/gather.frag",           P::isInScene};
+const Pass blur            {"scene: blur",             "scene/blur.frag",             P::isInScene};
+const Pass resolve         {"scene: resolve",          "scene/resolve.frag",          P::isInScene | P::shades};
+const Pass apply           {"scene: onto meshes",      "scene/apply.frag",            P::isInScene | P::readsSceneDepth | P::runsPerSample};
+const Pass background      {"scene: background",       "scene/background.frag",       P::isInScene};
+}
 // clang-format on
+
+const std::initializer_list<const Pass*> all = {&occlusionQuery,
+                                                &cones,
+                                                &heights,
+                                                &maxima,
+                                                &volume,
+                                                &surface,
+                                                &centers,
+                                                &samples,
+                                                &hits,
+                                                &shadows,
+                                                &occlusion,
+                                                &reflectedLayers,
+                                                &reflectedSurface,
+                                                &deferredSurface,
+                                                &deferredCenters,
+                                                &deferredSamples,
+                                                &layers,
+                                                &layerEdges,
+                                                &layerSamples,
+                                                &lines,
+                                                &panorama,
+                                                &atlas,
+                                                &fragments.front(),
+                                                &fragments.back(),
+                                                &merge.front(),
+                                                &merge.back(),
+                                                &mergedPixels,
+                                                &scene::nodeSurfaces,
+                                                &scene::nodeShadows,
+                                                &scene::nodeOcclusion,
+                                                &scene::nodeReflections,
+                                                &scene::nodeLayers,
+                                                &scene::meshSurfaces,
+                                                &scene::meshShadows,
+                                                &scene::meshOcclusion,
+                                                &scene::sampledShadows,
+                                                &scene::sampledOcclusion,
+                                                &scene::meshHits,
+                                                &scene::gather,
+                                                &scene::blur,
+                                                &scene::resolve,
+                                                &scene::apply,
+                                                &scene::background};
 
 const std::initializer_list<const Pass*> general = {&deferredSurface, &hits,           &heights,          &maxima,
                                                     &shadows,         &occlusion,      &reflectedSurface, &layers,

@@ -30,13 +30,18 @@ struct Pass
         drawsLayers = 1 << 13,
         startsAtCones = 1 << 14,
         /** It fills a texture that is no picture of the node. */
-        hasNoBox = 1 << 15
+        hasNoBox = 1 << 15,
+        /** It is one of a LitScene's, and so has no use for what speeds up or adorns a node's own view rays. */
+        isInScene = 1 << 16
     };
 
     const char* name;
     /** A file of shaders/passes. */
     std::string_view fragmentShader;
     unsigned work;
+    Footprint footprint = Footprint::boxFaces;
+    /** As in Variant. */
+    Key slots = 0;
 
     bool does(unsigned any) const { return (work & any) != 0; }
     /** Its one program serves all nodes. */
@@ -58,6 +63,22 @@ extern const Pass surface, centers, samples;
 extern const Pass hits, shadows, occlusion, reflectedLayers, reflectedSurface;
 extern const Pass deferredSurface, deferredCenters, deferredSamples;
 extern const Pass layers, layerEdges, layerSamples;
+extern const Pass lines;
+/** These prefilter an environment. */
+extern const Pass panorama, atlas;
+/** For translucent nodes that overlap. The first of each pair has room for the two walls of a convex solid. */
+extern const std::array<Pass, 2> fragments, merge;
+extern const Pass mergedPixels;
+
+/** A LitScene's. Those of nodes and of meshes are run for each caster. */
+namespace scene {
+extern const Pass nodeSurfaces, nodeShadows, nodeOcclusion, nodeReflections, nodeLayers;
+extern const Pass meshSurfaces, meshShadows, meshOcclusion, sampledShadows, sampledOcclusion, meshHits;
+extern const Pass gather, blur, resolve, apply, background;
+}
+
+/** Every one of them. */
+extern const std::initializer_list<const Pass*> all;
 
 /** Those that have a general program, with the most useful first. */
 extern const std::initializer_list<const Pass*> general;

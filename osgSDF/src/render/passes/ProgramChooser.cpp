@@ -70,6 +70,12 @@ void ProgramChooser::requestAll(const NodeDraw& node, Schedule& schedule)
             step.program = &request();
 }
 
+Program& ProgramChooser::request(const Pass& pass, const Variant& keys)
+{
+    setKey(pass, nullptr, pass.keysOf(keys), pass.isAlwaysGeneral());
+    return request();
+}
+
 bool ProgramChooser::substitute(const NodeDraw& node, Schedule& schedule, bool mayBeGeneral)
 {
     const std::optional<Generality> ofField = mayBeGeneral ? generalityOf(*node.snapshot.gpuField) : std::nullopt;

@@ -20,6 +20,8 @@ public:
     void choose(const NodeDraw& node, Schedule& schedule);
     /** Starts to compile all that the schedule lacks, and gives it those programs. */
     void requestAll(const NodeDraw& node, Schedule& schedule);
+    /** The program of a pass that draws no node. It may still be compiling. */
+    Program& request(const Pass& pass, const Variant& keys);
     /** Makes the general programs: now if the host has asked for them, or else in the background. That is done only
      * where it cannot stall, since they take many times as long as a node's own. */
     void prepareGeneralPrograms();

@@ -2,30 +2,10 @@
 
 #include <osgSDF/src/render/passes/Renderer.h>
 
-#include <osgSDF/src/render/passes/ProgramChooser.h>
-#include <osgSDF/src/render/passes/StepRunner.h>
+#include <osgSDF/src/render/passes/DrawContext.h>
 
 namespace osgSDF {
 namespace {
-
-/** What all nodes of a batch share. The destructor restores the host's GL state. */
-struct DrawContext
-{
-    ~DrawContext()
-    {
-        state.bindVertexArrayObject(hostVertexArray);
-        state.apply();
-    }
-
-    osg::State& state;
-    ContextObjects& objects;
-    const HostState& host;
-    const RayGenerator rays{host.projection};
-    const GLuint hostVertexArray = state.getCurrentVertexArrayObject();
-    ProgramChooser chooser{state, objects, host};
-    StepRunner runner{state, objects, host};
-    Schedule schedule = {};
-};
 
 /**
  * A shader that writes depth gets no early depth test, so it runs even where the node is hidden. A costly node
@@ -45,20 +25,6 @@ bool needsQuery(const DrawContext& context, const NodeDraw& node)
            !isRunning(GL_ANY_SAMPLES_PASSED);
 }
 
-void drawItem(DrawContext& context, const DrawItem& item)
-{
-    // Instances are drawn relative to the eye, which keeps those near it precise.
-    const UnitSpace scene =
-        item.snapshot->instances ? UnitSpace{osg::Matrixd::inverse(*item.modelView).getTrans()} : item.snapshot->space;
-    std::optional<ViewUniforms> view = context.rays.view(*item.modelView, scene);
-    if (!view)
-        return;
-    const NodeDraw node(context.objects, context.host, item, scene, *view);
-    scheduleBest(node, needsQuery(context, node), context.schedule);
-    context.chooser.choose(node, context.schedule);
-    context.runner.run(node, context.schedule);
-}
-
 /** A new node is taken to fill most of the view. */
 void warmUpItem(DrawContext& context, DrawItem item)
 {
@@ -72,29 +38,27 @@ void warmUpItem(DrawContext& context, DrawItem item)
         scheduleBest(node, false, context.schedule);
         context.chooser.requestAll(node, context.schedule);
     }
-    context.runner.upload(*item.snapshot);
+    context.binder.upload(*item.snapshot);
 }
 
+}
+
+void drawNode(DrawContext& context, const NodeDraw& node)
+{
+    context.bindSurroundings(node);
+    scheduleBest(node, needsQuery(context, node), context.schedule);
+    context.chooser.choose(node, context.schedule);
+    context.runner.run(node, context.schedule);
 }
 
 void drawItems(osg::State& state, const std::vector<DrawItem>& items)
 {
-    ContextObjects& objects = contextObjects(state);
-    if (!objects.capabilities().isSupported)
-    {
-        const auto* version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
-        return objects.warnOnce(std::string("no SDFNode is drawn: it needs OpenGL 3.3, and this context has ") +
-                                (version ? version : "none") + ".");
-    }
-    DrawContext context{state, objects, objects.lastHost().emplace(HostState::read(state, objects.capabilities()))};
-    objects.programs().noteFrame(state.getFrameStamp() ? state.getFrameStamp()->getFrameNumber() : 0);
-    // As a mesh would. OSG knows a bound array by its address, which another can get once the last mesh is deleted.
-    state.lazyDisablingOfVertexAttributes();
-    state.applyDisablingOfVertexAttributes();
-    state.bindVertexArrayObject(objects.vertexArray());
-    for (const DrawItem& item : items)
-        drawItem(context, item);
-    context.chooser.prepareGeneralPrograms();
+    withDrawContext(state, [&](DrawContext& context) {
+        for (const DrawItem& item : items)
+            if (const std::optional<NodeDraw> node = context.nodeDraw(item))
+                drawNode(context, *node);
+        context.chooser.prepareGeneralPrograms();
+    });
 }
 
 void warmUp(osg::State& state, const std::vector<DrawItem>& items)
@@ -105,7 +69,7 @@ void warmUp(osg::State& state, const std::vector<DrawItem>& items)
         return;
     HostState host = objects.lastHost() ? *objects.lastHost() : HostState::read(state, objects.capabilities());
     host.projection.matrix.makeOrtho(-1, 1, -1, 1, -2, 2);
-    DrawContext context{state, objects, host};
+    DrawContext context(state, objects, host);
     for (const DrawItem& item : items)
         warmUpItem(context, item);
 }

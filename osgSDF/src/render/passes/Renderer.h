@@ -8,6 +8,11 @@
 
 namespace osgSDF {
 
+struct DrawContext;
+struct NodeDraw;
+
+void drawNode(DrawContext& context, const NodeDraw& node);
+
 /** Draws under the host's current state, which it leaves as it was. Every item must have shader code. */
 void drawItems(osg::State& state, const std::vector<DrawItem>& items);
 

@@ -33,7 +33,7 @@ public:
 
     void addBest(bool needsQuery)
     {
-        if (_variant.drawsLayers || _node.objects.overrides.alwaysDefers)
+        if (_variant.drawsLayers || _host.uniforms.lineMode != 0 || _node.objects.overrides.alwaysDefers)
             return addStandIn();
         // The volume outlasts the frame, so it must not depend on the query.
         if (_variant.hasVolume && coversManyPixels())
@@ -80,6 +80,8 @@ public:
     {
         if (_variant.drawsLayers)
             addLayers();
+        else if (_host.uniforms.lineMode != 0)
+            addLines();
         else if (fitRectangle())
         {
             addHeightMap();
@@ -189,7 +191,7 @@ private:
             Step& step = add(passes::maxima, stage % 2 == 0 ? Buffer::maxima : Buffer::heightMap, 1);
             step.coarse = stage % 2 == 0 ? Buffer::heightMap : Buffer::maxima;
             step.region = regions[stage];
-            step.uniforms.mapStage = Int(stage);
+            step.uniforms.stage = Int(stage);
         }
     }
 
@@ -318,6 +320,16 @@ private:
             step.uniforms.tolerance = levels[i].tolerance;
         }
         return _steps.back();
+    }
+
+    void addLines()
+    {
+        if (!fitRectangle())
+            return;
+        addHeightMap();
+        addMarch(passes::hits, Buffer::viewHits, 1);
+        useHits(Buffer::viewHits, 1, 0);
+        addReader(passes::lines, Buffer::hostFrame, 0);
     }
 
     void addLayers()

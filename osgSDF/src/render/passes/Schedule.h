@@ -35,7 +35,22 @@ enum class Buffer
     coarseLayers,
     coarserLayers,
     /** The pixels whose samples each need a ray through the layers. */
-    edges
+    edges,
+    /** The caller has bound the output and the inputs. The rest are those of such callers. */
+    bound,
+    /** An environment before it is prefiltered, and the copy of the frame that glass shows. */
+    panorama,
+    sceneColor,
+    /** See render/scene/Merging.cpp. */
+    fragments,
+    merged,
+    /** See render/scene/SceneTargets.h. */
+    viewSurfaces,
+    oddSurfaces,
+    evenSurfaces,
+    cast,
+    sceneReflections,
+    resolved
 };
 
 /** One run of a pass. */
@@ -48,6 +63,8 @@ struct Step
     Buffer hits = Buffer::nothing, coarse = Buffer::nothing, reflection = Buffer::nothing;
     /** What it draws of a texture that is no picture of the node. */
     Rectangle region = {};
+    /** The entries of the fragment atlas that it draws. */
+    int firstEntry = 0, entryCount = 0;
     /** How many textures its G-buffers have. */
     int hitTextures = 1;
     /** The only one of the host's samples that it writes, or -1. */

@@ -7,6 +7,8 @@
 namespace osgSDF {
 namespace {
 
+constexpr int maxHitTextures = 3;
+
 bool isGBuffer(Buffer buffer)
 {
     return buffer == Buffer::viewHits || buffer == Buffer::oddHits || buffer == Buffer::evenHits;
@@ -55,18 +57,16 @@ bool StepRunner::run(const NodeDraw& node, const Schedule& schedule, const Step&
     // The program comes before the output, because applying its StateSet reapplies the host's masks and modes.
     if (!_binder.use(node, schedule, step))
         return false;
-    SceneDepth& depth = _objects.sceneDepth();
-    const bool readsDepth = step.pass->does(Pass::readsSceneDepth) && _host.testsDepth;
-    if (readsDepth)
-        depth.update(_state, _bindings, _objects.framebuffer(), _host.projection.viewport, node.item.bin);
+    Step drawn = step;
+    drawn.uniforms.hasOrder = !node.instanceOrder.empty();
+    if (step.pass->does(Pass::readsSceneDepth) && _host.testsDepth)
+        bindSceneDepth(node, drawn);
+    if (step.output == Buffer::bound)
+        return drawBox(node, drawn), true;
     const ColorOutputs outputs = reserveOutputs(node, step);
     bindInputs(step);
     if (schedule.volume.spacing > 0.0f && step.pass->does(Pass::tracesShadows))
         _objects.volume(node.snapshot.gpuField->field).texture.bind(_bindings, volumeUnit);
-    Step drawn = step;
-    drawn.uniforms.hasSceneDepth = readsDepth && depth.isValid();
-    if (readsDepth && depth.isValid())
-        depth.bind(_bindings, _host.variant.hasMultisampledDepth ? multisampledDepthUnit : depthUnit);
 
     if (step.output == Buffer::query)
         drawToQuery(node, drawn);
@@ -77,6 +77,16 @@ bool StepRunner::run(const NodeDraw& node, const Schedule& schedule, const Step&
     else
         drawBox(node, drawn);
     return true;
+}
+
+void StepRunner::bindSceneDepth(const NodeDraw& node, Step& step)
+{
+    SceneDepth& depth = _objects.sceneDepth();
+    if (step.output != Buffer::bound)
+        depth.update(_state, _bindings, _objects.framebuffer(), _host.projection.viewport, node.item.bin);
+    step.uniforms.hasSceneDepth = depth.isValid();
+    if (depth.isValid())
+        depth.bind(_bindings, _host.variant.hasMultisampledDepth ? multisampledDepthUnit : depthUnit);
 }
 
 RenderTexture& StepRunner::textureOf(Buffer buffer, int index)
@@ -126,7 +136,7 @@ void StepRunner::bindInputs(const Step& step)
         if (buffer != Buffer::nothing || (step.uniforms.stride != 0 && mayRead))
             textureOf(buffer, index).bind(_bindings, static_cast<TextureUnit>(unit));
     };
-    for (int i = 0; i < maxColorOutputs; ++i)
+    for (int i = 0; i < maxHitTextures; ++i)
         bind(step.hits, firstHitsUnit + i, i);
     bind(step.coarse, coarseUnit);
     bind(step.reflection, reflectionUnit);
@@ -149,13 +159,8 @@ void StepRunner::drawToQuery(const NodeDraw& node, const Step& step)
 
 void StepRunner::drawToSample(const NodeDraw& node, const Step& step)
 {
-    GLint64 hostMask = 0;
-    _objects.capabilities().getIndexedInteger64(GL_SAMPLE_MASK_VALUE, 0, &hostMask);
-    const bool hasHostMask = gl::exchangeMode(GL_SAMPLE_MASK, true);
-    _gl.glSampleMaski(0, (hasHostMask ? static_cast<GLbitfield>(hostMask) : ~0u) & 1u << step.sample);
+    const ScopedSampleMask mask(_bindings, step.sample);
     drawBox(node, step);
-    _gl.glSampleMaski(0, static_cast<GLbitfield>(hostMask));
-    gl::exchangeMode(GL_SAMPLE_MASK, hasHostMask);
 }
 
 void StepRunner::drawToTextures(const NodeDraw& node, const Step& step, const ColorOutputs& outputs)
@@ -196,9 +201,9 @@ void StepRunner::drawToTextures(const NodeDraw& node, const Step& step, const Co
 void StepRunner::drawBox(const NodeDraw& node, const Step& step)
 {
     const PassUniforms& pass = step.uniforms;
-    const Rectangle area = step.pass->does(Pass::hasNoBox) ? step.region
-                           : pass.stride == 0              ? _host.projection.viewport
-                                                           : Rectangle{0, 0, texelsAlong(pass.lastPixel.x(), step),
+    const Rectangle area = step.pass->does(Pass::hasNoBox) || step.output == Buffer::bound ? step.region
+                           : pass.stride == 0                                              ? _host.projection.viewport
+                                              : Rectangle{0, 0, texelsAlong(pass.lastPixel.x(), step),
                                                           texelsAlong(pass.lastPixel.y(), step)};
     splitIntoDrawCalls(node, step, {area[2], area[3]}, _calls);
     const auto oneCallDraws = [&](int rows) { return _calls.size() == 1 && _calls.front().rows >= rows; };

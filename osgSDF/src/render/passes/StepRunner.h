@@ -16,18 +16,22 @@ public:
 
     /** Ends early if a step cannot be drawn. Steps with no program are left out. */
     void run(const NodeDraw& node, const Schedule& schedule);
-    void upload(const Snapshot& snapshot) { _binder.upload(snapshot); }
+    bool run(const NodeDraw& node, const Schedule& schedule, const Step& step);
+    /** One draw call with the program in use. */
+    void draw(const Step& step, const DrawCall& call);
+
+    RenderTexture& textureOf(Buffer buffer, int index = 0);
+    Binder& binder() { return _binder; }
+    ScopedBindings& bindings() { return _bindings; }
 
 private:
-    bool run(const NodeDraw& node, const Schedule& schedule, const Step& step);
-    RenderTexture& textureOf(Buffer buffer, int index = 0);
     ColorOutputs reserveOutputs(const NodeDraw& node, const Step& step);
     void bindInputs(const Step& step);
     void drawToQuery(const NodeDraw& node, const Step& step);
     void drawToSample(const NodeDraw& node, const Step& step);
+    void bindSceneDepth(const NodeDraw& node, Step& step);
     void drawToTextures(const NodeDraw& node, const Step& step, const ColorOutputs& outputs);
     void drawBox(const NodeDraw& node, const Step& step);
-    void draw(const Step& step, const DrawCall& call);
 
     osg::State& _state;
     ContextObjects& _objects;

@@ -1,0 +1,70 @@
+#include <osgSDF/src/node/SceneCull.h>
+
+#include <osgSDF/src/util/WeakCache.h>
+
+namespace osgSDF {
+namespace {
+
+/** Changes when the Geometry does. One that is dynamic may be edited with no call of dirty(), for a display list. */
+std::size_t revisionOf(const osg::Geometry& geometry)
+{
+    std::size_t hash = 0;
+    const auto add = [&](const osg::BufferData* data) {
+        if (data)
+            hash = 31 * hash + std::hash<const void*>()(data) + 7 * std::size_t(data->getModifiedCount()) +
+                   data->getTotalDataSize();
+    };
+    const osg::Array* positions = geometry.getVertexArray();
+    for (const osg::Array* array :
+         {positions, geometry.getNormalArray(), geometry.getColorArray(), geometry.getTexCoordArray(0)})
+        add(array);
+    for (const osg::ref_ptr<osg::PrimitiveSet>& set : geometry.getPrimitiveSetList())
+    {
+        add(set.get());
+        hash += set->getNumIndices();
+    }
+    if (positions && geometry.getDataVariance() == osg::Object::DYNAMIC)
+        hash ^= std::hash<std::string_view>()(
+            {static_cast<const char*>(positions->getDataPointer()), positions->getTotalDataSize()});
+    return hash;
+}
+
+}
+
+std::shared_ptr<const TriangleBvh> MeshCache::bvhOf(const osg::Geometry& geometry)
+{
+    const std::lock_guard lock(_mutex);
+    Entry& entry = _entries[&geometry];
+    const std::size_t revision = revisionOf(geometry);
+    if (entry.geometry == &geometry && entry.revision == revision)
+        return entry.bvh;
+    entry = {&geometry, revision, std::make_shared<const TriangleBvh>(geometry)};
+    if (entry.bvh->triangleCount > TriangleBvh::maxTriangles)
+        OSG_WARN << "osgSDF: the Geometry \"" << geometry.getName() << "\" casts no shadow: it has over "
+                 << TriangleBvh::maxTriangles << " triangles. Split it." << std::endl;
+    return entry.bvh;
+}
+
+std::shared_ptr<const MeshSamples> MeshCache::samplesOf(const osg::Geometry& geometry, const osg::Vec3d& stretch,
+                                                        int count)
+{
+    constexpr std::size_t maxStretches = 4;
+    const std::lock_guard lock(_mutex);
+    Entry& entry = _entries.at(&geometry);
+    auto known = std::find_if(entry.sampled.begin(), entry.sampled.end(),
+                              [&](const Sampled& sampled) { return (sampled.stretch - stretch).length() < 0.004; });
+    if (known == entry.sampled.end() && entry.sampled.size() == maxStretches)
+        return nullptr;
+    Sampled& sampled = known == entry.sampled.end() ? entry.sampled.emplace_back(Sampled{stretch}) : *known;
+    if (sampled.count < count)
+        sampled = {stretch, count, std::make_shared<const MeshSamples>(*entry.bvh, stretch, count)};
+    return sampled.samples;
+}
+
+void MeshCache::collectGarbage()
+{
+    const std::lock_guard lock(_mutex);
+    eraseIf(_entries, [](const auto& entry) { return !entry.second.geometry.valid(); });
+}
+
+}
