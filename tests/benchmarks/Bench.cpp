@@ -88,9 +88,9 @@ void Bench::printProfile()
     std::vector<std::pair<std::string, double>> passes;
     for (const auto& [pass, time] : drawCallTimes())
     {
-        if (passes.empty() || passes.back().first != pass)
-            passes.emplace_back(pass, 0.0);
-        passes.back().second += time;
+        const auto isSame = [&name = pass](const auto& known) { return known.first == name; };
+        const auto known = std::find_if(passes.begin(), passes.end(), isSame);
+        (known == passes.end() ? passes.emplace_back(pass, 0.0) : *known).second += time;
     }
     std::printf("    passes:");
     for (const auto& [pass, time] : passes)

@@ -69,6 +69,24 @@ void runScenes(const Options& options)
         }
 }
 
+void runGallery(const Options& options)
+{
+    for (const auto& [name, view] : {std::pair("robot-cell", View{{1.6, -4.7, 2.0}, {0.15, 0.3, 0.8}}),
+                                     std::pair("still-life", View{{0.5, -6.8, 2.2}, {0.1, 0, 1.25}}),
+                                     std::pair("fjord", View{{0, 304, 88}, {0, 690, 112}})})
+        for (const int samples : {1, 4})
+        {
+            const test::NodePtr scene = exampleScene(name);
+            Bench bench(options, view, samples);
+            bench.stopClock();
+            const double first = bench.firstFrame(scene);
+            const double ours = bench.frameTime(scene);
+            std::printf("%s, %d samples: %.3f ms; a first frame of %.1f s; %.0f MB on the GPU\n", name, samples, ours,
+                        first / 1000.0, static_cast<double>(bench.objects().bufferBytes()) / 1e6);
+            bench.compareWithFullResolution(scene, ours, name + std::to_string(samples));
+        }
+}
+
 void runEdges(const Options& options)
 {
     for (const std::string name : {"flight", "lattice", "fractal"})
