@@ -13,9 +13,10 @@ vec2 osgSDF_corner()
     return vec2(gl_VertexID == 1 || gl_VertexID == 2, gl_VertexID >= 2);
 }
 
+// At the far plane, so that a depth test can reject the texels that have no surface.
 vec4 osgSDF_clipPositionOf(vec2 texel)
 {
-    return vec4(texel * osgSDF_scene_ndcFromTexel.xy + osgSDF_scene_ndcFromTexel.zw, 0.0, 1.0);
+    return vec4(texel * osgSDF_scene_ndcFromTexel.xy + osgSDF_scene_ndcFromTexel.zw, 1.0, 1.0);
 }
 
 #if OSGSDF_FOOTPRINT == OSGSDF_IN_ATLAS

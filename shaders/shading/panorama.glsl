@@ -40,12 +40,24 @@ vec3 osgSDF_sky(vec3 d)
 {
     const vec3 haze = vec3(0.66, 0.76, 0.88);
     float up = max(d.z, 0.0);
-    vec3 color = mix(vec3(0.10, 0.24, 0.62), haze, exp(-5.5 * up));
-    vec3 onDeck = vec3(1.3 * d.xy / (up + 0.2), 0.5);
-    float cloud = 0.0;
-    for (float scale = 1.0; scale < 10.0; scale *= 2.0)
-        cloud += (osgSDF_solidNoise(onDeck * scale + 3.7 * scale, scale).w - 0.5) / scale;
-    color = mix(color, vec3(0.92, 0.92, 0.94), 0.85 * smoothstep(0.03, 0.45, cloud) * smoothstep(0.0, 0.14, up));
+    vec3 color = mix(vec3(0.07, 0.21, 0.58), haze, exp(-7.0 * up));
+    if (up > 0.0)
+    {
+        vec2 onDeck = 2.1 * d.xy / (up + 0.13) + vec2(7.3, 2.9);
+        // The gradient and the value.
+        vec3 cloud = vec3(0.0);
+        for (float scale = 1.0, weight = 1.0; scale < 30.0; scale *= 2.1, weight *= 0.52)
+        {
+            onDeck = mat2(0.8, 0.6, -0.6, 0.8) * onDeck;
+            vec2 at = onDeck * scale;
+            cloud +=
+                weight * (osgSDF_noiseCell(osgSDF_lattice(ivec2(floor(at)), 3.0), fract(at)) - vec3(0.0, 0.0, 0.5));
+        }
+        // The thicker it is, the greyer is its underside.
+        vec3 shade =
+            mix(vec3(1.05, 1.03, 1.0), vec3(0.52, 0.57, 0.66), smoothstep(0.12, 0.6, cloud.z + 0.06 * cloud.x));
+        color = mix(color, shade, smoothstep(0.04, 0.26, cloud.z) * smoothstep(0.0, 0.13, up));
+    }
     return mix(color, vec3(0.17, 0.16, 0.13), smoothstep(0.02, 0.3, -d.z));
 }
 

@@ -40,12 +40,16 @@ vec2 osgSDF_valueInCone(osgSDF_Path path, float t, float width, float lastValue)
 vec2 osgSDF_penumbra(osgSDF_Path path, float lightDistance, vec3 normal)
 {
     float widest = osgSDF_effects_maxPenumbra;
-    // A ray from another node may start far from the box.
-    float reach = min(widest, osgSDF_effects_penumbraTangent * (length(path.unit.origin) + 2.0));
-    vec2 range = osgSDF_boxRange(path.unit, osgSDF_view_boxMin - reach, osgSDF_view_boxMax + reach);
-    float end = min(path.end, range.y);
     // The cone stays above the surface that it leaves, and closes again before the light, which may be beside another.
     float tangent = clamp(dot(normal, path.unit.direction), 1e-3, osgSDF_effects_penumbraTangent);
+    vec2 range = osgSDF_boxRange(path.unit, osgSDF_view_boxMin - widest, osgSDF_view_boxMax + widest);
+    // Outside the box, only a value that is no distance can be lower than the distance to that.
+    if (!OSGSDF_ANY_LOOSE)
+    {
+        vec2 inCone = osgSDF_coneSlabs(path.unit, osgSDF_view_boxMin, osgSDF_view_boxMax, tangent);
+        range = vec2(max(range.x, inCone.x), min(range.y, inCone.y));
+    }
+    float end = min(path.end, range.y);
     float least = 1.0;
     // Until here, the cone is under a pixel wide.
     float t = max(path.footprint.x * max(1.0 / osgSDF_effects_penumbraTangent, 2.0), range.x);
@@ -53,17 +57,38 @@ vec2 osgSDF_penumbra(osgSDF_Path path, float lightDistance, vec3 normal)
     vec2 value = vec2(0.0);
     // The values of a leaf with only a Lipschitz bound are no distances, though those of terrain come close.
     bool isLoose = OSGSDF_ANY_LOOSE && osgSDF_effects_hasTerrain == 0;
+#if !OSGSDF_HAS_GRID
+    // Plain primitives bound the field along a whole segment, as in a march, so what clears the cone takes one step.
+    const bool hasSegments = !OSGSDF_ANY_COMPLEX && OSGSDF_MAYBE_READS_STRETCHED == 0 && OSGSDF_HAS_VOLUME == 0;
+    osgSDF_LeafRays leafRays;
+    osgSDF_transformRay(path.unit, leafRays);
+    float extent = end - t;
+#endif
     // A start that the compiler cannot see keeps it from unrolling the loop.
     for (int i = osgSDF_effects_zero; i < 200 && t < end && least > 0.02; ++i)
     {
         float nearest = min(t, lightDistance - t);
         float width = min(nearest * tangent, widest);
-        value = osgSDF_valueInCone(path, t, width, value.x);
+        float clear = 0.0;
+#if !OSGSDF_HAS_GRID
+        if (hasSegments)
+        {
+            extent = min(extent, min(osgSDF_reflectRay(path.unit, t, leafRays).y, end) - t);
+            osgSDF_Segment segment = osgSDF_segment(t, extent, 0.0, osgSDF_epsilonAt(path.unit, t), 1.0, 0);
+            vec2 line = osgSDF_fieldBound(osgSDF_Tape(0, 0, 0), leafRays, path.unit, segment).xy;
+            value.x = min(line.x, osgSDF_effects_bandWidth);
+            line -= min(least, value.x / width) * vec2(t, t + extent) * tangent;
+            clear = extent * (line.y >= 0.0 ? 1.0 : max(line.x, 0.0) / max(line.x - line.y, 1e-20));
+            extent = 4.0 * max(clear, value.x);
+        }
+        else
+#endif
+            value = osgSDF_valueInCone(path, t, width, value.x);
         least = min(least, value.x / width);
-        float step = max((isLoose ? 0.5 : 1.0) * max(value.x - least * width, 0.4 * value.x),
+        float step = max(max((isLoose ? 0.5 : 1.0) * max(value.x - least * width, 0.4 * value.x), clear),
                          0.2 * osgSDF_pixelAt(path, t) + 0.01 * nearest);
         t += step;
-        unsureUntil = step > value.x - value.y && value.x < 3.0 * value.y + width ? t : unsureUntil;
+        unsureUntil = step > max(value.x - value.y, clear) && value.x < 3.0 * value.y + width ? t : unsureUntil;
     }
     bool isSure = t >= end && !isLoose;
     return vec2(smoothstep(0.02, 1.0, least), isSure ? unsureUntil : path.end);

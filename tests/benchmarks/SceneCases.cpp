@@ -71,9 +71,9 @@ void runScenes(const Options& options)
 
 void runGallery(const Options& options)
 {
-    for (const auto& [name, view] : {std::pair("robot-cell", View{{1.6, -4.7, 2.0}, {0.15, 0.3, 0.8}}),
+    for (const auto& [name, view] : {std::pair("robot-cell", View{{2.3, -4.6, 2.75}, {0.15, 0.3, 0.72}}),
                                      std::pair("still-life", View{{0.5, -6.8, 2.2}, {0.1, 0, 1.25}}),
-                                     std::pair("fjord", View{{0, 304, 88}, {0, 690, 112}})})
+                                     std::pair("fjord", View{{0, 304, 98}, {0, 690, 128}})})
         for (const int samples : {1, 4})
         {
             const test::NodePtr scene = exampleScene(name);
@@ -89,7 +89,7 @@ void runGallery(const Options& options)
 
 void runEdges(const Options& options)
 {
-    for (const std::string name : {"flight", "lattice", "fractal"})
+    for (const std::string name : {"showcase", "flight", "lattice", "fractal"})
     {
         const test::NodePtr scene = exampleScene(name);
         const osg::BoundingSphere bound = scene->getBound();

@@ -29,7 +29,10 @@ void main()
                        gap < 4.0 * surface.footprint * osgSDF_scene_stride;
         vec4 color = texelFetch(osgSDF_sceneReflections, tap, 0);
         float weight = !isAlike ? 0.0 : reach > 0 && abs(i) == reach ? (period > 1 ? 0.5 : 0.25) : 1.0;
-        sum += weight * color;
+        // One ray at a highlight would show the pattern.
+        sum += weight * vec4(color.rgb / max(1.0, max(color.r, max(color.g, color.b)) * osgSDF_effects_exposure /
+                                                      (period > 1 ? 1.5 : 4.0)),
+                             color.a);
         total += weight;
     }
     osgSDF_blurred = sum / max(total, 1e-6);

@@ -60,7 +60,7 @@ osgSDF_Cast osgSDF_castOn(osgSDF_SceneSurface surface)
             found.arrived += color * visibility;
         }
     }
-    if (osgSDF_scene_occlusionRadius > 0.0)
+    if (osgSDF_scene_occlusionRadius > 0.0 && osgSDF_pass_bounce == 0)
     {
         fractions =
             mat2x4(texelFetch(osgSDF_cast[2], osgSDF_ownTexel(), 0), texelFetch(osgSDF_cast[3], osgSDF_ownTexel(), 0));

@@ -27,13 +27,6 @@ bool osgSDF_mayBeShadowed(out osgSDF_SceneSurface surface, out osgSDF_Light ligh
     return mayBe;
 }
 
-bool osgSDF_mayOcclude(osgSDF_SceneSurface surface)
-{
-    float radius = osgSDF_scene_occlusionRadius;
-    return osgSDF_has(surface, osgSDF_isSurface) &&
-           distance(surface.position + radius * surface.normal, osgSDF_bound.xyz) < radius + osgSDF_bound.w;
-}
-
 // For a mesh, whose scene space has the eye's units.
 osgSDF_Ray osgSDF_meshRay(osgSDF_Ray inEye)
 {
@@ -46,12 +39,26 @@ float osgSDF_unitsAlong(vec3 heading)
     return length(osgSDF_sceneVector(heading) * osgSDF_instance.rows) / osgSDF_instance.size;
 }
 
+vec3 osgSDF_unitPoint(vec3 inEye)
+{
+    return (osgSDF_scenePoint(inEye) - osgSDF_instance.center) * osgSDF_instance.rows / osgSDF_instance.size;
+}
+
+// Whether the ball of the highest sample meets the caster's box.
+bool osgSDF_mayOcclude(osgSDF_SceneSurface surface)
+{
+    float radius = osgSDF_scene_occlusionRadius;
+    vec3 point = osgSDF_unitPoint(surface.position + radius * surface.normal);
+    return osgSDF_has(surface, osgSDF_isSurface) &&
+           distance(point, clamp(point, osgSDF_view_boxMin, osgSDF_view_boxMax)) <
+               0.96 * radius * osgSDF_unitsAlong(surface.normal);
+}
+
 // A surface of the scene, as if it were one of the caster's own.
 osgSDF_Intersection osgSDF_asIntersection(osgSDF_SceneSurface surface)
 {
     osgSDF_Ray scene = osgSDF_Ray(osgSDF_scenePoint(surface.position), vec3(0.0));
-    osgSDF_Ray unit = scene;
-    unit.origin = (scene.origin - osgSDF_instance.center) * osgSDF_instance.rows / osgSDF_instance.size;
+    osgSDF_Ray unit = osgSDF_Ray(osgSDF_unitPoint(surface.position), vec3(0.0));
     vec2 footprint = vec2(surface.footprint * osgSDF_unitsAlong(surface.normal), osgSDF_scene_footprintGrowth);
     vec3 gradient =
         osgSDF_normalized(inverse(osgSDF_instance.rows) * (mat3(osgSDF_view_eyeFromScene) * surface.normal));

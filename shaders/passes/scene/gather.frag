@@ -21,9 +21,7 @@ void main()
             osgSDF_unpackColors(texelFetch(osgSDF_surfaces[1], texel, 0), texelFetch(osgSDF_surfaces[2], texel, 0));
         osgSDF_Cast found = osgSDF_castOn(surface);
         vec3 lit = (colors[0] - colors[1]) * (found.arrived + 1e-6) / (found.direct + 1e-6);
-        // Occlusion dims all of the fixed function's light, but only the environment of a metallic-roughness material.
-        vec3 color = osgSDF_has(surface, osgSDF_isRadiance) ? colors[1] * found.occlusion + lit
-                                                            : osgSDF_radianceOf((colors[1] + lit) * found.occlusion);
+        vec3 color = osgSDF_has(surface, osgSDF_isRadiance) ? colors[1] + lit : osgSDF_radianceOf(colors[1] + lit);
         bool goesOn = osgSDF_has(surface, osgSDF_isMirror) && osgSDF_pass_bounce < osgSDF_scene_reflections;
         osgSDF_gathered = goesOn ? vec4(color, surface.weight) : vec4(color + surface.weight * colors[2], 0.0);
     }

@@ -30,12 +30,9 @@ float osgSDF_meshVisibility(osgSDF_Ray ray, float lightDistance, float tangent, 
          ++visits)
     {
         osgSDF_BvhNode node = osgSDF_nodeAt(index);
-        float farthest =
-            dot(mix(node.low, node.high, greaterThan(ray.direction, vec3(0.0))) - ray.origin, ray.direction);
         // A node that could make little difference is left out.
-        float width = max(least - 0.02, 0.0) * tangent * max(farthest, 0.0);
-        vec2 range = osgSDF_slabs(ray, node.low - width, node.high + width);
-        bool isMet = farthest > 0.0 && max(range.x, 0.0) <= min(range.y, lightDistance);
+        vec2 range = osgSDF_coneSlabs(ray, node.low, node.high, max(least - 0.02, 0.0) * tangent);
+        bool isMet = range.x <= min(range.y, lightDistance);
         for (int i = node.first; isMet && i < node.end; ++i)
         {
             mat3 corners = transpose(basis) * osgSDF_cornersOf(i, ray.origin);

@@ -1,7 +1,7 @@
 // Gathers the effects on each surface that is seen. Scene space is eye space here.
 //
 // The first output is for nodes, which shade with it: each light's visibility; Z; the occlusion and the normal.
-// The second is for meshes, which have been drawn: the window depth; how far a pixel's may differ from it; a factor for
+// The second is for meshes, which have been drawn: the window depth; how that changes from pixel to pixel; a factor for
 // their colour; and what is then added.
 
 #include "march/window_depth.glsl"
@@ -44,10 +44,18 @@ uvec4 osgSDF_forMesh(osgSDF_SceneSurface surface, osgSDF_Cast found)
     float range = osgSDF_fogRange(surface.position);
     added = osgSDF_fogged(added, range) - factor * osgSDF_fogged(vec3(0.0), range);
 
+    // The depths of the tangent plane at the next pixel along each axis.
     float depth = osgSDF_depthAt(surface.position);
-    float maxGap = surface.footprint * osgSDF_scene_stride * (2.0 + 1.5 / max(abs(dot(heading, surface.normal)), 0.02));
-    float tolerance = abs(osgSDF_depthAt(surface.position + heading * maxGap) - depth) + 2.0 * osgSDF_scene_depthStep;
-    return uvec4(floatBitsToUint(vec2(depth, 1.0 / tolerance)), osgSDF_packColor(factor), osgSDF_packColor(added));
+    vec2 slopes;
+    for (int axis = 0; axis < 2; ++axis)
+    {
+        vec3 aside = vec3(1 - axis, axis, 0.0) * sign(osgSDF_scene_texelFromNdc[axis]) * osgSDF_scene_footprint *
+                     dot(osgSDF_view_clipW, vec4(surface.position, 1.0));
+        vec3 along = heading * (dot(aside, surface.normal) / max(-dot(heading, surface.normal), 0.01));
+        slopes[axis] = osgSDF_depthAt(surface.position + aside + along) - depth;
+    }
+    uvec2 halves = floatBitsToUint(slopes) + 0x8000u >> 16u;
+    return uvec4(floatBitsToUint(depth), halves.x | halves.y << 16u, osgSDF_packColor(factor), osgSDF_packColor(added));
 }
 
 void main()
@@ -58,7 +66,7 @@ void main()
     // A cap has a position, but takes no effects.
     float z = surface.position == vec3(0.0) ? 1e30 : surface.position.z;
     osgSDF_resolved[0] = uvec4(osgSDF_allOnes, floatBitsToUint(z), packedNormal | 255u);
-    osgSDF_resolved[1] = uvec4(floatBitsToUint(vec2(1e3)), 0x3fffffffu, 0u);
+    osgSDF_resolved[1] = uvec4(floatBitsToUint(1e3), 0u, 0x3fffffffu, 0u);
     if (osgSDF_has(surface, osgSDF_isSurface))
     {
         osgSDF_Cast found = osgSDF_castOn(surface);

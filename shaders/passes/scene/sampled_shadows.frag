@@ -11,8 +11,7 @@ float osgSDF_sampledVisibility(osgSDF_SceneSurface surface, osgSDF_Light light)
     ray.origin +=
         normalize(osgSDF_sceneVector(surface.normal)) * max(1.7 * spacing - osgSDF_meshDistance(ray.origin), 0.0);
     float tangent = min(0.8 * dot(surface.normal, light.toLight), osgSDF_scene_penumbraTangent);
-    float reach = spacing + tangent * (length(ray.origin) + osgSDF_bound.w);
-    vec2 range = osgSDF_slabs(ray, osgSDF_view_boxMin - reach, osgSDF_view_boxMax + reach);
+    vec2 range = osgSDF_coneSlabs(ray, osgSDF_view_boxMin - spacing, osgSDF_view_boxMax + spacing, tangent);
     float t = max(range.x, spacing);
     float least = 1.0;
     for (int i = 0; i < 128 && t < min(range.y, light.range) && least > 0.02; ++i)

@@ -169,19 +169,25 @@ ScopedBlending::ScopedBlending(const osg::GLExtensions& gl, const Mode& mode)
     : _gl(gl), _hostBlends(gl::exchangeMode(GL_BLEND, mode.equation != 0)),
       _hostTestsDepth(gl::exchangeMode(GL_DEPTH_TEST, mode.depthFunction != 0))
 {
-    constexpr std::array<GLenum, 7> names{GL_BLEND_SRC_RGB,   GL_BLEND_DST_RGB,      GL_BLEND_SRC_ALPHA,
+    constexpr std::array<GLenum, 8> names{GL_BLEND_SRC_RGB,   GL_BLEND_DST_RGB,      GL_BLEND_SRC_ALPHA,
                                           GL_BLEND_DST_ALPHA, GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA,
-                                          GL_DEPTH_FUNC};
+                                          GL_DEPTH_FUNC,      GL_DEPTH_WRITEMASK};
     std::transform(names.begin(), names.end(), _host.begin(), gl::integer);
     _gl.glBlendFuncSeparate(mode.factors[0], mode.factors[1], mode.factors[2], mode.factors[3]);
     if (mode.equation != 0)
         _gl.glBlendEquation(mode.equation);
     if (mode.depthFunction != 0)
         glDepthFunc(mode.depthFunction);
+    glDepthMask(mode.writesDepth);
+    // A depth that a shader writes is clamped to the range.
+    glGetDoublev(GL_DEPTH_RANGE, _hostRange.data());
+    glDepthRange(0.0, 1.0);
 }
 
 ScopedBlending::~ScopedBlending()
 {
+    glDepthRange(_hostRange[0], _hostRange[1]);
+    glDepthMask(static_cast<GLboolean>(_host[7]));
     glDepthFunc(_host[6]);
     _gl.glBlendEquationSeparate(_host[4], _host[5]);
     _gl.glBlendFuncSeparate(_host[0], _host[1], _host[2], _host[3]);

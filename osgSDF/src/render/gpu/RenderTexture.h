@@ -72,6 +72,7 @@ public:
         /** The factors of the source and of the destination: for colour, and then for alpha. */
         std::array<GLenum, 4> factors = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO};
         GLenum depthFunction = 0;
+        bool writesDepth = false;
     };
 
     ScopedBlending(const osg::GLExtensions& gl, const Mode& mode);
@@ -81,7 +82,8 @@ public:
 
 private:
     const osg::GLExtensions& _gl;
-    std::array<GLenum, 7> _host{};
+    std::array<GLenum, 8> _host{};
+    std::array<GLdouble, 2> _hostRange{};
     bool _hostBlends, _hostTestsDepth;
 };
 

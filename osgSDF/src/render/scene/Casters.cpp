@@ -92,7 +92,7 @@ void Casters::addMesh(const MeshCaster& caster)
     if (!view)
         return;
     const osg::Vec3d halfSize = osg::componentMultiply(box._max - box.center(), stretch);
-    view->boxMax = halfSize + osg::Vec3d(1, 1, 1) * (1e-3 * halfSize.length());
+    view->boxMax = halfSize + osg::Vec3d(1, 1, 1) * (1e-5 * halfSize.length());
     view->boxMin = -view->boxMax;
 
     const osg::Material* material = caster.look.isLit ? caster.look.material.get() : nullptr;
@@ -188,7 +188,8 @@ void Casters::castShadows(int bounce, const Rectangle& area, bool ofLayers)
     const HostUniforms& host = _context.host.uniforms;
     const SceneTargets::Scope scope = _targets.write(
         Buffer::cast, 0, host.lightCount > 4 ? 2 : 1, area,
-        {ofLayers ? GLenum(GL_FUNC_ADD) : GLenum(GL_MIN), {GL_ZERO, GL_SRC_COLOR, GL_ZERO, GL_SRC_ALPHA}});
+        {ofLayers ? GLenum(GL_FUNC_ADD) : GLenum(GL_MIN), {GL_ZERO, GL_SRC_COLOR, GL_ZERO, GL_SRC_ALPHA}},
+        bounce > 0 ? SceneTargets::surfacesOf(bounce) : Buffer::nothing);
     for (const int light :
          bitsOf(static_cast<unsigned>(host.lightMask) & ((1u << static_cast<unsigned>(host.lightCount)) - 1)))
     {
@@ -214,7 +215,8 @@ void Casters::castOn(int bounce, const Rectangle& area)
         castShadows(bounce, area, false);
         castShadows(bounce, area, true);
     }
-    if (_layout.scene.occlusionRadius > 0.0f)
+    // In a mirror, occlusion would be a third of the cost, and would hardly show.
+    if (_layout.scene.occlusionRadius > 0.0f && bounce == 0)
     {
         _targets.clear(Buffer::cast, 2, 2, area);
         const SceneTargets::Scope scope = _targets.write(Buffer::cast, 2, 2, area, {GL_MIN});

@@ -177,7 +177,8 @@ void SceneRenderer::blurReflections(DrawContext& context, const SceneLayout& lay
         targets.read(Buffer::sceneReflections, stage, 1, sceneReflectionsUnit);
         PassUniforms uniforms = layout.pass;
         uniforms.stage = Int(stage);
-        if (context.usePass(passes::scene::blur, Program::texture, {}, {}))
+        if (context.usePass(passes::scene::blur, Program::texture, {},
+                            effectsUniforms(_frame.settings, context.host, context.state)))
             context.drawPass(passes::scene::blur, uniforms);
     }
 }

@@ -86,7 +86,7 @@ SceneTargets::SceneTargets(DrawContext& context, const SceneLayout& layout) : _c
 }
 
 SceneTargets::Scope SceneTargets::write(Buffer buffer, int first, int count, const Rectangle& area,
-                                        ScopedBlending::Mode mode)
+                                        ScopedBlending::Mode mode, Buffer masking)
 {
     const auto reserved = [&](int index, GLenum format) {
         RenderTexture& texture = _context.runner.textureOf(buffer, index);
@@ -98,7 +98,9 @@ SceneTargets::Scope SceneTargets::write(Buffer buffer, int first, int count, con
     for (int i = 0; i < count; ++i)
         outputs[i] = reserved(first + i, formatOf(buffer));
     const RenderTexture* depth = isGBuffer(buffer) ? reserved(maxColorOutputs, GL_DEPTH_COMPONENT32F) : nullptr;
-    mode.depthFunction = depth ? GL_LESS : 0;
+    mode.depthFunction = depth ? GL_LESS : masking != Buffer::nothing ? GL_GREATER : 0;
+    mode.writesDepth = depth != nullptr;
+    depth = masking != Buffer::nothing ? &_context.runner.textureOf(masking, maxColorOutputs) : depth;
     return {{_context.bindings, _context.objects.framebuffer(), outputs, depth, _layout.whole, area},
             {_context.objects.gl(), mode}};
 }

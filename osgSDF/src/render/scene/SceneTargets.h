@@ -38,8 +38,10 @@ public:
         ScopedOffscreen offscreen;
         ScopedBlending blending;
     };
-    /** `count` textures of a buffer, from `first` on. A G-buffer gets its depth, and a test that keeps the nearest. */
-    Scope write(Buffer buffer, int first, int count, const Rectangle& area, ScopedBlending::Mode mode = {});
+    /** `count` textures of a buffer, from `first` on. A G-buffer gets its depth, and a test that keeps the nearest.
+     * With a G-buffer for `masking`, a footprint leaves out the texels that have no surface there. */
+    Scope write(Buffer buffer, int first, int count, const Rectangle& area, ScopedBlending::Mode mode = {},
+                Buffer masking = Buffer::nothing);
     /** Sets those textures to nothing: no surface, no shadow, or no reflection. */
     void clear(Buffer buffer, int first, int count, const Rectangle& area);
     void read(Buffer buffer, int first, int count, TextureUnit firstUnit);
