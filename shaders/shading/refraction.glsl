@@ -30,6 +30,7 @@ vec3 osgSDF_sceneRadiance(osgSDF_Ray ray, float roughness)
     float past = osgSDF_never;
     vec2 window = start.xy;
     float t = 0.05;
+    float thickness = 0.0;
     for (int i = 0, halvings = 0; i < 48 && halvings < 7 && t < 1000.0; ++i)
     {
         vec3 point = osgSDF_advanced(ray, t).origin;
@@ -38,8 +39,9 @@ vec3 osgSDF_sceneRadiance(osgSDF_Ray ray, float roughness)
         float depth =
             isInView && osgSDF_pass_hasSceneDepth != 0 ? texelFetch(osgSDF_sceneDepth, ivec2(at.xy), 0).x : 1.0;
         bool isBehind = sense * depth < sense * at.z && depth > 0.0 && depth < 1.0;
-        // What is well in front of all of this step only hides the ray.
-        bool isHidden = isBehind && sense * (at.z - depth) > 3.0 * abs(at.z - clear.y);
+        // What is well in front of all of this step only hides the ray. Bisection keeps the step's thickness.
+        thickness = past < osgSDF_never ? thickness : 3.0 * abs(at.z - clear.y);
+        bool isHidden = isBehind && sense * (at.z - depth) > thickness;
         bool isPast = !isInView || (isBehind && !isHidden);
         window = isInView ? at.xy : window;
         clear = isPast ? clear : vec2(t, at.z);

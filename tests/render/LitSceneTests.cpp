@@ -4,8 +4,10 @@
 #include <support/PathTracer.h>
 
 #include <osgSDF/LitScene>
+#include <osgSDF/Query>
 
 #include <osg/Fog>
+#include <osg/LOD>
 #include <osg/Material>
 #include <osg/Program>
 #include <osg/ShapeDrawable>
@@ -344,6 +346,58 @@ TEST_F(LitScenes, AnEndlessFloorReceives)
     const Picture expected = draw(sdf("Shadows Hard MaxDistance 15 Union { Plane { Color 0.9 0.9 0.9 } " + ball + "}"));
     EXPECT_LT(error(draw(scene), expected), 0.3);
     EXPECT_LT(colorAt(expected, shadowed).x(), 0.3);
+}
+
+TEST_F(LitScenes, LightingMayBeTurnedOnBelowIt)
+{
+    const Picture expected = draw(sceneOf("Shadows Soft"));
+    const osg::ref_ptr<LitScene> scene = sceneOf("Shadows Soft");
+    scene->getOrCreateStateSet()->setMode(GL_LIGHT0, osg::StateAttribute::OFF);
+    for (unsigned i = 0; i < scene->getNumChildren(); ++i)
+        scene->getChild(i)->getOrCreateStateSet()->setMode(GL_LIGHT0, osg::StateAttribute::ON);
+    EXPECT_LT(error(draw(scene), expected), 0.01);
+}
+
+TEST_F(LitScenes, AnLodCastsFromTheChildThatIsDrawn)
+{
+    const Picture expected = draw(sceneOf("Shadows Hard"));
+    const osg::ref_ptr<osg::LOD> lod = new osg::LOD;
+    lod->setRangeMode(osg::LOD::PIXEL_SIZE_ON_SCREEN);
+    lod->addChild(sceneOf("")->getChild(1), 0, 1e4f);
+    lod->addChild(meshOf({{0, 0, 2}, {2, 2, 0.1}, {1, 1, 1}}), 1e4f, 1e9f);
+    const osg::ref_ptr<LitScene> scene = sceneOf("Shadows Hard");
+    scene->setChild(1, lod);
+    EXPECT_LT(error(draw(scene), expected), 0.05);
+}
+
+TEST_F(LitScenes, AnOverlayBesideItStaysOnTop)
+{
+    const NodePtr marker = meshBox({0, 0, -1}, {1, 1, 1}, {0, 1, 0, 1});
+    marker->getOrCreateStateSet()->setRenderBinDetails(5, "RenderBin");
+    for (const GLenum mode : {GL_DEPTH_TEST, GL_LIGHTING})
+        marker->getStateSet()->setMode(mode, osg::StateAttribute::OFF);
+    EXPECT_LT(distance(colorAt(draw(group({marker, sceneOf("Shadows Hard")})), {0, 0, -1}), {0, 1, 0}), 0.01f);
+}
+
+TEST_F(LitScenes, TheBackgroundShowsWithNoChildInView)
+{
+    const osg::ref_ptr<LitScene> scene = sceneOf("Environment Sky");
+    scene->setBackground(true);
+    stage.lookAt({0, -20, 0}, {0, -30, 10});
+    EXPECT_GT(colorAt(draw(scene), {0, -30, 10}).z(), 0.4f);
+}
+
+TEST_F(LitScenes, ItsMaxDistanceEndsAnEndlessNode)
+{
+    const osg::ref_ptr<LitScene> scene = new LitScene;
+    scene->setMaxDistance(10.0);
+    scene->addChild(sdf("Plane { }"));
+    EXPECT_LT(error(draw(scene), draw(sdf("MaxDistance 10 Plane { }"))), 0.01);
+}
+
+TEST_F(LitScenes, ItsMeshCopyIsAPlainGroup)
+{
+    EXPECT_STREQ(osgSDF::tessellateScene(*sceneOf("Shadows Hard", 0b1111)).scene->className(), "Group");
 }
 
 }

@@ -2,6 +2,9 @@
 
 #include <support/EffectTest.h>
 
+#include <osgSDF/LitScene>
+
+#include <osg/ColorMask>
 #include <osg/Material>
 
 namespace test {
@@ -111,6 +114,59 @@ TEST_P(Overlaps, SixteenDomesOverAMeshAreRightAtEveryPixel)
     stage.objects().overrides.maxAtlasSide = 256;
     EXPECT_TRUE(shows(unlit(group({floor, asNodes(balls, "Union { Sphere { } Sphere { Radius 0.5 } }")})), expected,
                       0.012f, most));
+}
+
+TEST_P(Overlaps, ANeighbourDoesNotTakeANodePastATranslucentMesh)
+{
+    const NodePtr pane = meshBox({}, {1, 0.1f, 1}, {0, 1, 0, 0.5f});
+    for (const GLenum mode : {GL_BLEND, GL_CULL_FACE})
+        pane->getOrCreateStateSet()->setMode(mode, osg::StateAttribute::ON);
+    pane->getStateSet()->setRenderingHint(osg::StateSet::TRANSPARENT_BIN);
+    const NodePtr balls = asNodes({{{0, 3, 0}, 2.0, {1, 0, 0, 0.5f}}, {{3, -0.5, 0}, 2.0, {0, 0, 1, 0.5f}}});
+    EXPECT_LE(distance(unlit(group({pane, balls})).color(100, 75), {96, 128, 0}), 1.5f);
+}
+
+TEST_P(Overlaps, EachKeepsItsColorMask)
+{
+    for (const double y : {-0.3, 0.3})
+    {
+        const NodePtr hidden = asNodes({{{0, y, 0}, 0.8, {0, 1, 0, 0.5f}}});
+        hidden->getOrCreateStateSet()->setAttribute(new osg::ColorMask(false, false, false, false));
+        const NodePtr scene = group({hidden, asNodes({{{}, 2.0, {1, 0, 0, 0.5f}}})});
+        EXPECT_LE(distance(unlit(scene).color(100, 75), {191, 0, 0}), 1.0f);
+    }
+}
+
+// The viewer starts the next update when the count of dynamic leaves reaches 0.
+TEST_P(Overlaps, DynamicLeavesAreCountedOnce)
+{
+    struct Probe : osg::Drawable::DrawCallback
+    {
+        void drawImplementation(osg::RenderInfo& renderInfo, const osg::Drawable* /*drawable*/) const override
+        {
+            counts.push_back(renderInfo.getState()->getDynamicObjectCount());
+            renderInfo.getState()->setDynamicObjectCount(100);
+        }
+        mutable std::vector<unsigned> counts;
+    };
+    const osg::ref_ptr<Probe> probe = new Probe;
+    const osg::ref_ptr<osgSDF::LitScene> lit = new osgSDF::LitScene;
+    lit->setShadows(osgSDF::Shadows::Hard);
+    lit->addChild(asNodes({{{}, 2.0, {1, 0, 0, 0.5f}}, {{0, 0.3, 0}, 0.8, {0, 1, 0, 0.5f}}}));
+    lit->getOrCreateStateSet()->setDataVariance(osg::Object::DYNAMIC);
+    const osg::ref_ptr<osg::Group> scene = group({lit})->asGroup();
+    for (const int bin : {-1, 20})
+    {
+        const osg::ref_ptr<osg::Drawable> marker = new osg::Drawable;
+        marker->setUseDisplayList(false);
+        marker->setInitialBound({-1, -1, -1, 1, 1, 1});
+        marker->setDrawCallback(probe);
+        marker->getOrCreateStateSet()->setRenderBinDetails(bin, "RenderBin");
+        scene->addChild(marker);
+    }
+    unlit(scene);
+    // The two balls, and the LitScene's own leaf.
+    EXPECT_EQ(probe->counts.at(1), 97u);
 }
 
 TEST_P(Overlaps, TheEyeMayBeInsideThem)

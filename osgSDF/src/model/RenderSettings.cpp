@@ -32,7 +32,7 @@ void SettingsAccess::overlayLighting(const RenderSettings& scene, RenderSettings
         node._panorama = nullptr;
     using Settings = RenderSettings;
     take(&Settings::_environment, &Settings::_panorama, &Settings::_environmentIntensity,
-         &Settings::_environmentRotation, &Settings::_exposure, &Settings::_toneMapping);
+         &Settings::_environmentRotation, &Settings::_exposure, &Settings::_toneMapping, &Settings::_maxDistance);
 }
 
 const PropertyTable& RenderSettings::getPropertyTable() const

@@ -37,10 +37,12 @@ const osg::StateSet* layerStateSet(osgUtil::CullVisitor& cull)
     const osgUtil::RenderBin* bin = cull.getCurrentRenderBin();
     if (bin->getSortMode() == osgUtil::RenderBin::SORT_BACK_TO_FRONT)
         return leafStateSet();
-    while (bin->getParent() && bin->getParent()->getParent())
-        bin = bin->getParent();
-    return bin->getBinNum() >= leafStateSet<true>()->getBinNumber() ? leafStateSet<true>()
-                                                                    : leafStateSet<true, false>();
+    // Late bins within a LitScene's are moved out of it.
+    for (; bin->getParent(); bin = bin->getParent())
+        if ((!bin->getParent()->getParent() || bin->getParent()->getBinNum() >= firstSceneBin) &&
+            bin->getBinNum() >= leafStateSet<true>()->getBinNumber())
+            return leafStateSet<true>();
+    return leafStateSet<true, false>();
 }
 
 /** The depth of the box's centre. An endless node is the farthest, and layers are just nearer than opaque parts. */

@@ -41,6 +41,17 @@ void addToFrame(osgUtil::CullVisitor& cull, DrawItem item);
 /** Whether the camera has no colour buffer, like a shadow map's. */
 bool isDepthOnly(const osg::Camera* camera);
 
+/** Each LitScene has a bin of its own, with a number from this one on. */
+constexpr int firstSceneBin = 1000000;
+
+/** An extra draw of a leaf. A dynamic one tells the viewer when it has been drawn, which it must do only once. */
+inline void renderUncounted(osgUtil::RenderLeaf& leaf, osg::RenderInfo& renderInfo, osgUtil::RenderLeaf*& previous)
+{
+    const bool isDynamic = std::exchange(leaf._dynamic, false);
+    leaf.render(renderInfo, std::exchange(previous, &leaf));
+    leaf._dynamic = isDynamic;
+}
+
 /** Adds a leaf that draws nothing, for a task that needs the current state. */
 osgUtil::RenderLeaf* addEmptyBatch(osgUtil::CullVisitor& cull);
 

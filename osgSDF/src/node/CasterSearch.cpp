@@ -6,6 +6,7 @@
 
 #include <osg/Billboard>
 #include <osg/Depth>
+#include <osg/PagedLOD>
 #include <osg/Projection>
 
 namespace osgSDF {
@@ -49,6 +50,8 @@ struct CasterState
             mode.take((flags & Attribute::ON) != 0, flags);
         };
         takeMode(isLit, set.getMode(GL_LIGHTING));
+        for (unsigned light = 0; light < lights.size(); ++light)
+            takeMode(lights[light], set.getMode(GL_LIGHT0 + light));
         takeMode(testsDepth, set.getMode(GL_DEPTH_TEST));
         takeMode(blends, set.getMode(GL_BLEND));
         takeMode(testsAlpha, set.getMode(GL_ALPHA_TEST));
@@ -63,6 +66,15 @@ struct CasterState
         }
     }
 
+    unsigned lightMask() const
+    {
+        unsigned mask = 0;
+        for (unsigned light = 0; isLit.value && light < lights.size(); ++light)
+            mask |= lights[light].value ? 1u << light : 0u;
+        return mask;
+    }
+
+    std::array<Inherited<bool>, 8> lights;
     Inherited<const osg::Material*> material;
     Inherited<const osg::Depth*> depth;
     Inherited<const osg::Texture2D*> texture;
@@ -78,6 +90,7 @@ public:
     CasterSearch(const LitScene& scene, osgUtil::CullVisitor& cull, SceneFrame& frame)
         : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN), _scene(scene), _frame(frame), _lodScale(cull.getLODScale()),
           _sceneFromEye(osg::Matrixd::inverse(frame.modelView)), _projection(*cull.getProjectionMatrix()),
+          _viewport(cull.getViewport()),
           _pixelsPerLength(cull.getViewport() ? 0.5 * cull.getViewport()->height() * std::abs(_projection(1, 1)) : 0.0)
     {
         setTraversalMask(cull.getTraversalMask());
@@ -88,6 +101,7 @@ public:
                 above.push_back(graph->getStateSet());
         std::for_each(above.rbegin(), above.rend(), [&](const osg::StateSet* set) { _state.apply(*set); });
         _state.modelView = frame.modelView;
+        _ownLights = _state.lightMask();
     }
 
     float getDistanceToViewPoint(const osg::Vec3& point, bool withLodScale) const override
@@ -111,6 +125,21 @@ public:
                 traverse(transform);
             });
     }
+    /** By pixel size, an LOD shows its finest child to any visitor but the cull's. */
+    void apply(osg::LOD& lod) override
+    {
+        if (lod.getRangeMode() != osg::LOD::PIXEL_SIZE_ON_SCREEN || !_viewport || lod.getNumChildren() == 0)
+            return apply(static_cast<osg::Node&>(lod));
+        const osg::Vec4 scale = osg::CullingSet::computePixelSizeVector(*_viewport, _projection, _state.modelView);
+        const float size = std::abs(lod.getBound().radius() / (lod.getBound().center() * scale)) / _lodScale;
+        // While a PagedLOD waits for a child, it draws the last that it has.
+        const bool isPaged = dynamic_cast<osg::PagedLOD*>(&lod) != nullptr;
+        within(lod, [&] {
+            for (unsigned i = 0; i < lod.getNumRanges(); ++i)
+                if (lod.getMinRange(i) <= size && size < lod.getMaxRange(i) && (isPaged || i < lod.getNumChildren()))
+                    lod.getChild(std::min(i, lod.getNumChildren() - 1))->accept(*this);
+        });
+    }
     void apply(osg::Billboard& billboard) override
     {
         const osg::Vec3d eye = osg::Matrixd::inverse(_state.modelView).getTrans();
@@ -124,6 +153,7 @@ public:
     {
         if (_state.modelView.valid() && drawable.getBoundingBox().valid())
             within(drawable, [&] {
+                receivers.addedLights |= _state.receives ? _state.lightMask() & ~_ownLights : 0;
                 if (auto* shape = dynamic_cast<ShapeDrawable*>(&drawable))
                     _shapes.emplace_back(shape, _state);
                 else
@@ -150,7 +180,7 @@ public:
         }
     }
 
-    Placements unlit;
+    Receivers receivers;
 
 private:
     template <class Visit>
@@ -177,7 +207,7 @@ private:
         if (_state.receives)
             addBounds(drawable.getBoundingBox(), _state.modelView);
         else
-            unlit.emplace(&drawable, _state.modelView);
+            receivers.unlit.emplace(&drawable, _state.modelView);
         const bool isMirror = _state.receives && _state.reflectivity.value > 0.0f;
         _frame.hasMirrors |= isMirror;
         // What hides nothing, such as a sky dome or an overlay, blocks no light.
@@ -248,9 +278,11 @@ private:
     SceneFrame& _frame;
     float _lodScale;
     osg::Matrixd _sceneFromEye, _projection;
+    const osg::Viewport* _viewport;
     /** At a clip w of 1. */
     double _pixelsPerLength;
     CasterState _state;
+    unsigned _ownLights = 0;
     std::vector<std::pair<ShapeDrawable*, CasterState>> _shapes;
     std::vector<std::pair<const osg::Geometry*, CasterState>> _meshes;
     std::unordered_map<const osg::Material*, osg::ref_ptr<const osg::Material>> _copies;
@@ -258,13 +290,13 @@ private:
 
 }
 
-Placements findCasters(LitScene& scene, osgUtil::CullVisitor& cull, MeshCache& meshes, SceneFrame& frame)
+Receivers findCasters(LitScene& scene, osgUtil::CullVisitor& cull, MeshCache& meshes, SceneFrame& frame)
 {
     CasterSearch search(scene, cull, frame);
     scene.osg::Group::traverse(search);
     search.finish(meshes);
     meshes.collectGarbage();
-    return std::move(search.unlit);
+    return std::move(search.receivers);
 }
 
 }

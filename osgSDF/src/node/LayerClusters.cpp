@@ -19,12 +19,12 @@ struct Member
 };
 using Cluster = std::vector<Member>;
 
-osg::BoundingBoxd boundsOf(const DrawItem& item, const osg::Matrixd& projection)
+osg::BoundingBoxd boundsOf(const osg::BoundingBoxd& box, const osg::Matrixd& modelView, const osg::Matrixd& projection)
 {
     osg::BoundingBoxd bounds;
     for (unsigned corner = 0; corner < 8; ++corner)
     {
-        const osg::Vec3d inEye = item.box().corner(corner) * *item.modelView;
+        const osg::Vec3d inEye = box.corner(corner) * modelView;
         const osg::Vec4d clip = osg::Vec4d(inEye, 1.0) * projection;
         if (clip.w() > 0.0)
             bounds.expandBy(clip.x() / clip.w(), clip.y() / clip.w(), inEye.z());
@@ -49,6 +49,47 @@ bool mayMerge(const osgUtil::StateGraph* graph)
             return false;
     }
     return true;
+}
+
+/** What decides where fragments land. A cluster is blended into the frame under one member's, so all must share it. */
+using OutputState = std::array<const osg::Referenced*, 5>;
+
+OutputState outputStateOf(const osgUtil::RenderLeaf& leaf)
+{
+    using Attribute = osg::StateAttribute;
+    constexpr std::array types{Attribute::COLORMASK, Attribute::STENCIL, Attribute::VIEWPORT, Attribute::SCISSOR};
+    OutputState found{};
+    found.back() = leaf._projection.get();
+    for (const osgUtil::StateGraph* graph = leaf._parent; graph; graph = graph->_parent)
+        for (std::size_t i = 0; graph->getStateSet() && i < types.size(); ++i)
+            found[i] = found[i] ? found[i] : graph->getStateSet()->getAttribute(types[i]);
+    return found;
+}
+
+/** Parts a cluster wherever a member would be drawn after a mesh that sorts in front of it. Nearest members first. */
+std::vector<Cluster> splitAtMeshes(Cluster cluster, const std::vector<Member>& meshes)
+{
+    std::sort(cluster.begin(), cluster.end(), [](const Member& a, const Member& b) { return a.index > b.index; });
+    osg::BoundingBoxd whole;
+    for (const Member& member : cluster)
+        whole.expandBy(member.bounds);
+    auto mesh = std::partition_point(meshes.rbegin(), meshes.rend(),
+                                     [&](const Member& other) { return other.index > cluster.front().index; });
+    std::vector<Cluster> parts(1);
+    osg::BoundingBoxd passed;
+    for (const Member& member : cluster)
+    {
+        for (; mesh != meshes.rend() && mesh->index > member.index; ++mesh)
+            if (mesh->bounds.intersects(whole))
+                passed.expandBy(mesh->bounds);
+        if (passed.valid() && passed.intersects(member.bounds))
+        {
+            parts.emplace_back();
+            passed.init();
+        }
+        parts.back().push_back(member);
+    }
+    return parts;
 }
 
 /** Splits the members wherever a gap along some axis parts them, for as long as one does. */
@@ -89,43 +130,59 @@ void drawCluster(osg::RenderInfo& renderInfo, const std::vector<osgUtil::RenderL
     drawMerged(*renderInfo.getState(), items, [&](std::size_t index, const std::function<void()>& draw) {
         Batch& batch = *Batch::of(*leaves[index]);
         auto own = std::exchange(batch.task, [&](osg::RenderInfo&) { draw(); });
-        leaves[index]->render(renderInfo, std::exchange(previous, leaves[index]));
+        renderUncounted(*leaves[index], renderInfo, previous);
         batch.task = std::move(own);
     });
 }
 
-void assignClusters(const osgUtil::RenderBin& bin)
+/** Leaves the drawing of all members to the nearest, which is the first. */
+void assignCluster(osg::State& state, const Cluster& cluster)
 {
-    std::map<const osg::RefMatrix*, Cluster> byProjection;
-    std::size_t index = 0;
-    for (osgUtil::RenderLeaf* leaf : bin.getRenderLeafList())
+    const PackedInstances* instances = Batch::of(*cluster.front().leaf)->items.front().snapshot->instances.get();
+    if (cluster.size() == 1 && (!instances || instances->count < 2))
+        return;
+    std::vector<osgUtil::RenderLeaf*> leaves;
+    for (const Member& member : cluster)
     {
+        Batch::of(*leaves.emplace_back(member.leaf))->task = [](osg::RenderInfo&) {};
+        // The update must wait for dynamic state until the nearest has been drawn.
+        if (std::exchange(member.leaf->_dynamic, false) && std::exchange(leaves.front()->_dynamic, true))
+            state.decrementDynamicObjectCount();
+    }
+    Batch::of(*leaves.front())->task = [leaves](osg::RenderInfo& renderInfo) { drawCluster(renderInfo, leaves); };
+}
+
+void assignClusters(osg::State& state, const osgUtil::RenderBin& bin)
+{
+    std::map<OutputState, Cluster> byOutput;
+    std::vector<Member> meshes;
+    const osgUtil::RenderBin::RenderLeafList& leaves = bin.getRenderLeafList();
+    for (std::size_t index = 0; index < leaves.size(); ++index)
+    {
+        osgUtil::RenderLeaf* leaf = leaves[index];
         Batch* batch = Batch::of(*leaf);
+        if (!batch && leaf->_modelview && leaf->_projection && leaf->_drawable->getBoundingBox().valid())
+        {
+            osg::BoundingBoxd& bounds = meshes
+                                            .emplace_back(Member{leaf, index,
+                                                                 boundsOf(leaf->_drawable->getBoundingBox(),
+                                                                          *leaf->_modelview, *leaf->_projection)})
+                                            .bounds;
+            bounds.zMin() = -infinity;
+            bounds.zMax() = infinity;
+        }
         if (!batch || batch->items.size() != 1 || batch->items.front().job != DrawItem::layers)
             continue;
         batch->isClustered = true;
+        const DrawItem& item = batch->items.front();
         if (mayMerge(leaf->_parent))
-            byProjection[leaf->_projection.get()].push_back(
-                {leaf, index++, boundsOf(batch->items.front(), *leaf->_projection)});
+            byOutput[outputStateOf(*leaf)].push_back(
+                {leaf, index, boundsOf(item.box(), *item.modelView, *leaf->_projection)});
     }
-    for (auto& [projection, members] : byProjection)
-    {
+    for (auto& [output, members] : byOutput)
         for (Cluster& cluster : clustersOf(std::move(members)))
-        {
-            const PackedInstances* instances =
-                Batch::of(*cluster.front().leaf)->items.front().snapshot->instances.get();
-            if (cluster.size() == 1 && (!instances || instances->count < 2))
-                continue;
-            std::sort(cluster.begin(), cluster.end(),
-                      [](const Member& a, const Member& b) { return a.index > b.index; });
-            std::vector<osgUtil::RenderLeaf*> leaves;
-            for (const Member& member : cluster)
-                Batch::of(*leaves.emplace_back(member.leaf))->task = [](osg::RenderInfo&) {};
-            Batch::of(*leaves.front())->task = [leaves](osg::RenderInfo& renderInfo) {
-                drawCluster(renderInfo, leaves);
-            };
-        }
-    }
+            for (const Cluster& part : splitAtMeshes(std::move(cluster), meshes))
+                assignCluster(state, part);
 }
 
 }
@@ -134,7 +191,7 @@ void drawLayers(osg::RenderInfo& renderInfo, Batch& batch)
 {
     osg::State& state = *renderInfo.getState();
     if (!batch.isClustered && !renderInfo.getRenderBinStack().empty())
-        assignClusters(*renderInfo.getRenderBinStack().back());
+        assignClusters(state, *renderInfo.getRenderBinStack().back());
     if (const std::function<void(osg::RenderInfo&)> task = batch.task)
         return task(renderInfo);
     const PackedInstances* instances = batch.items.front().snapshot->instances.get();

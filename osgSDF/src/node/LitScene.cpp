@@ -31,6 +31,13 @@ void LitScene::traverse(osg::NodeVisitor& visitor)
         osg::Group::traverse(visitor);
 }
 
+void LitScene::propertyChanged(const Property& property)
+{
+    // A background shows wherever the children are.
+    if (property.keyword == "Background")
+        setCullingActive(!_hasBackground);
+}
+
 const PropertyTable& LitScene::getPropertyTable() const
 {
     // Never destroyed: a host may keep nodes in statics of its own.

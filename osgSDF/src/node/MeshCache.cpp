@@ -38,7 +38,9 @@ std::shared_ptr<const TriangleBvh> MeshCache::bvhOf(const osg::Geometry& geometr
     const std::size_t revision = revisionOf(geometry);
     if (entry.geometry == &geometry && entry.revision == revision)
         return entry.bvh;
-    entry = {&geometry, revision, std::make_shared<const TriangleBvh>(geometry)};
+    constexpr std::uint64_t cullsToRest = 30;
+    entry = {&geometry, revision, std::make_shared<const TriangleBvh>(geometry),
+             entry.geometry == &geometry ? _culls + cullsToRest : 0};
     if (entry.bvh->triangleCount > TriangleBvh::maxTriangles)
         OSG_WARN << "osgSDF: the Geometry \"" << geometry.getName() << "\" casts no shadow: it has over "
                  << TriangleBvh::maxTriangles << " triangles. Split it." << std::endl;
@@ -49,8 +51,11 @@ std::shared_ptr<const MeshSamples> MeshCache::samplesOf(const osg::Geometry& geo
                                                         int count)
 {
     constexpr std::size_t maxStretches = 4;
+    constexpr int maxDeformingCount = 32;
     const std::lock_guard lock(_mutex);
     Entry& entry = _entries.at(&geometry);
+    if (_culls < entry.restsAt && count > maxDeformingCount)
+        return nullptr;
     auto known = std::find_if(entry.sampled.begin(), entry.sampled.end(),
                               [&](const Sampled& sampled) { return (sampled.stretch - stretch).length() < 0.004; });
     if (known == entry.sampled.end() && entry.sampled.size() == maxStretches)
@@ -64,6 +69,7 @@ std::shared_ptr<const MeshSamples> MeshCache::samplesOf(const osg::Geometry& geo
 void MeshCache::collectGarbage()
 {
     const std::lock_guard lock(_mutex);
+    ++_culls;
     eraseIf(_entries, [](const auto& entry) { return !entry.second.geometry.valid(); });
 }
 

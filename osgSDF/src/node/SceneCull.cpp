@@ -11,8 +11,8 @@ namespace {
 using osgUtil::RenderBin;
 using osgUtil::RenderLeaf;
 
-/** The last bin before OSG's transparent one. Each LitScene has a bin of its own within it. */
-constexpr int scenesBin = 9;
+/** It follows the default bin's own leaves. Each LitScene has a bin of its own within it. */
+constexpr int scenesBin = 0;
 constexpr int transparentBin = 10;
 
 /** The LitScene that this thread is culling. */
@@ -21,20 +21,27 @@ struct Current
     const LitScene& scene;
     SceneFrame& frame;
     const osgUtil::RenderStage* stage;
+    const RenderBin& bin;
     /** The length of the node path above its children. */
     std::size_t depth;
 };
 thread_local const Current* current = nullptr;
 
 /** Leaves under one StateSet go to one bin, so each of a bin's scenes needs its own. Never destroyed. */
-const osg::StateSet* stateSetOf(std::size_t ordinal)
+const osg::StateSet* stateSetOf(std::size_t ordinal, unsigned lights = 0)
 {
     static auto* const mutex = new std::mutex;
-    static auto* const all = new std::vector<osg::ref_ptr<osg::StateSet>>;
+    static auto* const all = new std::map<std::pair<std::size_t, unsigned>, osg::ref_ptr<osg::StateSet>>;
     const std::lock_guard lock(*mutex);
-    while (all->size() <= ordinal)
-        all->emplace_back(new osg::StateSet);
-    return (*all)[ordinal].get();
+    osg::ref_ptr<osg::StateSet>& set = (*all)[{ordinal, lights}];
+    if (set)
+        return set.get();
+    set = new osg::StateSet;
+    for (unsigned light = 0; lights >> light != 0; ++light)
+        if ((lights >> light & 1) != 0)
+            for (const GLenum mode : {GLenum(GL_LIGHTING), GL_LIGHT0 + light})
+                set->setMode(mode, osg::StateAttribute::ON | osg::StateAttribute::PROTECTED);
+    return set.get();
 }
 
 void moveBin(const osg::ref_ptr<RenderBin>& bin, RenderBin& parent)
@@ -49,12 +56,25 @@ void moveBin(const osg::ref_ptr<RenderBin>& bin, RenderBin& parent)
 }
 
 /** Backdrops and all that is transparent are drawn where they would be without the LitScene. */
+bool staysInScene(int binNumber)
+{
+    return binNumber >= 0 && binNumber < transparentBin;
+}
+
+bool isDrawnWithin(const RenderBin* bin, const RenderBin& own)
+{
+    for (; bin && bin != &own; bin = bin->getParent())
+        if (bin->getParent() == &own)
+            return staysInScene(bin->getBinNum());
+    return bin != nullptr;
+}
+
 void moveOtherBinsOut(RenderBin& own, RenderBin& outer)
 {
     RenderBin::RenderBinList& bins = own.getRenderBinList();
     for (auto bin = bins.begin(); bin != bins.end();)
     {
-        const bool stays = bin->first >= 0 && bin->first < transparentBin;
+        const bool stays = staysInScene(bin->first);
         if (!stays)
             moveBin(bin->second, outer);
         bin = stays ? std::next(bin) : bins.erase(bin);
@@ -103,7 +123,7 @@ struct SceneBin : RenderBin::DrawCallback
         Batch& own = *Batch::of(*anchor);
         const auto underOwnState = [&](void (SceneRenderer::*step)(osg::State&)) {
             own.task = [&](osg::RenderInfo&) { (renderer.*step)(state); };
-            render(anchor);
+            renderUncounted(*anchor, renderInfo, previous);
             own.task = nullptr;
         };
         const auto setTasks = [&](void (SceneRenderer::*step)(osg::State&, const std::vector<DrawItem>&)) {
@@ -112,6 +132,9 @@ struct SceneBin : RenderBin::DrawCallback
                     batch->task = [&, step, batch](osg::RenderInfo&) { (renderer.*step)(state, batch->items); };
         };
 
+        // The update must wait until the trace has read the textures of dynamic meshes.
+        const bool holdsUpdate = state.getDynamicObjectCount() > 0;
+        state.setDynamicObjectCount(state.getDynamicObjectCount() + (holdsUpdate ? 1 : 0));
         underOwnState(&SceneRenderer::begin);
         setTasks(&SceneRenderer::addSurfaces);
         // A leaf whose drawable is dynamic tells the viewer when it has been drawn, which it must do only once.
@@ -126,13 +149,15 @@ struct SceneBin : RenderBin::DrawCallback
         for (const auto& [leaf, drawable, isDynamic] : heldBack)
             std::tie(leaf->_drawable, leaf->_dynamic) = std::tie(drawable, isDynamic);
         underOwnState(&SceneRenderer::trace);
+        if (holdsUpdate)
+            state.decrementDynamicObjectCount();
         setTasks(&SceneRenderer::draw);
         std::for_each(late.begin(), late.end(), render);
     }
 
     SceneFrame frame;
     Placements unlit;
-    /** Has the LitScene's own state. */
+    /** Has the LitScene's own state, with the lights that are turned on below it. */
     RenderLeaf* anchor = nullptr;
 };
 
@@ -154,17 +179,20 @@ void cullLitScene(LitScene& scene, osgUtil::CullVisitor& cull, MeshCache& meshes
     RenderBin& outer = *cull.getCurrentRenderBin();
     RenderBin& scenes = *outer.find_or_insert(scenesBin, "RenderBin");
     const std::size_t ordinal = scenes.getRenderBinList().size();
-    RenderBin& bin = *scenes.find_or_insert(1000000 + static_cast<int>(ordinal), "RenderBin");
+    RenderBin& bin = *scenes.find_or_insert(firstSceneBin + static_cast<int>(ordinal), "RenderBin");
     cull.pushStateSet(stateSetOf(ordinal));
     cull.setCurrentRenderBin(&bin);
-    callback->anchor = addEmptyBatch(cull);
-    const Current own{scene, frame, cull.getCurrentRenderStage(), cull.getNodePath().size()};
+    const Current own{scene, frame, cull.getCurrentRenderStage(), bin, cull.getNodePath().size()};
     const Current* const other = std::exchange(current, &own);
     scene.osg::Group::traverse(cull);
     current = other;
     try
     {
-        callback->unlit = findCasters(scene, cull, meshes, frame);
+        Receivers receivers = findCasters(scene, cull, meshes, frame);
+        callback->unlit = std::move(receivers.unlit);
+        cull.pushStateSet(stateSetOf(ordinal, receivers.addedLights));
+        callback->anchor = addEmptyBatch(cull);
+        cull.popStateSet();
         bin.setDrawCallback(callback);
     }
     catch (const std::exception& error)
@@ -176,6 +204,15 @@ void cullLitScene(LitScene& scene, osgUtil::CullVisitor& cull, MeshCache& meshes
     moveOtherBinsOut(bin, outer);
 }
 
+void applySceneDistance(DrawItem& item)
+{
+    if (!current || current->scene.getMaxDistance() == RenderSettings().getMaxDistance())
+        return;
+    RenderSettings settings = item.snapshot->settings;
+    SettingsAccess::overlayLighting(current->scene, settings);
+    item.snapshot = item.snapshot->with(settings);
+}
+
 void applyLitScene(osgUtil::CullVisitor& cull, DrawItem& item)
 {
     if (!current)
@@ -185,7 +222,7 @@ void applyLitScene(osgUtil::CullVisitor& cull, DrawItem& item)
     const auto matches = [&](const osg::Node* node) {
         return (node->getNodeMask() & scene.getReceivesShadowTraversalMask()) != 0;
     };
-    item.receives = item.job == DrawItem::opaqueParts && current->stage == cull.getCurrentRenderStage() &&
+    item.receives = item.job == DrawItem::opaqueParts && isDrawnWithin(cull.getCurrentRenderBin(), current->bin) &&
                     std::all_of(path.begin() + static_cast<std::ptrdiff_t>(current->depth), path.end(), matches);
     const Snapshot& snapshot = *item.snapshot;
     const MaterialTable& materials = snapshot.objects().materials;

@@ -2,6 +2,7 @@
 
 #include <osgSDF/src/bounds/FramingBox.h>
 #include <osgSDF/src/node/Batch.h>
+#include <osgSDF/src/node/SceneCull.h>
 #include <osgSDF/src/render/gpu/ContextObjects.h>
 #include <osgSDF/src/render/passes/Effects.h>
 
@@ -32,6 +33,7 @@ bool computesNearFar(const osgUtil::CullVisitor& visitor)
 /** Clips an endless box to MaxDistance around the viewpoint, and fits near and far to it. False if none is in view. */
 bool clipToMaxDistance(osgUtil::CullVisitor& visitor, DrawItem& item)
 {
+    applySceneDistance(item);
     const osg::Matrixd modelView = *visitor.getModelViewMatrix();
     const double maxDistance = item.snapshot->settings.getMaxDistance();
     // A shadow camera inherits the viewer's viewpoint. OSG holds it in floats, so it is read in eye space, where it is

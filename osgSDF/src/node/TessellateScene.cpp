@@ -2,6 +2,8 @@
 
 #include <osgSDF/src/node/Tessellate.h>
 
+#include <osgSDF/LitScene>
+
 #include <osg/Material>
 #include <osg/MatrixTransform>
 
@@ -32,7 +34,7 @@ class SceneTessellator
 public:
     explicit SceneTessellator(const TessellationSettings& settings) : _settings(settings) {}
 
-    /** The node itself, if it has no SDFNode below it. Throws Error. */
+    /** The node itself, if it has no SDFNode or LitScene below it. Throws Error. */
     osg::ref_ptr<osg::Node> convert(const osg::Node& node, osg::Matrixd matrix, const osg::Material* material,
                                     bool isHidden)
     {
@@ -52,6 +54,8 @@ public:
             return _converted[key] = convertShapes(*shapes, isMirroring(matrix), scale, material, isHidden);
 
         osg::ref_ptr<osg::Node> result = const_cast<osg::Node*>(&node);
+        if (const auto* lit = dynamic_cast<const LitScene*>(&node))
+            result = new osg::Group(*lit, osg::CopyOp::SHALLOW_COPY);
         for (unsigned i = 0; node.asGroup() && i < node.asGroup()->getNumChildren(); ++i)
         {
             const osg::ref_ptr<osg::Node> child = convert(*node.asGroup()->getChild(i), matrix, material, isHidden);
