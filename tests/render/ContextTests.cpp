@@ -2,6 +2,7 @@
 
 #include <support/TwinTest.h>
 
+#include <osgSDF/LitScene>
 #include <osgSDF/Query>
 #include <osgSDF/Shading>
 #include <osgSDF/src/render/gpu/ContextObjects.h>
@@ -45,6 +46,21 @@ NodePtr oneOfEachKind()
     instanced->addInstance(osg::Matrixd::translate(1.2, 0, 0));
     return group(
         {nodeOf("Union { Blend 0.1 " + beads + "}"), instanced, nodeOf("Sphere { Radius 0.5 Position -1.2 0 0 }")});
+}
+
+/** It uses the passes over several nodes, and those of metals and glass. */
+NodePtr litScene()
+{
+    const osg::ref_ptr<osgSDF::LitScene> scene = new osgSDF::LitScene;
+    scene->setShadows(osgSDF::Shadows::Soft);
+    scene->setAmbientOcclusion(0.3);
+    for (const char* block :
+         {"Box { Size 3 0.2 2 Position 0 1 0 }", "Sphere { Radius 0.4 Position -0.8 0 0 Metallic 1 Roughness 0.1 }",
+          "Sphere { Radius 0.3 Position 0 0 0.6 Transmission 1 }",
+          "Sphere { Radius 0.4 Position 0.6 0 -0.4 Color 1 0 0 0.5 }",
+          "Sphere { Radius 0.4 Position 0.9 0 -0.4 Color 0 1 0 0.5 }"})
+        scene->addChild(nodeOf(block));
+    return scene;
 }
 
 int countBuffers(Stage& stage)
@@ -148,9 +164,10 @@ TEST_F(Contexts, CoreProfileDrawsTheSamePictureWithNoErrorOfOurs)
 {
     Stage core({200, 150, 1, true});
     core.setRange(1.0, 20.0);
-    // Debian's OSG raises errors of its own in a core context, so only those between these two calls count.
+    // Debian's OSG raises errors of its own in a core context, as on entering the transparent bin. So only those
+    // between these two calls count.
     GLenum error = GL_NO_ERROR;
-    const NodePtr scene = oneOfEachKind();
+    const NodePtr scene = group({oneOfEachKind(), litScene()});
     const NodePtr watched = group({duringDraw(-1, [](osg::State&) { glGetError(); }), scene,
                                    duringDraw(1, [&](osg::State&) { error |= glGetError(); })});
     core.window().getState()->setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
@@ -257,11 +274,27 @@ TEST_F(Contexts, HostsGlStateIsLeftAsItWas)
     const osgSDF::Capabilities capabilities = multisampled.objects().capabilities();
     const auto glState = [&](osg::State& state) {
         std::vector<GLint> values;
-        for (const GLenum name : std::initializer_list<GLenum>{
-                 GL_CURRENT_PROGRAM, GL_VERTEX_ARRAY_BINDING, GL_ACTIVE_TEXTURE, GL_DEPTH_WRITEMASK, GL_COLOR_WRITEMASK,
-                 GL_VIEWPORT, GL_SCISSOR_TEST, GL_SCISSOR_BOX, GL_CULL_FACE, GL_POLYGON_MODE, GL_DEPTH_CLAMP, GL_BLEND,
-                 GL_BLEND_SRC, GL_DEPTH_TEST, GL_READ_FRAMEBUFFER_BINDING, GL_DRAW_FRAMEBUFFER_BINDING,
-                 GL_TEXTURE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING})
+        for (const GLenum name : std::initializer_list<GLenum>{GL_CURRENT_PROGRAM,
+                                                               GL_VERTEX_ARRAY_BINDING,
+                                                               GL_ACTIVE_TEXTURE,
+                                                               GL_DEPTH_WRITEMASK,
+                                                               GL_COLOR_WRITEMASK,
+                                                               GL_VIEWPORT,
+                                                               GL_SCISSOR_TEST,
+                                                               GL_SCISSOR_BOX,
+                                                               GL_CULL_FACE,
+                                                               GL_POLYGON_MODE,
+                                                               GL_DEPTH_CLAMP,
+                                                               GL_BLEND,
+                                                               GL_BLEND_SRC,
+                                                               GL_DEPTH_TEST,
+                                                               GL_DEPTH_FUNC,
+                                                               GL_DEPTH_RANGE,
+                                                               GL_BLEND_EQUATION,
+                                                               GL_READ_FRAMEBUFFER_BINDING,
+                                                               GL_DRAW_FRAMEBUFFER_BINDING,
+                                                               GL_TEXTURE_BUFFER,
+                                                               GL_SHADER_STORAGE_BUFFER_BINDING})
         {
             values.resize(values.size() + 4);
             glGetIntegerv(name, &values[values.size() - 4]);
@@ -280,10 +313,12 @@ TEST_F(Contexts, HostsGlStateIsLeftAsItWas)
         extensions.glActiveTexture(GL_TEXTURE0 + state.getActiveTextureUnit());
         return values;
     };
+    const NodePtr lit = litScene();
+    lit->asGroup()->addChild(osgSDF::Query(*nodeOf("Sphere { Radius 0.2 Position 0 0 -1 }")).tessellate().geometry);
     std::vector<GLint> before;
     std::vector<GLint> after;
     multisampled.draw(
-        group({duringDraw(-1, [&](osg::State& state) { before = glState(state); }), oneOfEachKind(),
+        group({duringDraw(-1, [&](osg::State& state) { before = glState(state); }), oneOfEachKind(), lit,
                nodeOf("Assembly { Box { Texture 1 1 1 0 0 1 } Sphere { Extinction 1 Softness 0.2 Patchiness 0.5 } }"),
                duringDraw(11, [&](osg::State& state) { after = glState(state); })}));
     EXPECT_FALSE(before.empty());

@@ -13,10 +13,14 @@ constexpr std::size_t maxReflected = 256;
 /** What is seen in a mirror gets one sharp ray for its own reflection. */
 constexpr float maxRoughnessInReflection = 0.45f;
 
-HostUniforms withLook(HostUniforms host, const CasterLook& look)
+HostUniforms withLook(const DrawContext& context, const CasterLook& look)
 {
+    HostUniforms host = context.host.uniforms;
     host.hasLighting = host.hasLighting != 0 && look.isLit;
-    readMaterial(host.hasLighting != 0 ? look.material.get() : nullptr, host);
+    // In a core profile, the scene's uniforms stand in for the Material that it shares with its casters.
+    const osg::StateAttribute* shared = context.state.getLastAppliedAttribute(osg::StateAttribute::MATERIAL);
+    if (context.host.variant.hasFixedFunction || (look.material && (!shared || shared->compare(*look.material) != 0)))
+        readMaterial(host.hasLighting != 0 ? look.material.get() : nullptr, host);
     host.overridesMaterial = look.overridesMaterial && look.isLit;
     host.fade = host.frontDiffuse.a();
     return host;
@@ -57,7 +61,7 @@ void Casters::addNode(const NodeCaster& caster)
     std::optional<NodeDraw> draw = _context.nodeDraw(caster.item);
     if (!draw)
         return;
-    Node& node = _nodes.emplace_back(Node{std::move(*draw), withLook(_context.host.uniforms, caster.look)});
+    Node& node = _nodes.emplace_back(Node{std::move(*draw), withLook(_context, caster.look)});
     _order.push_back(&node);
     node.draw.hostUniforms = &node.host;
     node.draw.maxMirrorRoughness = maxRoughnessInReflection;
@@ -106,7 +110,7 @@ void Casters::addMesh(const MeshCaster& caster)
     uniforms.reflectivity = caster.reflectivity;
     uniforms.roughness = caster.roughness;
     uniforms.spacing = caster.samples ? caster.samples->spacing * longestSide({{}, stretch}) : 0.0;
-    _meshes.push_back({&caster, *view, uniforms, withLook(_context.host.uniforms, caster.look)});
+    _meshes.push_back({&caster, *view, uniforms, withLook(_context, caster.look)});
 }
 
 void Casters::limitReflected()
