@@ -142,6 +142,7 @@ void assignCluster(osg::State& state, const Cluster& cluster)
     if (cluster.size() == 1 && (!instances || instances->count < 2))
         return;
     std::vector<osgUtil::RenderLeaf*> leaves;
+    leaves.reserve(cluster.size());
     for (const Member& member : cluster)
     {
         Batch::of(*leaves.emplace_back(member.leaf))->task = [](osg::RenderInfo&) {};

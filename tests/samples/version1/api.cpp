@@ -4,6 +4,7 @@
 #include <osgSDF/Custom>
 #include <osgSDF/Glsl>
 #include <osgSDF/Landscape>
+#include <osgSDF/LitScene>
 #include <osgSDF/Mesh>
 #include <osgSDF/Modifiers>
 #include <osgSDF/Operators>
@@ -364,6 +365,30 @@ void useMaterialsAndMedia()
     check(node->getReflections() == 3);
 }
 
+void useLighting()
+{
+    const osg::ref_ptr<Material> glass = new Material;
+    check(!glass->isMetallicRoughness());
+    keeps(*glass, &Material::setMetallic, &Material::getMetallic, 0.5);
+    keeps(*glass, &Material::setRoughness, &Material::getRoughness, 0.1);
+    keeps(*glass, &Material::setTransmission, &Material::getTransmission, 1);
+    keeps(*glass, &Material::setIOR, &Material::getIOR, 1.33);
+    check(glass->isMetallicRoughness());
+
+    const osg::ref_ptr<LitScene> lit = new LitScene;
+    keeps(*lit, &LitScene::setCastsShadowTraversalMask, &LitScene::getCastsShadowTraversalMask, 1);
+    keeps(*lit, &LitScene::setReceivesShadowTraversalMask, &LitScene::getReceivesShadowTraversalMask, 2);
+    keeps(*lit, &LitScene::setResolution, &LitScene::getResolution, Resolution::Full);
+    keeps(*lit, &LitScene::setBackground, &LitScene::getBackground, true);
+    keeps(*lit, &LitScene::setEnvironment, &LitScene::getEnvironment, Environment::Sky);
+    keeps(*lit, &LitScene::setEnvironmentIntensity, &LitScene::getEnvironmentIntensity, 2);
+    keeps(*lit, &LitScene::setEnvironmentRotation, &LitScene::getEnvironmentRotation, 90);
+    keeps(*lit, &LitScene::setExposure, &LitScene::getExposure, 0.5);
+    keeps(*lit, &LitScene::setToneMapping, &LitScene::getToneMapping, ToneMapping::Filmic);
+    check(lit->setPanorama(whiteImage()) && lit->getPanorama()->s() == 3);
+    check(!lit->setPanoramaFile("missing.hdr") && lit->getPanoramaFile().empty());
+}
+
 void useTraversals()
 {
     const osg::ref_ptr<Sphere> ball = new Sphere;
@@ -395,7 +420,7 @@ int main()
     osg::setNotifyLevel(osg::FATAL);
     check(osgSDFGetVersion()[0] != '\0' && osgSDFGetLibraryName()[0] != '\0');
     for (const auto use : {usePrimitives, useWhatEveryShapeHas, useOperators, useLandscapesAndMeshes, useGlsl, useNodes,
-                           useQueries, useProperties, useMaterialsAndMedia, useTraversals})
+                           useQueries, useProperties, useMaterialsAndMedia, useLighting, useTraversals})
         use();
     return failures == 0 ? 0 : 1;
 }
