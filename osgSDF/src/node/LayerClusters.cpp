@@ -202,6 +202,7 @@ void drawLayers(osg::RenderInfo& renderInfo, Batch& batch)
         return drawItems(state, batch.items);
     // The host has forced them into a bin that does not sort, where they are in one batch, under one state.
     std::vector<const DrawItem*> items;
+    items.reserve(batch.items.size());
     for (const DrawItem& item : batch.items)
         items.push_back(&item);
     drawMerged(state, items, [](std::size_t, const std::function<void()>& draw) { draw(); });
