@@ -33,6 +33,24 @@ osg::Vec3d clamped(const osg::Vec3d& p, const osg::Vec3d& half)
             std::clamp(p.z(), -half.z(), half.z())};
 }
 
+TEST(Queries, ASectorRunsClockwiseFromItsFirstAzimuthToItsSecond)
+{
+    for (const auto& [azimuth, start, opening] : {std::tuple("350 10", 350, 20),
+                                                  {"170 -170", 170, 20},
+                                                  {"10 -10", 10, 340},
+                                                  {"700 -700", 340, 40},
+                                                  {"360 0", 0, 360}})
+    {
+        const Query query = queryOf("SphereSector { Azimuth " + std::string(azimuth) + " }");
+        for (int degrees = 1; degrees < 360; degrees += 2)
+        {
+            const double angle = osg::DegreesToRadians(static_cast<double>(start + degrees));
+            EXPECT_EQ(query.getDistance({0.8 * std::sin(angle), 0.8 * std::cos(angle), 0.2}) < 0.0, degrees < opening)
+                << azimuth << " at " << degrees;
+        }
+    }
+}
+
 TEST(Queries, SphereFarFromTheOriginHasItsClosedForms)
 {
     const osg::Vec3d center(6378137, 5, -3);

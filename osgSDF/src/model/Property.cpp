@@ -84,7 +84,7 @@ void Property::check(const AnyValue& value) const
         return checkWords(value.numbers[0], *this);
     for (unsigned i = 0; i < count(); ++i)
         checkNumber(value.numbers[i], *this);
-    require(kind != Kind::Span || value.numbers[0] <= value.numbers[1], "must have the lower number first");
+    require(kind != Kind::Span || wraps || value.numbers[0] <= value.numbers[1], "must have the lower number first");
     require(!isOpaque || value.numbers[3] == 1.0, "must have an alpha of 1. Only Color can be translucent");
 }
 

@@ -104,6 +104,8 @@ struct Property
     int dimension = 0;
     /** A Color whose alpha must be 1. */
     bool isOpaque = false;
+    /** A Span of angles, which may start above its end. */
+    bool wraps = false;
     /** One of the RenderSettings whose shader code is left out while it is 0. There is room for eight. */
     bool isEffect = false;
     /** A kind of shape, or one of its properties, may have the same keyword. That one then comes first. */

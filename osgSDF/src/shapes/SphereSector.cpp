@@ -128,6 +128,15 @@ struct SphereSectorFormulas : TableFormulas
         return angles;
     }
 
+    /** 350 to 10 becomes -10 to 10. An end that is whole turns before the start makes a full circle. */
+    static osg::Vec2d unwrapped(const osg::Vec2d& span)
+    {
+        if (span[0] <= span[1])
+            return span;
+        const double end = std::fmod(span[1], 360.0);
+        return {end - 360.0 + std::fmod(span[0] - span[1], 360.0), end};
+    }
+
     static osg::Vec2d directionOf(double degrees)
     {
         const double angle = osg::DegreesToRadians(degrees);
@@ -138,7 +147,7 @@ struct SphereSectorFormulas : TableFormulas
     {
         const auto& shape = static_cast<const SphereSector&>(request.shape);
         const osg::Vec2d range = shape.getRange();
-        const osg::Vec2d azimuth = shape.getAzimuth();
+        const osg::Vec2d azimuth = unwrapped(shape.getAzimuth());
         const osg::Vec2d elevation = shape.getElevation();
         const double opening = std::min(azimuth[1] - azimuth[0], 360.0);
 
@@ -169,7 +178,7 @@ struct SphereSectorFormulas : TableFormulas
 void SphereSector::describe(ShapeType& type) const
 {
     type.addLength("Range", _range);
-    type.add("Azimuth", _azimuth).between(-720, 720);
+    type.add("Azimuth", _azimuth).between(-720, 720).wraps = true;
     type.add("Elevation", _elevation).between(-90, 90);
     type.formula = SphereSectorFormulas::functions().code();
     type.makeComplex = SphereSectorFormulas::make;
