@@ -164,9 +164,11 @@ public:
     /** Makes what the passes need, which is wasted unless there turn out to be effects. */
     void finish(MeshCache& cache)
     {
-        for (const auto& [shape, state] : _frame.hasEffects() ? _shapes : decltype(_shapes)())
+        if (!_frame.hasEffects())
+            return;
+        for (const auto& [shape, state] : _shapes)
             addNode(*shape, state);
-        for (const auto& [geometry, state] : _frame.hasEffects() ? _meshes : decltype(_meshes)())
+        for (const auto& [geometry, state] : _meshes)
         {
             const std::shared_ptr<const TriangleBvh> bvh = cache.bvhOf(*geometry);
             const bool hasTexture = state.isTextured.value && geometry->getTexCoordArray(0);

@@ -34,20 +34,20 @@ osg::BoundingBoxd boundsOf(const osg::BoundingBoxd& box, const osg::Matrixd& mod
     return bounds;
 }
 
-/** Lines are opaque, and have a pass of their own. */
+/** Lines are opaque, and have a pass of their own. The attribute is a PolygonMode, or null. */
+bool drawsLines(const osg::StateAttribute* attribute)
+{
+    using osg::PolygonMode;
+    const auto* modes = static_cast<const PolygonMode*>(attribute);
+    return modes && (modes->getMode(PolygonMode::FRONT) != PolygonMode::FILL ||
+                     modes->getMode(PolygonMode::BACK) != PolygonMode::FILL);
+}
+
 bool mayMerge(const osgUtil::StateGraph* graph)
 {
     for (; graph; graph = graph->_parent)
-    {
-        const osg::StateSet* state = graph->getStateSet();
-        if (!state)
-            continue;
-        using osg::PolygonMode;
-        const auto* modes = static_cast<const PolygonMode*>(state->getAttribute(osg::StateAttribute::POLYGONMODE));
-        if (modes && (modes->getMode(PolygonMode::FRONT) != PolygonMode::FILL ||
-                      modes->getMode(PolygonMode::BACK) != PolygonMode::FILL))
+        if (graph->getStateSet() && drawsLines(graph->getStateSet()->getAttribute(osg::StateAttribute::POLYGONMODE)))
             return false;
-    }
     return true;
 }
 
@@ -164,13 +164,11 @@ void assignClusters(osg::State& state, const osgUtil::RenderBin& bin)
         Batch* batch = Batch::of(*leaf);
         if (!batch && leaf->_modelview && leaf->_projection && leaf->_drawable->getBoundingBox().valid())
         {
-            osg::BoundingBoxd& bounds = meshes
-                                            .emplace_back(Member{leaf, index,
-                                                                 boundsOf(leaf->_drawable->getBoundingBox(),
-                                                                          *leaf->_modelview, *leaf->_projection)})
-                                            .bounds;
+            osg::BoundingBoxd bounds =
+                boundsOf(leaf->_drawable->getBoundingBox(), *leaf->_modelview, *leaf->_projection);
             bounds.zMin() = -infinity;
             bounds.zMax() = infinity;
+            meshes.push_back({leaf, index, bounds});
         }
         if (!batch || batch->items.size() != 1 || batch->items.front().job != DrawItem::layers)
             continue;
@@ -196,9 +194,8 @@ void drawLayers(osg::RenderInfo& renderInfo, Batch& batch)
     if (const std::function<void(osg::RenderInfo&)> task = batch.task)
         return task(renderInfo);
     const PackedInstances* instances = batch.items.front().snapshot->instances.get();
-    const auto* modes = state.getLastAppliedAttribute(osg::StateAttribute::POLYGONMODE);
     if (batch.isClustered || (batch.items.size() == 1 && !instances) ||
-        (modes && modes->compare(*osg::ref_ptr(new osg::PolygonMode)) != 0))
+        drawsLines(state.getLastAppliedAttribute(osg::StateAttribute::POLYGONMODE)))
         return drawItems(state, batch.items);
     // The host has forced them into a bin that does not sort, where they are in one batch, under one state.
     std::vector<const DrawItem*> items;

@@ -2,6 +2,7 @@
 
 #include <osgSDF/src/model/SettingsAccess.h>
 #include <osgSDF/src/node/Batch.h>
+#include <osgSDF/src/render/codegen/ShaderSources.h>
 #include <osgSDF/src/render/scene/Casters.h>
 #include <osgSDF/src/render/scene/SceneRenderer.h>
 
@@ -37,10 +38,9 @@ const osg::StateSet* stateSetOf(std::size_t ordinal, unsigned lights = 0)
     if (set)
         return set.get();
     set = new osg::StateSet;
-    for (unsigned light = 0; lights >> light != 0; ++light)
-        if ((lights >> light & 1) != 0)
-            for (const GLenum mode : {GLenum(GL_LIGHTING), GL_LIGHT0 + light})
-                set->setMode(mode, osg::StateAttribute::ON | osg::StateAttribute::PROTECTED);
+    for (const int light : bitsOf(lights))
+        for (const int mode : {GL_LIGHTING, GL_LIGHT0 + light})
+            set->setMode(mode, osg::StateAttribute::ON | osg::StateAttribute::PROTECTED);
     return set.get();
 }
 
@@ -228,9 +228,10 @@ void applyLitScene(osgUtil::CullVisitor& cull, DrawItem& item)
     const MaterialTable& materials = snapshot.objects().materials;
     current->frame.hasMirrors |=
         item.receives && (materials.reflects || materials.leastRoughness < maxRoughnessInScene);
-    RenderSettings settings = snapshot.settings;
-    if (!materials.reflects && !materials.hasPhysical && settings.getShadows() == Shadows::Off && snapshot.effects == 0)
+    if (!materials.reflects && !materials.hasPhysical && snapshot.settings.getShadows() == Shadows::Off &&
+        snapshot.effects == 0)
         return;
+    RenderSettings settings = snapshot.settings;
     SettingsAccess::overlayLighting(scene, settings);
     if (item.receives)
         SettingsAccess::setEffects(settings, scene.getShadows() == Shadows::Off ? settings.getShadows() : Shadows::Off,

@@ -13,6 +13,10 @@ constexpr std::size_t maxReflected = 256;
 /** What is seen in a mirror gets one sharp ray for its own reflection. */
 constexpr float maxRoughnessInReflection = 0.45f;
 
+/** In the order of Casters::Job. */
+constexpr std::array nodePasses{&passes::scene::nodeShadows, &passes::scene::nodeOcclusion,
+                                &passes::scene::nodeReflections, &passes::scene::nodeLayers};
+
 HostUniforms withLook(const DrawContext& context, const CasterLook& look)
 {
     HostUniforms host = context.host.uniforms;
@@ -71,12 +75,10 @@ void Casters::addNode(const NodeCaster& caster)
     const std::array<bool, jobCount> hasJob{scene.hasShadows != 0, isSolid && scene.occlusionRadius > 0.0f,
                                             isSolid && scene.reflections > 0,
                                             node.draw.variant.layers > 0 && scene.reflections > 0};
-    using namespace passes::scene;
-    const std::array<const Pass*, jobCount> jobs{&nodeShadows, &nodeOcclusion, &nodeReflections, &nodeLayers};
     Schedule& schedule = _context.schedule;
     for (int job = 0; job < jobCount; ++job)
     {
-        schedule.steps.assign(hasJob[job] ? 1 : 0, {jobs[job], Buffer::bound, {}});
+        schedule.steps.assign(hasJob[job] ? 1 : 0, {nodePasses[job], Buffer::bound, {}});
         _context.chooser.requestAll(node.draw, schedule);
         node.programs[job] = hasJob[job] ? schedule.steps.front().program : nullptr;
     }
@@ -134,9 +136,7 @@ void Casters::draw(Node& node, Job job, int bounce, const Rectangle& area)
 {
     if (!node.programs[job] || (bounce > 0 && !node.isReflected))
         return;
-    using namespace passes::scene;
-    Step step{std::array{&nodeShadows, &nodeOcclusion, &nodeReflections, &nodeLayers}[job], Buffer::bound,
-              _layout.pass};
+    Step step{nodePasses[job], Buffer::bound, _layout.pass};
     step.uniforms.bounce = Int(bounce);
     step.region = area;
     step.program = node.programs[job];

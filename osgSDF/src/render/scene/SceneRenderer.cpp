@@ -151,7 +151,7 @@ void SceneRenderer::trace(osg::State& state)
                 const SceneTargets::Scope scope = targets.write(Buffer::sceneReflections, 0, 1, area, frontToBack());
                 run(passes::scene::gather, bounce);
             }
-            blurReflections(context, layout, area);
+            blurReflections(context, layout, area, effects);
         }
         casters.castOn(0, layout.whole);
         {
@@ -167,7 +167,8 @@ void SceneRenderer::trace(osg::State& state)
     });
 }
 
-void SceneRenderer::blurReflections(DrawContext& context, const SceneLayout& layout, const Rectangle& area) const
+void SceneRenderer::blurReflections(DrawContext& context, const SceneLayout& layout, const Rectangle& area,
+                                    const EffectsUniforms& effects) const
 {
     SceneTargets targets(context, layout);
     targets.read(Buffer::viewSurfaces, 0, 2, firstHitsUnit);
@@ -177,8 +178,7 @@ void SceneRenderer::blurReflections(DrawContext& context, const SceneLayout& lay
         targets.read(Buffer::sceneReflections, stage, 1, sceneReflectionsUnit);
         PassUniforms uniforms = layout.pass;
         uniforms.stage = Int(stage);
-        if (context.usePass(passes::scene::blur, Program::texture, {},
-                            effectsUniforms(_frame.settings, context.host, context.state)))
+        if (context.usePass(passes::scene::blur, Program::texture, {}, effects))
             context.drawPass(passes::scene::blur, uniforms);
     }
 }

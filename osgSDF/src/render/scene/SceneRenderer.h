@@ -30,7 +30,8 @@ private:
     void drawBackground(DrawContext& context, const SceneLayout& layout) const;
     void addMeshSurfaces(DrawContext& context, SceneLayout& layout);
     void addMirror(const Rectangle& window);
-    void blurReflections(DrawContext& context, const SceneLayout& layout, const Rectangle& area) const;
+    void blurReflections(DrawContext& context, const SceneLayout& layout, const Rectangle& area,
+                         const EffectsUniforms& effects) const;
     void applyToMeshes(DrawContext& context, const SceneLayout& layout, const EffectsUniforms& effects) const;
 
     const SceneFrame& _frame;
