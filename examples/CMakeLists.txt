@@ -14,6 +14,7 @@ target_link_libraries(common PUBLIC ${OPENSCENEGRAPH_LIBRARIES})
 target_precompile_headers(common PRIVATE ${commonHeaders} <osg/MatrixTransform> <osgDB/Registry> <osgViewer/Viewer>)
 target_precompile_headers(headless REUSE_FROM common)
 
+add_subdirectory(mill)
 add_subdirectory(sdfedit)
 
 add_executable(sdfrender sdfrender/main.cpp sdfrender/Options.cpp)
@@ -22,7 +23,7 @@ target_precompile_headers(sdfrender REUSE_FROM common)
 set_target_properties(sdfrender PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 install(TARGETS sdfrender)
 
-foreach(example animate carve deferred lighten roll)
+foreach(example animate carve clearance cut deferred lighten roll scan sensor)
     add_executable(sdf${example} ${example}.cpp)
     target_link_libraries(sdf${example} PRIVATE osgSDF::osgSDF ${OPENSCENEGRAPH_LIBRARIES})
 endforeach()

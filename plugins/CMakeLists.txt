@@ -13,8 +13,25 @@ add_library(osgdb_serializers_osgsdf MODULE serializers.cpp)
 add_library(osgdb_tomesh MODULE tomesh.cpp)
 add_library(osgdb_tosdf MODULE tosdf.cpp)
 
+set(plugins osgdb_serializers_osgsdf osgdb_tomesh osgdb_tosdf)
+
+# Debian's OpenVDB has no CMake package.
+find_path(OPENVDB_INCLUDE_DIR openvdb/openvdb.h)
+find_library(OPENVDB_LIBRARY openvdb)
+find_package(Imath CONFIG QUIET)
+if(OPENVDB_INCLUDE_DIR AND OPENVDB_LIBRARY)
+    add_library(osgSDF_openvdb INTERFACE)
+    target_include_directories(osgSDF_openvdb SYSTEM INTERFACE "${OPENVDB_INCLUDE_DIR}")
+    target_link_libraries(osgSDF_openvdb INTERFACE "${OPENVDB_LIBRARY}" TBB::tbb $<TARGET_NAME_IF_EXISTS:Imath::Imath>)
+    add_library(osgdb_vdb MODULE vdb.cpp)
+    target_link_libraries(osgdb_vdb PRIVATE osgSDF_openvdb)
+    list(APPEND plugins osgdb_vdb)
+else()
+    message(STATUS "OpenVDB was not found, so there will be no plugin for .vdb files")
+endif()
+
 set(pluginFolder "osgPlugins-${OPENSCENEGRAPH_VERSION}")
-foreach(plugin osgdb_serializers_osgsdf osgdb_tomesh osgdb_tosdf)
+foreach(plugin IN LISTS plugins)
     target_link_libraries(${plugin} PRIVATE osgSDF::osgSDF)
     set_target_properties(${plugin} PROPERTIES PREFIX ""
                           INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/.."

@@ -1,7 +1,7 @@
 #include "field/field.glsl"
 
 // An object's field at any point, for effects that look away from the surface. It is clamped to the narrow band, since
-// beyond that a grid has pruned it and complex primitives are skipped.
+// beyond that a grid has pruned it and complex primitives are skipped. A grid with no band keeps only the sign.
 float osgSDF_valueAt(int object, vec3 point, float pixel, float bandWidth, bool wantsDistance)
 {
     osgSDF_Ray ray = osgSDF_Ray(point, vec3(0.0, 0.0, 1.0));
@@ -15,7 +15,8 @@ float osgSDF_valueAt(int object, vec3 point, float pixel, float bandWidth, bool 
     if (OSGSDF_IS_PRUNED && max(abs(point.x), max(abs(point.y), abs(point.z))) < 0.9999)
     {
         uint shift;
-        uvec2 cell = osgSDF_cellAt(osgSDF_rootsOf(object).y, floatBitsToUint(0.5 * point + 1.5), shift);
+        ivec2 roots = osgSDF_rootsOf(object);
+        uvec2 cell = osgSDF_cellAt(roots.y != 0 ? roots.y : roots.x, floatBitsToUint(0.5 * point + 1.5), shift);
         tape = osgSDF_cellTape(object, cell);
         kind = cell.x & OSGSDF_KIND_MASK;
     }

@@ -2,6 +2,9 @@
 
 #include "march/intersection.glsl"
 #include "march/march.glsl"
+#if OSGSDF_DRAWS_CAPS
+#include "passes/cut/enclosure.glsl"
+#endif
 
 // The surface at which a march has ended. `cap` is the clip plane there, or -1.
 osgSDF_Intersection osgSDF_intersectionOf(osgSDF_Path path, osgSDF_March march, bool isInnerWall, int cap)
@@ -15,6 +18,8 @@ osgSDF_Intersection osgSDF_intersectionOf(osgSDF_Path path, osgSDF_March march, 
     // The gradient is at hand, so a last Newton step costs next to nothing.
     float toZero = -surface.field.w / dot(surface.field.xyz, path.unit.direction);
     toZero = abs(toZero) < 2.0 * pixel + (OSGSDF_IS_ENDLESS == 1 ? 64.0 * epsilon : 0.0) ? toZero : 0.0;
+    if (OSGSDF_DRAWS_CAPS == 1)
+        surface.field.xyz *= -osgSDF_cut_keptSide;
     if (cap >= 0)
     {
         toZero = 0.0;
@@ -54,7 +59,32 @@ void osgSDF_marchThroughWalls(osgSDF_Path path, inout osgSDF_March march)
 // own.
 void osgSDF_marchOpaque(osgSDF_Path path, inout osgSDF_March nearest)
 {
-#if OSGSDF_MAYBE_IS_MIXED
+#if OSGSDF_DRAWS_CAPS
+    // A cap is a crossing of the cutter's surface that lies in a mesh. A path that starts inside finds so at once.
+    float start = nearest.t;
+    bool isCap = false;
+    nearest.mustCross = true;
+    nearest.side = 1.0;
+    for (int work = 0; !isCap && nearest.t < nearest.end && work < osgSDF_workLimit; work += nearest.work + 1000)
+    {
+        osgSDF_march(nearest);
+        if (nearest.isHit && nearest.t > start)
+        {
+            vec3 point = osgSDF_advanced(nearest.ray, nearest.t).origin;
+            osgSDF_Segment segment =
+                osgSDF_segment(nearest.t, 0.0, osgSDF_pixelAt(nearest, nearest.t), osgSDF_view_epsilon, 1.0, 0);
+            vec4 field = osgSDF_fieldSurface(nearest.tape, point, segment).field;
+            float slope = max(length(field.xyz), 1e-6);
+            float toSurface = abs(field.w) < 4.0 * segment.coneRadius * slope ? -field.w / slope : 0.0;
+            // Looking a little to the kept side, a face that is flush with the cutter gets a cap only where it has to.
+            float beside = 8.0 * osgSDF_view_epsilon + 0.08 * segment.coneRadius;
+            isCap = osgSDF_isEnclosed(point + field.xyz * ((toSurface + beside * osgSDF_cut_keptSide) / slope));
+        }
+        nearest.t = nearest.isHit ? nearest.t : nearest.end;
+        nearest.side = -nearest.side;
+    }
+    nearest.isHit = isCap;
+#elif OSGSDF_MAYBE_IS_MIXED
     osgSDF_March first = nearest;
     bool isInside = first.side < 0.0;
     nearest.isHit = false;

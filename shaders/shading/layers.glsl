@@ -4,6 +4,11 @@
 #if OSGSDF_SLOTS
 #include "shading/fragments.glsl"
 #endif
+#if OSGSDF_IS_SENSOR
+#include "passes/sensor/viewshed.glsl"
+#else
+#define osgSDF_seen(point) 1.0
+#endif
 
 // Below this, nothing behind shows.
 const float osgSDF_minTransmittance = 0.004;
@@ -131,7 +136,8 @@ void osgSDF_integrateMedia(inout osgSDF_Layers layers, osgSDF_Path path, float t
         }
         if (found.a > 0.0)
         {
-            float transmittance = exp(-found.a * osgSDF_host_fade);
+            float weight = osgSDF_host_fade * osgSDF_seen(osgSDF_advanced(path.scene, t + 0.5 * step).origin);
+            float transmittance = exp(-found.a * weight);
             float range = osgSDF_fogRangeAlong(path, t + 0.5 * step, rayKind);
             vec3 color = osgSDF_fogged(osgSDF_clampColor(found.rgb / found.a), range);
             osgSDF_addLayer(layers, vec4(color * (1.0 - transmittance), transmittance), path, vec2(t, t + step));
@@ -141,6 +147,20 @@ void osgSDF_integrateMedia(inout osgSDF_Layers layers, osgSDF_Path path, float t
         slicesPerStep = steps == 0 ? 1.0 - fract(slice) : isShadow ? 1.0 : 1.0 + 2.0 * opacity * opacity;
         growth *= steps > (isShadow ? 12 : 80) ? 1.05 : 1.0;
     }
+}
+#endif
+
+#if OSGSDF_IS_SENSOR
+// Within a sensor's shape, the boundaries of what is hidden are walls too. They all look alike, so one layer serves.
+void osgSDF_addBoundaries(inout osgSDF_Layers layers, osgSDF_Path path, vec2 range)
+{
+    vec2 found = osgSDF_boundariesAlong(path.scene, range);
+    float opacity = min(osgSDF_sensor_boundaryColor.a * osgSDF_host_fade, 0.999);
+    float transmittance = pow(1.0 - opacity, floor(found.x)) * (1.0 - opacity * fract(found.x));
+    vec3 color =
+        osgSDF_fogged(osgSDF_sensor_boundaryColor.rgb, osgSDF_fogRangeAlong(path, found.y, osgSDF_viewRayKind));
+    if (found.x > 0.0)
+        osgSDF_addLayer(layers, vec4(color * (1.0 - transmittance), transmittance), path, vec2(found.y));
 }
 #endif
 
@@ -182,6 +202,13 @@ osgSDF_Layers osgSDF_layersAlong(osgSDF_Path path, float wallEnd, int rayKind, i
         if (OSGSDF_MEDIA != 0)
             osgSDF_integrateMedia(layers, path, t, next, sides, rayKind);
 #endif
+#if OSGSDF_IS_SENSOR
+        bool isInside = false;
+        for (int i = 0; i < count; ++i)
+            isInside = isInside || (sides[i] < 0.0 && OSGSDF_FIRST_LAYER + i < osgSDF_effects_firstMedium);
+        if (isInside)
+            osgSDF_addBoundaries(layers, path, vec2(t, next));
+#endif
         t = next;
         if (t < path.end)
         {
@@ -195,7 +222,8 @@ osgSDF_Layers osgSDF_layersAlong(osgSDF_Path path, float wallEnd, int rayKind, i
             vec4 wall = osgSDF_transparent;
 #if OSGSDF_MAYBE_HAS_WALLS
             if (march.isHit && march.t > path.start && march.t < wallEnd && object < osgSDF_effects_firstMedium)
-                wall = osgSDF_wallOf(path, march, rayKind, backdrop);
+                wall = mix(osgSDF_transparent, osgSDF_wallOf(path, march, rayKind, backdrop),
+                           osgSDF_seen(osgSDF_advanced(path.scene, march.t).origin));
 #endif
             walls[nearest] = wall;
             crossings[nearest] = march.isHit ? march.t : 1e30;

@@ -28,14 +28,15 @@ vec4 osgSDF_fixedFunctionWall(osgSDF_Appearance appearance, vec3 heading, float 
     return vec4(color, (1.0 - opacity) * (1.0 - reflectance));
 }
 
-// The wall at which a march has ended. An opaque one hides what is behind it, and another pass draws it.
+// The wall at which a march has ended. An opaque one hides what is behind it, and another pass draws it. All
+// of a sensor's walls are drawn here.
 //
 // A ray goes straight on through glass, so that other layers show there. The first glass that a view ray meets sets
 // `backdrop`: a last layer, which replaces the opaque scene with what the refracted ray finds.
 vec4 osgSDF_wallOf(osgSDF_Path path, osgSDF_March march, int rayKind, inout vec4 backdrop)
 {
     osgSDF_Intersection at = osgSDF_intersectionOf(path, march, false, -1);
-    bool isOpaque = osgSDF_isOpaque(at.materials);
+    bool isOpaque = OSGSDF_IS_SENSOR == 0 && osgSDF_isOpaque(at.materials);
     float opacity = osgSDF_opacityOf(at.materials);
     // Glass gathers light into a spot that is not drawn, so its shadow is darker than its reflectance would make it.
     float passed =

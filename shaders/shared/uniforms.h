@@ -198,6 +198,36 @@ struct MeshUniforms
     osg::Vec2f padding;
 };
 
+/** A CutNode's cutter: see shaders/passes/cut. */
+struct CutUniforms
+{
+    /** Takes the scene space of what is being cut to the cutter's unit space. */
+    Mat3x4 unitFromScene;
+    /** 1 if what is outside the cutter is kept, and -1 if what is inside. */
+    float keptSide;
+    /** Of the meshes that caps close. */
+    Int meshCount;
+    osg::Vec2f padding;
+};
+
+/** A SensorNode: see shaders/passes/sensor. */
+struct SensorUniforms
+{
+    /** Takes scene space to that of the depth cube map, which reaches from -1 to 1. */
+    Mat3x4 mapFromScene;
+    /** These are not premultiplied. */
+    osg::Vec4f seenColor;
+    osg::Vec4f unseenColor;
+    osg::Vec4f lineColor;
+    osg::Vec4f boundaryColor;
+    /** In pixels. */
+    float lineWidth;
+    Int hasGroundLine;
+    Int hasMap;
+    /** The map's near plane. */
+    float nearest;
+};
+
 /** What one pass covers and reads. Pixels are counted from `origin`, and each texel stands for its first pixel. */
 struct PassUniforms
 {

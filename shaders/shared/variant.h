@@ -15,7 +15,9 @@ enum class Footprint : Key
     aroundBox,
     shadow,
     occlusion,
-    inAtlas
+    inAtlas,
+    /** Not a rectangle: see sensor/segments.vert. */
+    segments
 };
 
 /**
@@ -51,6 +53,11 @@ struct Variant
     Key hasCones = false;
     Key hasHeightMap = false;
     Key hasVolume = false;
+
+    /** It is a CutNode's cutter, of which only what lies in the meshes shows. Never anyValue. */
+    Key drawsCaps = false;
+    /** It is a SensorNode's shape, of which only what the sensor sees shows. Never anyValue. */
+    Key isSensor = false;
 
     // From its settings and materials.
     /** A bit for each of the RenderSettings that is marked as an effect, and is not 0. */
@@ -89,6 +96,8 @@ struct Variant
     /** Earlier passes have found the hits, and their shadows, occlusion and reflections. */
     Key readsHits = false;
     Key readsEffects = false;
+    /** The field is that of a cutter, which takes away from the mesh that the pass traces. */
+    Key isCut = false;
     /** What is rasterised: a Footprint. */
     Key footprint = 0;
     /** Room for the fragments that a ray records, if it does not blend them. */

@@ -46,10 +46,15 @@ bool has(const ShapePtr& shape, const char* keyword)
     return textOf(shape).find(keyword) != std::string::npos;
 }
 
-/** A Mesh blends the gradients of its samples, which is smoother than the derivative of its value. */
+bool hasBricks(const ShapePtr& shape)
+{
+    return has(shape, "Mesh") || has(shape, "Grid");
+}
+
+/** Bricks blend the gradients of their samples, which is smoother than the derivative of their value. */
 double gradientErrorOf(const ShapePtr& shape, double usual)
 {
-    return has(shape, "Mesh") ? 0.25 : usual;
+    return hasBricks(shape) ? 0.25 : usual;
 }
 
 LanePoints inUnitSpace(const Tape& tape, const osg::Vec3d& point)
@@ -168,7 +173,7 @@ TEST_P(Vocabulary, GpuDrawsTheReferencesSurface)
         const NodePtr node = new SDFNode(shape);
         FieldCache::of(*shape)->setSettings({drawn++ % 2 == 0 ? 100u : 0u, {}});
         const Difference difference = compareWithReference(stage.draw(node), *shape, stage.camera(), 2, 5.0, 0.25);
-        EXPECT_LE(has(shape, "Mesh") ? difference.inCoverage + difference.inDepth : difference.inAny,
+        EXPECT_LE(hasBricks(shape) ? difference.inCoverage + difference.inDepth : difference.inAny,
                   4 + 0.03 * difference.covered)
             << difference;
         covered += difference.covered;

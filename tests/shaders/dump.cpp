@@ -32,6 +32,8 @@ Variant randomVariant(test::Random& random, bool drawsLayers)
     variant.hasPhysical = variant.hasMaterials && random.chance(0.5);
     variant.hasGlass = variant.hasPhysical && random.chance(0.5);
     variant.receives = random.chance(0.3);
+    variant.drawsCaps = !variant.isMixed && !variant.isInstanced && random.chance(0.3);
+    variant.isSensor = random.chance(0.3);
     variant.firstTexture = variant.hasFixedFunction && random.chance(0.3) ? 1 + random.below(4) : 0;
     variant.secondTexture = variant.firstTexture != 0 ? random.below(5) : 0;
     variant.firstLayer = random.below(2);

@@ -67,6 +67,19 @@ Reference::Sample Reference::at(const osg::Vec3d& point, const osg::Vec4d& inher
     {
         sample = combine(local, color);
     }
+    else if (!_children.empty() && _kind == "Sweep")
+    {
+        // By ternary search, for a convex child that does not turn.
+        const std::vector<osg::Vec3d> points = static_cast<const Sweep&>(_shape).getPoints();
+        for (std::size_t i = 0; i < points.size(); ++i)
+        {
+            osg::Vec3d from = local - points[i], to = local - points[i > 0 ? i - 1 : 0];
+            for (osg::Vec3d step; (step = (to - from) * 0.45).length() > 1e-11;)
+                _children[0].value(from + step) < _children[0].value(to - step) ? to -= step : from += step;
+            if (const Sample own = _children[0].at(from, color); own.value < sample.value)
+                sample = own;
+        }
+    }
     else if (!_children.empty())
     {
         for (const osg::Vec3d& inner : pointsInChild(_shape, local))

@@ -361,7 +361,11 @@ Distance solidOf(const Shape& shape)
         return [=](Point p) { return p.z() - heightOf(*terrain, p); };
     if (const auto* field = dynamic_cast<const HeightField*>(&shape))
         return heightField(*field);
-    // A Mesh is whatever its bricks say. ImportTests.cpp holds those against the triangles.
+    // These are whatever their bricks say. ImportTests.cpp and GridTests.cpp hold those against their sources.
+    if (dynamic_cast<const Grid*>(&shape))
+        return [complex = complexOf(shape)](Point p) -> double {
+            return complex->sample(allLanes(osg::Vec3f(p - complex->center))).value[0];
+        };
     if (dynamic_cast<const Mesh*>(&shape))
         return [complex = complexOf(shape)](Point p) { return toBricks(p - complex->center, *complex); };
     if (const auto* glsl = dynamic_cast<const Glsl*>(&shape))

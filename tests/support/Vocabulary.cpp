@@ -102,6 +102,18 @@ void fillDetails(Shape& shape, Random& random)
         mesh->setModel(*modelOf(ballCorners(random.vector(-0.2, 0.2), random.between(0.6, 0.9), 4)));
         mesh->setResolution(16);
     }
+    else if (auto* grid = dynamic_cast<Grid*>(&shape))
+    {
+        const osg::ref_ptr<Sphere> ball = new Sphere(random.between(0.6, 0.9));
+        ball->setPosition(random.vector(-0.2, 0.2));
+        grid->sample(*ball, 0.1);
+    }
+    else if (auto* sweep = dynamic_cast<Sweep*>(&shape))
+    {
+        std::vector<osg::Vec3d> points(1 + random.below(3));
+        std::generate(points.begin(), points.end(), [&] { return random.vector(-0.5, 0.5); });
+        sweep->setPoints(points);
+    }
     else if (auto* repeat = dynamic_cast<Repeat*>(&shape))
     {
         repeat->setSpacing(random.vector(0.6, 1.2));
@@ -131,11 +143,11 @@ ShapePtr build(const ShapeType& type, Random& random, Room room)
     if (auto* repeat = dynamic_cast<Repeat*>(shape.get()); repeat && !room.mayBeEndless)
         repeat->setCount({2, repeat->getCount().y(), 1});
 
-    if (type.offsets && room.suitsReference)
+    if ((type.offsets || type.role == Role::Sweep) && room.suitsReference)
     {
         const ShapePtr child = randomPrimitive(*basicTypes()[random.below(3)], random);
         child->setRotation(random.vector(-90, 90));
-        child->setScale(2.0);
+        child->setScale(type.offsets ? 2.0 : 1.0);
         shape->asOperator()->addChild(child);
         if (const Property* radius = type.find("Radius"))
             radius->set(*shape, {});
@@ -157,11 +169,21 @@ ShapePtr build(const ShapeType& type, Random& random, Room room)
     return shape;
 }
 
+/** The Reference knows the values of a Grid and a Sweep too roughly for a blend. Their own tests compose them. */
+std::vector<const ShapeType*> composedTypes()
+{
+    std::vector<const ShapeType*> types;
+    for (const ShapeType& type : builtInTypes())
+        if (type.keyword != "Grid" && type.keyword != "Sweep")
+            types.push_back(&type);
+    return types;
+}
+
 ShapePtr compose(Random& random, const Room& room)
 {
     for (;;)
     {
-        const ShapeType& type = builtInTypes()[random.below(builtInTypes().size())];
+        const ShapeType& type = *composedTypes()[random.below(composedTypes().size())];
         const std::string_view keyword = type.keyword;
         if ((type.role == Role::Primitive) == (room.depth == 0) &&
             (room.mayRepeat || keyword.substr(0, 6) != "Repeat") &&

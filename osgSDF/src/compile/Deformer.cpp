@@ -1,4 +1,4 @@
-// The CPU's side of warp.glsl, displace.glsl and morph.glsl in shaders/field/complex.
+// The CPU's side of warp.glsl, displace.glsl, morph.glsl and sweep.glsl in shaders/field/complex.
 
 #include <osgSDF/src/compile/Deformer.h>
 
@@ -6,6 +6,7 @@
 #include <osgSDF/Morph>
 #include <osgSDF/src/model/ShapeAccess.h>
 #include <osgSDF/src/model/Warp.h>
+#include <osgSDF/src/shapes/SweepPath.h>
 #include <osgSDF/src/tape/Leaves.h>
 #include <osgSDF/src/tape/Records.h>
 #include <osgSDF/src/util/WeakCache.h>
@@ -211,6 +212,65 @@ private:
     bool _grows;
 };
 
+struct SweepFormulas : TableFormulas
+{
+#include <shaders/shared/sweep.glsl>
+};
+
+class Swept : public Deformer
+{
+public:
+    Swept(const Sweep& shape, const Tape& child, const osg::BoundingBoxd& childBox, double scale)
+    {
+        const bool isConvex = child.frames.empty() &&
+                              std::all_of(child.instructions.begin(), child.instructions.end(), [&](const auto& step) {
+                                  const Leaf* leaf = step.leaf == none ? nullptr : &child.leaves[step.leaf];
+                                  return (step.has(Instruction::pushes) || step.has(Instruction::intersects)) &&
+                                         (!leaf || (leaf->isConvex() && !leaf->isNegated));
+                              });
+        numbers = sweepTable(
+            shape, {{childBox._min * scale, childBox._max * scale}, child.thinnestLeaf, child.minGradient, isConvex},
+            scale);
+        work = isConvex ? 8.0f * child.work : 32.0f * child.work;
+    }
+
+    LaneSamples sample(const LanePoints& points) const override { return search(points, nullptr); }
+
+    std::optional<osg::Vec4f> colorAt(const osg::Vec3f& point) const override
+    {
+        osg::Vec3f inChild;
+        search(allLanes(point), &inChild);
+        return surfaceOfChild(0, inChild).color;
+    }
+
+private:
+    /** `nearest` gets the first lane's point in the child's space, at the pose that gives the value. */
+    OSGSDF_VECTORISED LaneSamples search(const LanePoints& points, osg::Vec3f* nearest) const
+    {
+        SweepFormulas formulas{TableFormulas(numbers)};
+        std::array<SweepFormulas::osgSDF_SweepSearch, laneCount> searches;
+        for (int i = 0; i < laneCount; ++i)
+            searches[i] = formulas.osgSDF_startSweep(pointIn(points, i), 0);
+        const auto isOpen = [](const auto& search) { return search.segment >= 0; };
+        while (std::any_of(searches.begin(), searches.end(), isOpen))
+        {
+            const LanePoints posed = lanePoints(
+                [&](int i) { return osg::Vec3f(searches[i].point.x, searches[i].point.y, searches[i].point.z); });
+            const LaneSamples child = sampleChild(0, posed);
+            if (nearest && child.value[0] < searches[0].least.w)
+                *nearest = laneOf(posed, 0);
+            for (int i = 0; i < laneCount; ++i)
+                if (isOpen(searches[i]))
+                    searches[i] = formulas.osgSDF_continueSweep(searches[i], pointIn(points, i),
+                                                                {pointIn(child.gradient, i), child.value[i]}, 0.0f, 0);
+        }
+        LaneSamples samples;
+        for (int i = 0; i < laneCount; ++i)
+            setLane(samples, i, searches[i].least);
+        return samples;
+    }
+};
+
 /** Or offsets of one. */
 bool isOnePrimitive(const Tape& tape)
 {
@@ -273,11 +333,11 @@ PruningGrid::Needs gridNeedsOf(Role role, const Deformer::Placement& placement)
 {
     using Outside = PruningGrid::Outside;
     const auto& [scale, bandWidth, boxes, isMorphed] = placement;
-    const bool needsAllValues = isMorphed || role == Role::Morph || isEndless(boxes.region);
+    const bool needsAllValues = isMorphed || role >= Role::Morph || isEndless(boxes.region);
     const bool isEndlessChild = isEndless(boxes.children);
-    const Outside outside = isMorphed || (needsAllValues && isEndlessChild) ? Outside::All
-                            : isEndlessChild                                ? Outside::Endless
-                                                                            : Outside::None;
+    const Outside outside = isMorphed || role == Role::Sweep || (needsAllValues && isEndlessChild) ? Outside::All
+                            : isEndlessChild                                                       ? Outside::Endless
+                                                                                                   : Outside::None;
     const osg::BoundingBoxd box =
         boxes.region.valid() && !isEndless(boxes.region) ? boxes.region : grown({{}, {}}, 1.0 / scale);
     return {needsAllValues ? FLT_MAX : static_cast<float>(bandWidth * scale), outside,
@@ -372,6 +432,8 @@ std::shared_ptr<const Deformer> Deformer::of(const Shape& shape, std::vector<Tap
         deformer = std::make_shared<Warped>(*type.warp, plan, placement, children[0].minGradient);
     else if (type.role == Role::Displace)
         deformer = std::make_shared<Displaced>(static_cast<const Displace&>(shape), placement.scale);
+    else if (type.role == Role::Sweep)
+        deformer = std::make_shared<Swept>(static_cast<const Sweep&>(shape), children[0], childBox, placement.scale);
     else
         deformer = std::make_shared<Morphed>(static_cast<const Morph&>(shape));
 
@@ -379,7 +441,7 @@ std::shared_ptr<const Deformer> Deformer::of(const Shape& shape, std::vector<Tap
     const osg::BoundingBoxd& ownBox = placement.boxes.own.valid() ? placement.boxes.own : childBox;
     deformer->box = {ownBox._min * placement.scale, ownBox._max * placement.scale};
     deformer->boxIsovalue = infinity;
-    if (const Tape& child = children[0]; type.role != Role::Morph && plan.mostCopies <= 2.0 && isOnePrimitive(child))
+    if (const Tape& child = children[0]; type.role < Role::Morph && plan.mostCopies <= 2.0 && isOnePrimitive(child))
         deformer->featureSize = std::min(type.warp ? FLT_MAX : deformer->featureSize, 0.5f * child.thinnestLeaf);
     else
         deformer->featureSize = 0.0f;

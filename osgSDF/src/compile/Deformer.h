@@ -7,7 +7,7 @@
 
 namespace osgSDF {
 
-/** A warp, a Displace or a Morph with all that is below it, as one leaf. It works in the units of the tape above. */
+/** A warp, a Displace, a Morph or a Sweep with all that is below it, as one leaf, in the units of the tape above. */
 class Deformer : public ComplexPrimitive
 {
 public:

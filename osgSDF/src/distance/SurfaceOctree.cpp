@@ -48,23 +48,6 @@ std::vector<osg::Vec3f> polygonOf(const CubeSplitter::Octant& octant, const Latt
     return polygon;
 }
 
-/** The point of a convex polygon that is nearest to the origin. */
-osg::Vec3d nearestIn(const std::vector<osg::Vec3d>& polygon)
-{
-    osg::Vec3d normal, best = polygon[0];
-    for (std::size_t i = 2; i < polygon.size(); ++i)
-        normal += (polygon[i - 1] - polygon[0]) ^ (polygon[i] - polygon[0]);
-    bool isAbove = normal.length2() > 0.0;
-    for (std::size_t i = 0; i < polygon.size(); ++i)
-    {
-        const osg::Vec3d &from = polygon[i], run = polygon[(i + 1) % polygon.size()] - from;
-        const osg::Vec3d onEdge = from + run * std::clamp(-(from * run) / (run.length2() + 1e-300), 0.0, 1.0);
-        best = onEdge.length2() < best.length2() ? onEdge : best;
-        isAbove &= (from ^ run) * normal >= 0.0;
-    }
-    return isAbove ? normal * (normal * polygon[0] / normal.length2()) : best;
-}
-
 }
 
 SurfaceOctree::SurfaceOctree(const SolidField& solid)

@@ -1,8 +1,35 @@
 #include <osgSDF/src/field/SolidSet.h>
 
 #include <osgSDF/src/tape/Evaluate.h>
+#include <osgSDF/src/tape/Interpret.h>
 
 namespace osgSDF {
+namespace {
+
+/** A domain of interpret(): nothing if the point is outside, and else the leaves that hold it, cutters aside. */
+struct HoldingDomain
+{
+    using Value = std::optional<std::vector<std::uint32_t>>;
+
+    Value leaf(const Leaf& leaf) const
+    {
+        if (evaluate(tape, {{leaf.index, Instruction::pushes, 0.0f}}, allLanes(point)).value[0] > tape.epsilon)
+            return {};
+        return std::vector<std::uint32_t>(leaf.isNegated || leaf.isRedistanced() ? 0 : 1, leaf.index);
+    }
+    static Value combine(const Instruction& instruction, Value left, const Value& right)
+    {
+        if (!left || !right)
+            return instruction.has(Instruction::intersects) ? Value() : left ? left : right;
+        left->insert(left->end(), right->begin(), right->end());
+        return left;
+    }
+
+    const Tape& tape;
+    osg::Vec3f point;
+};
+
+}
 
 SolidSet::SolidSet(std::shared_ptr<const Field> source, const Shape* shape, double time)
     : field(std::move(source)), snapshotTime(time)
@@ -38,6 +65,19 @@ const SolidSet::LeafShapes& SolidSet::shapesAt(const SolidField& solid, const os
     return _leafShapes[solid.tape.leaves[leaf].correctedLeaves > 0
                            ? surfaceAt(solid.tape, solid.instructions, point).leaf
                            : leaf];
+}
+
+std::vector<osg::ref_ptr<const Shape>> SolidSet::partsAt(const osg::Vec3f& point) const
+{
+    std::vector<osg::ref_ptr<const Shape>> parts;
+    const HoldingDomain::Value leaves = interpret(whole->tape, whole->instructions, HoldingDomain{whole->tape, point});
+    for (const std::uint32_t leaf : leaves.value_or(std::vector<std::uint32_t>()))
+        if (std::find(parts.begin(), parts.end(), _leafShapes[leaf].part) == parts.end())
+            parts.push_back(_leafShapes[leaf].part);
+    // What a blend adds is in no part.
+    if (parts.empty())
+        parts.push_back(shapesAt(*whole, point).part);
+    return parts;
 }
 
 }

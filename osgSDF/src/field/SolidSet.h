@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgSDF/src/distance/SurfaceOctree.h>
+#include <osgSDF/src/distance/Bodies.h>
 #include <osgSDF/src/field/Field.h>
 #include <osgSDF/src/tree/Exactness.h>
 
@@ -20,6 +20,8 @@ struct SolidSet
 
     /** What a hit at this point of unit space names. */
     const LeafShapes& shapesAt(const SolidField& solid, const osg::Vec3f& point) const;
+    /** The parts whose own solids hold a point of unit space that is in the whole. None is listed twice. */
+    std::vector<osg::ref_ptr<const Shape>> partsAt(const osg::Vec3f& point) const;
 
     std::shared_ptr<const Field> field;
     /** One for each render object. Rays meet the walls of each. */
@@ -27,6 +29,7 @@ struct SolidSet
     /** All of them as one solid, and its surface. Null if there are none. */
     const SolidField* whole = nullptr;
     std::optional<SurfaceOctree> surface;
+    CoarseMesh coarseMesh;
     Exactness exactness;
     /** If the field has true distances: a copy of the shape, from which an export makes finer ones. */
     osg::ref_ptr<const Shape> snapshot;

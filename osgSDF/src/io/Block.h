@@ -21,6 +21,8 @@ struct Block
     osg::ref_ptr<Shape> shape;
     RenderSettings settings = {};
     std::optional<std::vector<Instance>> instances = {};
+    /** If this is set, the block has its properties in place of those two. */
+    PropertyOwner* owner = nullptr;
     /** Of a block that has been read: each shape or attribute that says `UserData`, with its number. */
     std::vector<std::pair<osg::ref_ptr<osg::Object>, double>> userData = {};
 };
@@ -44,10 +46,11 @@ struct WriteContext
 };
 
 /**
- * Parses from the opening brace to the closing one, and no further. `options` say where files are. Throws Error, whose
- * line 1 is where reading began.
+ * Parses from the opening brace to the closing one, and no further. `options` say where files are, and `owner` is as in
+ * a Block. Throws Error, whose line 1 is where reading began.
  */
-Block readBlock(std::streambuf& text, const osgDB::Options* options = nullptr, FileLabels* labels = nullptr);
+Block readBlock(std::streambuf& text, const osgDB::Options* options = nullptr, FileLabels* labels = nullptr,
+                PropertyOwner* owner = nullptr);
 
 /** The same for a block that has no shape, but only the properties of `owner`, such as a LitScene's. */
 void readSettingsBlock(std::streambuf& text, PropertyOwner& owner, const osgDB::Options* options = nullptr);

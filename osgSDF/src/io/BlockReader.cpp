@@ -68,9 +68,10 @@ bool readCommonSetting(Tokenizer& tokens, const Token& token, Keywords& given, P
 class BlockReader
 {
 public:
-    BlockReader(std::streambuf& text, const osgDB::Options* options, FileLabels& labels)
+    BlockReader(std::streambuf& text, const osgDB::Options* options, FileLabels& labels, PropertyOwner* owner)
         : _tokens(text), _options(options), _attributes(_tokens, options, labels.attributes), _labels(labels.shapes)
     {
+        _block.owner = owner;
     }
 
     Block read()
@@ -93,16 +94,18 @@ public:
     }
 
 private:
+    PropertyOwner& settings() { return _block.owner ? *_block.owner : _block.settings; }
+
     bool readSetting(const Token& token)
     {
         Keywords& given = _scopes.back().given;
         if (_tokens.peek().kind == Token::Kind::Open && findType(token.text))
             return false;
-        if (readCommonSetting(_tokens, token, given, _block.settings, _options))
+        if (readCommonSetting(_tokens, token, given, settings(), _options))
             return true;
         if (token.is("Unchecked") && _tokens.peek().kind != Token::Kind::Open && given.match(token, "Unchecked"))
             _isChecked = !readFlag(token, "Unchecked");
-        else if (given.match(token, "Instances"))
+        else if (!_block.owner && given.match(token, "Instances"))
             _block.instances = readInstances(_tokens);
         else
             return false;
@@ -298,8 +301,8 @@ private:
 
     [[noreturn]] void failUnknown(const Token& token)
     {
-        const PropertyTable& settings = PropertyTable::of(_block.settings);
-        if (const Property* setting = settings.find(token.text))
+        const PropertyTable& ofNode = PropertyTable::of(settings());
+        if (const Property* setting = ofNode.find(token.text))
             token.fail(std::string(setting->keyword) +
                        " is a setting of the whole node. Put it in the SDF block, outside any shape.");
         std::vector<std::string_view> ofShapes{"Material", "Medium"};
@@ -310,8 +313,10 @@ private:
                 token.fail(std::string(keyword) + " belongs to a shape. Put it between the braces of one.");
 
         const Scope& scope = _scopes.back();
-        std::vector<std::string_view> keywords{scope.type ? "Name" : "Version", scope.type ? "Id" : "Instances"};
-        (scope.type ? *scope.type : settings).listKeywords(keywords);
+        std::vector<std::string_view> keywords{scope.type ? "Name" : "Version"};
+        if (scope.type || !_block.owner)
+            keywords.emplace_back(scope.type ? "Id" : "Instances");
+        (scope.type ? *scope.type : ofNode).listKeywords(keywords);
         if (scope.type)
         {
             keywords.insert(keywords.end(), ofShapes.begin(), ofShapes.end());
@@ -368,10 +373,10 @@ void readSettingsBlock(std::streambuf& text, PropertyOwner& owner, const osgDB::
     }
 }
 
-Block readBlock(std::streambuf& text, const osgDB::Options* options, FileLabels* labels)
+Block readBlock(std::streambuf& text, const osgDB::Options* options, FileLabels* labels, PropertyOwner* owner)
 {
     FileLabels own;
-    return BlockReader(text, options, labels ? *labels : own).read();
+    return BlockReader(text, options, labels ? *labels : own, owner).read();
 }
 
 }

@@ -12,7 +12,7 @@ constexpr std::size_t deepestIndent = 32;
 
 bool namesFile(const Property& property)
 {
-    return property.kind >= Property::Kind::File && property.kind <= Property::Kind::Model;
+    return property.kind >= Property::Kind::File && property.kind <= Property::Kind::Volume;
 }
 
 /** Nothing if what the file holds is to be saved in its place. */
@@ -249,7 +249,8 @@ void writeSettingsBlock(const PropertyOwner& owner, const std::function<void(con
 std::vector<const osg::UserDataContainer*>
 writeBlock(const Block& block, const std::function<void(const std::string&)>& writeLine, const WriteContext& context)
 {
-    writeSettingsBlock(block.settings, writeLine, context);
+    writeSettingsBlock(block.owner ? *block.owner : static_cast<const PropertyOwner&>(block.settings), writeLine,
+                       context);
     const bool isChecked = !block.shape || passesChecks(*block.shape);
     if (!isChecked)
         writeLine("Unchecked TRUE");

@@ -2,6 +2,8 @@
 
 #include <osgSDF/src/io/Keywords.h>
 #include <osgSDF/src/io/Pixels.h>
+#include <osgSDF/src/io/VoxelText.h>
+#include <osgSDF/src/model/Volumes.h>
 
 namespace osgSDF {
 namespace {
@@ -15,14 +17,12 @@ bool looksLikeNumber(const Token& token)
             token.is("inf") || token.is("infinity"));
 }
 
-double parseNumber(const Token& token, std::string_view keyword)
+double parseNumber(const Token& token, std::string_view keyword, bool mayBeHex = false)
 {
     const std::string& text = token.text;
     const char* const end = text.data() + text.size();
     const bool hasPlus = text.size() > 1 && text[0] == '+' && text[1] != '-';
-    // Node masks are typed in hexadecimal.
-    const bool isHex = text.size() > 2 && text[0] == '0' && (text[1] == 'x' || text[1] == 'X') &&
-                       keyword.find("Mask") != std::string_view::npos;
+    const bool isHex = text.size() > 2 && text[0] == '0' && (text[1] == 'x' || text[1] == 'X') && mayBeHex;
     double value = 0.0;
     const std::from_chars_result result = isHex ? std::from_chars(text.data() + 2, end, value, std::chars_format::hex)
                                                 : std::from_chars(text.data() + (hasPlus ? 1 : 0), end, value);
@@ -43,7 +43,7 @@ AnyValue::Numbers readNumbers(Tokenizer& tokens, const Token& keyword, const Pro
     for (; looksLikeNumber(tokens.peek()); ++count)
     {
         const Token token = tokens.take();
-        const double value = parseNumber(token, property.keyword);
+        const double value = parseNumber(token, property.keyword, property.isMask);
         if (count < values.size())
         {
             // A colour is held in floats. Rounding must not bring a bad value into its range.
@@ -113,7 +113,9 @@ Entry readEntry(Tokenizer& tokens, const Property& property, const osgDB::Option
         return readList(tokens, property);
     if (property.kind == Kind::Text || property.kind == Kind::File)
         return textEntry(property, tokens.takeString(property.keyword), options);
-    if (property.kind == Kind::Model || tokens.peek().kind == Token::Kind::String)
+    if (property.kind == Kind::Volume && !property.items.form.empty())
+        return volumeEntry(readVoxels(tokens));
+    if (property.kind != Kind::Image || tokens.peek().kind == Token::Kind::String)
         return sharedEntry(property, tokens.takeString(property.keyword), options);
     // An inline image. Its width and height are checked before its pixels are read.
     std::vector<double> numbers = readNumberList(tokens, property.keyword, 1);
@@ -126,19 +128,6 @@ Entry readEntry(Tokenizer& tokens, const Property& property, const osgDB::Option
         numbers.insert(numbers.end(), pixels.begin(), pixels.end());
     }
     return imageEntry(property, numbers);
-}
-
-template <class Number>
-void appendNumbers(std::vector<std::string>& lines, const std::vector<Number>& numbers, std::size_t stride)
-{
-    constexpr std::size_t longestLine = 100;
-    for (std::size_t i = 0; i < numbers.size(); ++i)
-    {
-        if (i % stride == 0 && lines.back().size() > longestLine)
-            lines.emplace_back();
-        lines.back() +=
-            (i % stride == 0 && (lines.back().empty() || (i > 0 && stride > 1)) ? "  " : " ") + numberText(numbers[i]);
-    }
 }
 
 }
@@ -202,6 +191,8 @@ std::vector<std::string> entryLines(const Property& property, const Entry& entry
         lines.back() += " " + (property.kind == Kind::Named ? entry.text : stringText(entry.text));
     else if (entry.raster)
         lines.back() += " " + std::to_string(entry.raster->width) + " " + std::to_string(entry.raster->height);
+    else if (entry.voxels)
+        writeVoxels(*entry.voxels, lines);
     // A few pixels stay legible.
     if (entry.raster && entry.text.empty() && entry.raster->values.size() > 64)
         writePixels(entry.raster->values, lines);

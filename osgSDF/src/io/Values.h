@@ -30,4 +30,18 @@ std::string stringText(const std::string& text);
 std::vector<Instance> readInstances(Tokenizer& tokens);
 void writeInstances(const std::vector<Instance>& instances, const std::function<void(const std::string&)>& writeLine);
 
+/** To the last line, and to more. An item of `stride` numbers stays on one. */
+template <class Number>
+void appendNumbers(std::vector<std::string>& lines, const std::vector<Number>& numbers, std::size_t stride)
+{
+    constexpr std::size_t longestLine = 100;
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+    {
+        if (i % stride == 0 && lines.back().size() > longestLine)
+            lines.emplace_back();
+        lines.back() +=
+            (i % stride == 0 && (lines.back().empty() || (i > 0 && stride > 1)) ? "  " : " ") + numberText(numbers[i]);
+    }
+}
+
 }

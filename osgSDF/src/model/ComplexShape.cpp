@@ -13,6 +13,9 @@ ComplexShape::ComplexShape(const ComplexShape& other, const osg::CopyOp& copyop)
     const std::lock_guard lock(original.mutex);
     // NOLINTNEXTLINE(modernize-make-unique): it cannot initialise an aggregate.
     _cache.reset(new ComplexCache{original.built, original.isStale, original.hadColor, original.compiled});
+    // An image that changes in place has one texture, which two shapes that go their own ways cannot share.
+    for (const ComplexCache::Built& built : _cache->built)
+        _cache->isStale |= !built.complex->images.empty() && built.complex->images.front()->pages;
 }
 
 ComplexShape::~ComplexShape() = default;

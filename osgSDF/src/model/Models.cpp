@@ -120,7 +120,7 @@ struct Collector : osg::NodeVisitor
     void apply(osg::Camera& /*overlay*/) override {}
     void apply(osg::Billboard& billboard) override
     {
-        for (unsigned i = 0; i < billboard.getNumDrawables(); ++i)
+        for (unsigned i = 0; takesBillboards && i < billboard.getNumDrawables(); ++i)
             if (const osg::Drawable* drawable = billboard.getDrawable(i))
                 add(*drawable, billboard.getPosition(i));
     }
@@ -176,6 +176,7 @@ struct Collector : osg::NodeVisitor
         return look;
     }
 
+    bool takesBillboards = true;
     Model model;
     std::vector<const osg::Image*> images;
 };
@@ -213,11 +214,10 @@ bool isMarkedUpright(const std::string& path)
     return tail.find(uprightObjMark) != std::string::npos;
 }
 
-}
-
-Model modelOf(const osg::Node& node, const std::string& title)
+Model collect(const osg::Node& node, const std::string& title, bool takesBillboards)
 {
     Collector collector;
+    collector.takesBillboards = takesBillboards;
     const_cast<osg::Node&>(node).accept(collector);
     const std::vector<osg::Vec3d>& corners = collector.model.corners;
     if (corners.empty())
@@ -229,6 +229,18 @@ Model modelOf(const osg::Node& node, const std::string& title)
     if (!collector.model.texCoords.empty())
         collector.model.images = stacked(collector.images);
     return std::move(collector.model);
+}
+
+}
+
+Model modelOf(const osg::Node& node, const std::string& title)
+{
+    return collect(node, title, true);
+}
+
+Model groundOf(const osg::Node& terrain)
+{
+    return collect(terrain, "The terrain", false);
 }
 
 Entry modelEntry(const std::string& name, const osgDB::Options* options)

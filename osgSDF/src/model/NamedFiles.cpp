@@ -1,5 +1,6 @@
 #include <osgSDF/src/model/NamedFiles.h>
 
+#include <osgSDF/src/model/Volumes.h>
 #include <osgSDF/src/util/WeakCache.h>
 
 #include <osgDB/FileNameUtils>
@@ -102,10 +103,11 @@ Error OpenFile::failure(const std::string& message) const
 Entry textEntry(const Property& property, const std::string& text, const osgDB::Options* options)
 {
     property.check(Entry{text});
-    return property.kind == Property::Kind::File    ? textFileEntry(text, options)
-           : property.kind == Property::Kind::Model ? modelEntry(text, options)
-           : property.kind == Property::Kind::Image ? imageEntry(property, text, options)
-                                                    : Entry{text};
+    return property.kind == Property::Kind::File     ? textFileEntry(text, options)
+           : property.kind == Property::Kind::Model  ? modelEntry(text, options)
+           : property.kind == Property::Kind::Volume ? volumeEntry(text, options)
+           : property.kind == Property::Kind::Image  ? imageEntry(property, text, options)
+                                                     : Entry{text};
 }
 
 Entry sharedEntry(const Property& property, const std::string& name, const osgDB::Options* options)
@@ -120,6 +122,8 @@ Entry sharedEntry(const Property& property, const std::string& name, const osgDB
     const std::tuple key(path, fs::last_write_time(path), fs::file_size(path), property.keyword);
     if (property.kind == Property::Kind::Model)
         entry.model = cached<Model>(key, [&] { return modelEntry(name, options).model; });
+    else if (property.kind == Property::Kind::Volume)
+        entry.voxels = cached<Voxels>(key, [&] { return volumeEntry(name, options).voxels; });
     else
         entry.raster = cached<Raster>(key, [&] { return imageEntry(property, name, options).raster; });
     return entry;

@@ -58,14 +58,17 @@ constexpr std::size_t mostModelTriangles = 5000000;
 /** In the space of the node's parent. `title` is for messages. */
 Model modelOf(const osg::Node& node, const std::string& title);
 
+/** The same without its Billboards. */
+Model groundOf(const osg::Node& terrain);
+
 /** The last line of an OBJ file of ours. OSG takes Y to be up when it reads OBJ files, but not when it writes them. */
 constexpr std::string_view uprightObjMark = "# osgSDF: Z is up";
 
 Entry modelEntry(const std::string& name, const osgDB::Options* options);
 
 /**
- * The entry for an image or a model. It shares its data with any other that is alive, in any scene, unless the file has
- * changed since.
+ * The entry for an image, a model or a volume. It shares its data with any other that is alive, in any scene, unless
+ * the file has changed since.
  */
 Entry sharedEntry(const Property& property, const std::string& name, const osgDB::Options* options);
 

@@ -12,7 +12,9 @@ namespace osgSDF {
 /** No length, factor or angle is larger, so their squares fit in a float. */
 constexpr double largestNumber = 1e15;
 
-/** One occurrence of a property of variable size: a text, a list, an image or a model. */
+class Voxels;
+
+/** One occurrence of a property of variable size: a text, a list, an image, a model or a volume. */
 struct Entry
 {
     /** The text, or the name of a file or of a uniform. */
@@ -24,6 +26,7 @@ struct Entry
     std::shared_ptr<const Model> model = {};
     /** Where the file was found. Empty if that was not on disk. */
     std::string path = {};
+    std::shared_ptr<const Voxels> voxels = {};
 };
 
 /** The value of any property, with its C++ type erased. The property's kind says which of the first two it uses. */
@@ -52,9 +55,10 @@ struct Property
         Flags,  ///< A bit for each of `words`.
                 // These use AnyValue::entries.
         Text,
-        File,  ///< The name of a text file, and what it holds.
-        Image, ///< The name of an image file, or its pixels.
-        Model, ///< The name of a model's file, and its triangles.
+        File,   ///< The name of a text file, and what it holds.
+        Image,  ///< The name of an image file, or its pixels.
+        Model,  ///< The name of a model's file, and its triangles.
+        Volume, ///< The name of a 3D image's file, or its voxels.
         List,
         Lists, ///< A list that may be given many times.
         Named  ///< A name and its numbers, which may be given once for each name.
@@ -104,6 +108,8 @@ struct Property
     int dimension = 0;
     /** A Color whose alpha must be 1. */
     bool isOpaque = false;
+    /** It may be typed in hexadecimal, as node masks are. */
+    bool isMask = false;
     /** A Span of angles, which may start above its end. */
     bool wraps = false;
     /** One of the RenderSettings whose shader code is left out while it is 0. There is room for eight. */

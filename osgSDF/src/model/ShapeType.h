@@ -22,7 +22,8 @@ enum class Role
     // Each of these becomes a Deformer: one leaf, with a tape for each child.
     Warp,
     Displace,
-    Morph
+    Morph,
+    Sweep
 };
 
 /** What an operator with the role Offset or Shell stands for. Each distance is positive outwards. */

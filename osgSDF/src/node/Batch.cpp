@@ -48,6 +48,8 @@ const osg::StateSet* layerStateSet(osgUtil::CullVisitor& cull)
 /** The depth of the box's centre. An endless node is the farthest, and layers are just nearer than opaque parts. */
 float sortDepth(const DrawItem& item)
 {
+    if (item.job == DrawItem::sensorMarks)
+        return FLT_MAX;
     const Snapshot& snapshot = *item.snapshot;
     const bool isLayer = item.job == DrawItem::layers;
     const osg::BoundingBoxd& whole = snapshot.gpuField->field->box;
@@ -59,13 +61,14 @@ float sortDepth(const DrawItem& item)
 }
 
 /** The last leaf under the current state, if another item may join it. Only Batches are added under our StateSets. */
-Batch* batchToJoin(osgUtil::CullVisitor& cull)
+Batch* batchToJoin(osgUtil::CullVisitor& cull, const DrawItem& item)
 {
     const osgUtil::StateGraph::LeafList& leaves = cull.getCurrentStateGraph()->_leaves;
     if (leaves.empty() || leaves.back()->_projection != cull.getProjectionMatrix() ||
         cull.getCurrentRenderBin()->getSortMode() != osgUtil::RenderBin::SORT_BY_STATE)
         return nullptr;
-    return static_cast<Batch*>(leaves.back()->_drawable.get());
+    auto* last = static_cast<Batch*>(leaves.back()->_drawable.get());
+    return last->items.front().job == item.job ? last : nullptr;
 }
 
 }
@@ -116,6 +119,18 @@ bool isDepthOnly(const osg::Camera* camera)
            camera->getRenderTargetImplementation() == osg::Camera::FRAME_BUFFER_OBJECT;
 }
 
+void listLeaves(const osgUtil::RenderBin& bin, std::vector<osgUtil::RenderLeaf*>& leaves)
+{
+    const osgUtil::RenderBin::RenderBinList& bins = bin.getRenderBinList();
+    const auto later = bins.lower_bound(0);
+    std::for_each(bins.begin(), later, [&](const auto& child) { listLeaves(*child.second, leaves); });
+    leaves.insert(leaves.end(), bin.getRenderLeafList().begin(), bin.getRenderLeafList().end());
+    for (const osgUtil::StateGraph* graph : bin.getStateGraphList())
+        for (const osg::ref_ptr<osgUtil::RenderLeaf>& leaf : graph->_leaves)
+            leaves.push_back(leaf.get());
+    std::for_each(later, bins.end(), [&](const auto& child) { listLeaves(*child.second, leaves); });
+}
+
 osgUtil::RenderLeaf* addEmptyBatch(osgUtil::CullVisitor& cull)
 {
     cull.pushStateSet(emptyBatchStateSet());
@@ -130,13 +145,13 @@ void addToFrame(osgUtil::CullVisitor& cull, DrawItem item)
     osg::RefMatrix* modelView = cull.getModelViewMatrix();
     item.modelView = modelView;
     applyLitScene(cull, item);
-    const bool isLayer = item.job == DrawItem::layers;
+    const bool isLayer = item.job == DrawItem::layers || item.job == DrawItem::sensorMarks;
     item.isHeavy = !isLayer && !item.snapshot->instances && item.snapshot->workOfValue >= minHeavyWork &&
                    cull.clampedPixelSize(item.box().center(), static_cast<float>(item.box().radius())) > minHeavyPixels;
     const bool isOccludee = item.isHeavy && sortOccludeesLast(cull);
     cull.pushStateSet(isOccludee ? occludeeStateSet() : isLayer ? layerStateSet(cull) : leafStateSet());
     item.bin = cull.getCurrentRenderBin();
-    Batch* batch = isOccludee ? nullptr : batchToJoin(cull);
+    Batch* batch = isOccludee ? nullptr : batchToJoin(cull, item);
     if (!batch)
     {
         batch = new Batch;

@@ -52,6 +52,9 @@ inline void renderUncounted(osgUtil::RenderLeaf& leaf, osg::RenderInfo& renderIn
     leaf._dynamic = isDynamic;
 }
 
+/** In the order in which they are drawn. */
+void listLeaves(const osgUtil::RenderBin& bin, std::vector<osgUtil::RenderLeaf*>& leaves);
+
 /** Adds a leaf that draws nothing, for a task that needs the current state. */
 osgUtil::RenderLeaf* addEmptyBatch(osgUtil::CullVisitor& cull);
 

@@ -1,13 +1,12 @@
 #include <osgSDF/src/node/SceneCull.h>
 
 #include <osgSDF/src/model/SettingsAccess.h>
-#include <osgSDF/src/node/ShapeDrawable.h>
+#include <osgSDF/src/node/CutCache.h>
+#include <osgSDF/src/node/CutCull.h>
+#include <osgSDF/src/node/SceneWalk.h>
 #include <osgSDF/src/render/passes/Effects.h>
 
-#include <osg/Billboard>
 #include <osg/Depth>
-#include <osg/PagedLOD>
-#include <osg/Projection>
 
 namespace osgSDF {
 namespace {
@@ -82,83 +81,26 @@ struct CasterState
     Inherited<float> reflectivity, roughness;
     osg::Matrixd modelView;
     bool casts = true, receives = true;
+    /** Of the CutNodes above, or null. */
+    const DrawItem* cutter = nullptr;
 };
 
-class CasterSearch : public osg::NodeVisitor
+class CasterSearch : public SceneWalk
 {
 public:
     CasterSearch(const LitScene& scene, osgUtil::CullVisitor& cull, SceneFrame& frame)
-        : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN), _scene(scene), _frame(frame), _lodScale(cull.getLODScale()),
+        : SceneWalk(cull, frame.modelView), _scene(scene), _frame(frame), _cull(cull), _cutters(cuttersAbove(cull)),
           _sceneFromEye(osg::Matrixd::inverse(frame.modelView)), _projection(*cull.getProjectionMatrix()),
-          _viewport(cull.getViewport()),
           _pixelsPerLength(cull.getViewport() ? 0.5 * cull.getViewport()->height() * std::abs(_projection(1, 1)) : 0.0)
     {
-        setTraversalMask(cull.getTraversalMask());
-        setNodeMaskOverride(cull.getNodeMaskOverride());
         std::vector<const osg::StateSet*> above;
         for (const osgUtil::StateGraph* graph = cull.getCurrentStateGraph(); graph; graph = graph->_parent)
             if (graph->getStateSet())
                 above.push_back(graph->getStateSet());
         std::for_each(above.rbegin(), above.rend(), [&](const osg::StateSet* set) { _state.apply(*set); });
-        _state.modelView = frame.modelView;
         _ownLights = _state.lightMask();
-    }
-
-    float getDistanceToViewPoint(const osg::Vec3& point, bool withLodScale) const override
-    {
-        const double distance = (osg::Vec3d(point) * _state.modelView).length() / meanScaleOf(_state.modelView);
-        return static_cast<float>(distance) * (withLodScale ? _lodScale : 1.0f);
-    }
-
-    using osg::NodeVisitor::apply;
-    void apply(osg::Node& node) override
-    {
-        within(node, [&] { traverse(node); });
-    }
-    void apply(osg::Camera& /*camera*/) override {}
-    void apply(osg::Projection& /*projection*/) override {}
-    void apply(osg::Transform& transform) override
-    {
-        if (transform.getReferenceFrame() == osg::Transform::RELATIVE_RF)
-            within(transform, [&] {
-                transform.computeLocalToWorldMatrix(_state.modelView, this);
-                traverse(transform);
-            });
-    }
-    /** By pixel size, an LOD shows its finest child to any visitor but the cull's. */
-    void apply(osg::LOD& lod) override
-    {
-        if (lod.getRangeMode() != osg::LOD::PIXEL_SIZE_ON_SCREEN || !_viewport || lod.getNumChildren() == 0)
-            return apply(static_cast<osg::Node&>(lod));
-        const osg::Vec4 scale = osg::CullingSet::computePixelSizeVector(*_viewport, _projection, _state.modelView);
-        const float size = std::abs(lod.getBound().radius() / (lod.getBound().center() * scale)) / _lodScale;
-        // While a PagedLOD waits for a child, it draws the last that it has.
-        const bool isPaged = dynamic_cast<osg::PagedLOD*>(&lod) != nullptr;
-        within(lod, [&] {
-            for (unsigned i = 0; i < lod.getNumRanges(); ++i)
-                if (lod.getMinRange(i) <= size && size < lod.getMaxRange(i) && (isPaged || i < lod.getNumChildren()))
-                    lod.getChild(std::min(i, lod.getNumChildren() - 1))->accept(*this);
-        });
-    }
-    void apply(osg::Billboard& billboard) override
-    {
-        const osg::Vec3d eye = osg::Matrixd::inverse(_state.modelView).getTrans();
-        for (unsigned i = 0; i < billboard.getNumDrawables(); ++i)
-            within(billboard, [&] {
-                billboard.computeMatrix(_state.modelView, eye, billboard.getPosition(i));
-                billboard.getChild(i)->accept(*this);
-            });
-    }
-    void apply(osg::Drawable& drawable) override
-    {
-        if (_state.modelView.valid() && drawable.getBoundingBox().valid())
-            within(drawable, [&] {
-                receivers.addedLights |= _state.receives ? _state.lightMask() & ~_ownLights : 0;
-                if (auto* shape = dynamic_cast<ShapeDrawable*>(&drawable))
-                    _shapes.emplace_back(shape, _state);
-                else
-                    addMesh(drawable);
-            });
+        if (!_cutters.empty())
+            enterCut(cull.getNodePath());
     }
 
     /** Makes what the passes need, which is wasted unless there turn out to be effects. */
@@ -166,8 +108,19 @@ public:
     {
         if (!_frame.hasEffects())
             return;
-        for (const auto& [shape, state] : _shapes)
-            addNode(*shape, state);
+        for (Found& found : _shapes)
+        {
+            const auto add = [&](ShapeDrawable& piece, const osg::Matrixd& modelView) {
+                CasterState state = found.state;
+                state.modelView = modelView;
+                addNode(piece, state);
+            };
+            if (found.cutters.empty())
+                addNode(*found.shape, found.state);
+            else
+                found.cutters.back().cache().forEachPiece(*found.shape, found.state.modelView, found.path,
+                                                          found.cutters, simulationTimeOf(_cull), add);
+        }
         for (const auto& [geometry, state] : _meshes)
         {
             const std::shared_ptr<const TriangleBvh> bvh = cache.bvhOf(*geometry);
@@ -178,23 +131,69 @@ public:
                 MeshCaster{bvh, state.modelView, lookOf(state), hasTexture ? state.texture.value : nullptr,
                            state.blends.value || state.testsAlpha.value, state.casts,
                            state.receives ? state.reflectivity.value : 0.0f, state.roughness.value});
-            addSamples(mesh, *geometry, cache);
+            if (state.cutter)
+                mesh.cutter = *state.cutter;
+            else
+                addSamples(mesh, *geometry, cache);
         }
     }
 
     Receivers receivers;
 
 private:
-    template <class Visit>
-    void within(const osg::Node& node, Visit visit)
+    void enter(osg::Node& node, const std::function<void()>& descend) override
     {
         const CasterState outer = _state;
         _state.casts &= (node.getNodeMask() & _scene.getCastsShadowTraversalMask()) != 0;
         _state.receives &= (node.getNodeMask() & _scene.getReceivesShadowTraversalMask()) != 0;
         if (node.getStateSet())
             _state.apply(*node.getStateSet());
-        visit();
+        const std::optional<Cutter> cutter = Cutter::of(node, matrix());
+        if (cutter)
+        {
+            _cutters.push_back(*cutter);
+            enterCut(getNodePath());
+        }
+        descend();
+        if (cutter)
+            _cutters.pop_back();
         _state = outer;
+    }
+
+    /** The innermost cutter's caps cast as a node does. */
+    void enterCut(const osg::NodePath& path)
+    {
+        CutCache& cache = _cutters.back().cache();
+        const std::optional<DrawItem> item = cache.cutterItem(path, _cutters, simulationTimeOf(_cull));
+        _state.cutter = item ? &_cutterItems.emplace_back(*item) : nullptr;
+        std::optional<DrawItem> caps = item ? cache.capsItem(*item, _cutters.back(), _cull) : std::nullopt;
+        if (!caps)
+            return;
+        if (_state.receives)
+            addBounds(caps->shapeBox, _cutters.back().matrix);
+        RenderSettings settings;
+        SettingsAccess::overlayLighting(_scene, settings);
+        SettingsAccess::setEffects(settings, _scene.getShadows(), 0.0, 0.0, 0);
+        caps->snapshot = caps->snapshot->with(settings);
+        caps->job = DrawItem::caster;
+        if (_state.casts)
+            _frame.nodes.push_back({std::move(*caps), lookOf(_state)});
+    }
+
+    void visit(osg::Drawable& drawable) override
+    {
+        _state.modelView = matrix();
+        receivers.addedLights |= _state.receives ? _state.lightMask() & ~_ownLights : 0;
+        if (auto* shape = dynamic_cast<ShapeDrawable*>(&drawable))
+            _shapes.push_back({shape, _state, _cutters, _cutters.empty() ? osg::NodePath() : pathTo(drawable)});
+        else
+            addMesh(drawable);
+    }
+
+    /** As the cull has it for an SDFNode's drawable. */
+    osg::NodePath pathTo(const osg::Drawable& drawable) const
+    {
+        return {getNodePath().begin(), std::find(getNodePath().begin(), getNodePath().end(), &drawable)};
     }
 
     void addBounds(const osg::BoundingBoxd& box, const osg::Matrixd& modelView)
@@ -214,8 +213,10 @@ private:
         _frame.hasMirrors |= isMirror;
         // What hides nothing, such as a sky dome or an overlay, blocks no light.
         const bool isSolid = _state.testsDepth.value && (!_state.depth.value || _state.depth.value->getWriteMask());
-        if (drawable.asGeometry() && isSolid && (_state.casts || isMirror))
-            _meshes.emplace_back(drawable.asGeometry(), _state);
+        const Fate fate = fateOf(drawable.getBoundingBox(), _state.modelView, _cutters);
+        if (!drawable.asGeometry() || !isSolid || !(_state.casts || isMirror) || fate == Fate::Removed)
+            return;
+        _meshes.emplace_back(drawable.asGeometry(), _state).second.cutter = fate == Fate::Cut ? _state.cutter : nullptr;
     }
 
     /** Samples serve a mesh of many triangles, unless it is too large on the screen for the finest. */
@@ -278,14 +279,22 @@ private:
 
     const LitScene& _scene;
     SceneFrame& _frame;
-    float _lodScale;
+    osgUtil::CullVisitor& _cull;
+    Cutters _cutters;
+    std::deque<DrawItem> _cutterItems;
     osg::Matrixd _sceneFromEye, _projection;
-    const osg::Viewport* _viewport;
     /** At a clip w of 1. */
     double _pixelsPerLength;
     CasterState _state;
     unsigned _ownLights = 0;
-    std::vector<std::pair<ShapeDrawable*, CasterState>> _shapes;
+    struct Found
+    {
+        ShapeDrawable* shape;
+        CasterState state;
+        Cutters cutters;
+        osg::NodePath path;
+    };
+    std::vector<Found> _shapes;
     std::vector<std::pair<const osg::Geometry*, CasterState>> _meshes;
     std::unordered_map<const osg::Material*, osg::ref_ptr<const osg::Material>> _copies;
 };

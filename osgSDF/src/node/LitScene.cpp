@@ -45,8 +45,12 @@ const PropertyTable& LitScene::getPropertyTable() const
         const LitScene& defaults = **new osg::ref_ptr(new LitScene);
         auto* all = new PropertyTable("LitScene", defaults);
         SettingsAccess::declare(*all, defaults);
-        all->add("CastsShadowTraversalMask", defaults._castsMask, Property::Range::Whole).between(0, 0xffffffff);
-        all->add("ReceivesShadowTraversalMask", defaults._receivesMask, Property::Range::Whole).between(0, 0xffffffff);
+        all->add("CastsShadowTraversalMask", defaults._castsMask, Property::Range::Whole)
+            .between(0, 0xffffffff)
+            .isMask = true;
+        all->add("ReceivesShadowTraversalMask", defaults._receivesMask, Property::Range::Whole)
+            .between(0, 0xffffffff)
+            .isMask = true;
         all->addChoice("Resolution", defaults._resolution, {"Half", "Full"});
         all->addChoice("Background", defaults._hasBackground, {"FALSE", "TRUE"});
         return all;

@@ -1,6 +1,9 @@
-#include <osgSDF/src/node/SceneCull.h>
+#include <osgSDF/src/node/MeshCache.h>
 
 #include <osgSDF/src/util/WeakCache.h>
+
+#include <osg/Notify>
+#include <osg/TriangleFunctor>
 
 namespace osgSDF {
 namespace {
@@ -29,21 +32,53 @@ std::size_t revisionOf(const osg::Geometry& geometry)
     return hash;
 }
 
+/** Any other drawable shows a change only by its box. */
+std::size_t revisionOf(const osg::Drawable& drawable)
+{
+    const osg::BoundingBox& box = drawable.getBoundingBox();
+    return drawable.asGeometry() ? revisionOf(*drawable.asGeometry())
+                                 : std::hash<std::string_view>()({reinterpret_cast<const char*>(&box), sizeof box});
 }
 
-std::shared_ptr<const TriangleBvh> MeshCache::bvhOf(const osg::Geometry& geometry)
+struct CornerList
+{
+    void operator()(const osg::Vec3d& a, const osg::Vec3d& b, const osg::Vec3d& c) { all.insert(all.end(), {a, b, c}); }
+
+    std::vector<osg::Vec3d> all;
+};
+
+osg::ref_ptr<const osg::Geometry> geometryOf(const osg::Drawable& drawable)
+{
+    if (drawable.asGeometry())
+        return drawable.asGeometry();
+    osg::TriangleFunctor<CornerList> corners;
+    if (std::string_view(drawable.className()) != "Text")
+        drawable.accept(corners);
+    return TriangleBvh::geometryOf(corners.all);
+}
+
+}
+
+MeshCache& MeshCache::shared()
+{
+    static auto* const cache = new MeshCache;
+    return *cache;
+}
+
+std::shared_ptr<const TriangleBvh> MeshCache::bvhOf(const osg::Drawable& drawable)
 {
     const std::lock_guard lock(_mutex);
-    Entry& entry = _entries[&geometry];
-    const std::size_t revision = revisionOf(geometry);
-    if (entry.geometry == &geometry && entry.revision == revision)
+    Entry& entry = _entries[&drawable];
+    const std::size_t revision = revisionOf(drawable);
+    if (entry.drawable == &drawable && entry.revision == revision)
         return entry.bvh;
     constexpr std::uint64_t cullsToRest = 30;
-    entry = {&geometry, revision, std::make_shared<const TriangleBvh>(geometry),
-             entry.geometry == &geometry ? _culls + cullsToRest : 0};
+    entry = {&drawable, revision, std::make_shared<const TriangleBvh>(*geometryOf(drawable)),
+             entry.drawable == &drawable ? _culls + cullsToRest : 0};
     if (entry.bvh->triangleCount > TriangleBvh::maxTriangles)
-        OSG_WARN << "osgSDF: the Geometry \"" << geometry.getName() << "\" casts no shadow: it has over "
-                 << TriangleBvh::maxTriangles << " triangles. Split it." << std::endl;
+        OSG_WARN << "osgSDF: the Geometry \"" << drawable.getName()
+                 << "\" is left out of shadows, caps and clearances: it has over " << TriangleBvh::maxTriangles
+                 << " triangles. Split it." << std::endl;
     return entry.bvh;
 }
 
@@ -70,7 +105,7 @@ void MeshCache::collectGarbage()
 {
     const std::lock_guard lock(_mutex);
     ++_culls;
-    eraseIf(_entries, [](const auto& entry) { return !entry.second.geometry.valid(); });
+    eraseIf(_entries, [](const auto& entry) { return !entry.second.drawable.valid(); });
 }
 
 }

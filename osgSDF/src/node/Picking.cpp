@@ -184,9 +184,14 @@ private:
 
 }
 
+Intersector* currentIntersector(IntersectionVisitor& visitor)
+{
+    return VisitorAccess::current(visitor);
+}
+
 void intersect(IntersectionVisitor& visitor, osg::Geode& node)
 {
-    Intersector* intersector = VisitorAccess::current(visitor);
+    Intersector* intersector = currentIntersector(visitor);
     // getBound() comes first because it turns culling off for an endless shape, and enter() reads that flag.
     if (!intersector || !node.getBound().valid() || !intersector->enter(node))
         return;

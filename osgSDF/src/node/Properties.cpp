@@ -42,8 +42,11 @@ std::vector<Slot> slotsOf(const osg::Object& object)
     add(Material::getDefault(), Group::Material, 1);
     add(Medium::getDefault(), Group::Material);
     const ShapeType& type = typeOf(static_cast<const Shape&>(object));
-    const auto isShadowed = [&](const Slot& slot) { return slot.attribute && type.find(slot.property->keyword); };
-    slots.erase(std::remove_if(slots.begin(), slots.end(), isShadowed), slots.end());
+    const auto isLeftOut = [&](const Slot& slot) {
+        return slot.attribute ? type.find(slot.property->keyword) != nullptr
+                              : slot.property->kind == Kind::Volume && !slot.property->items.form.empty();
+    };
+    slots.erase(std::remove_if(slots.begin(), slots.end(), isLeftOut), slots.end());
     return slots;
 }
 
@@ -73,7 +76,7 @@ PropertyInfo::Kind publicKind(Kind kind)
     case Kind::Choice: return Public::Choice;
     case Kind::Flags: return Public::Flags;
     case Kind::Text: return Public::Text;
-    case Kind::File: case Kind::Image: case Kind::Model: return Public::File;
+    case Kind::File: case Kind::Image: case Kind::Model: case Kind::Volume: return Public::File;
     case Kind::List: return Public::List;
     case Kind::Lists: return Public::Lists;
     case Kind::Named: return Public::Named;

@@ -3,7 +3,9 @@
 #include <osgSDF/Query>
 
 #include <osgSDF/src/distance/ClosestPoint.h>
+#include <osgSDF/src/node/Clearances.h>
 #include <osgSDF/src/node/ShapeDrawable.h>
+#include <osgSDF/src/query/Moments.h>
 #include <osgSDF/src/query/RayIntersection.h>
 #include <osgSDF/src/util/Parallel.h>
 
@@ -43,10 +45,8 @@ auto parallelMap(const std::vector<Input>& inputs, std::size_t chunk, Function f
 
 }
 
-struct Query::Subject
+struct Query::Subject : PlacedSolids
 {
-    std::shared_ptr<const SolidSet> set;
-    std::vector<PlacedInstance> instances;
     /** The node's MaxDistance, in unit space. */
     double maxDistance;
     /** No instance is stretched, so a value that is exact in unit space stays so. */
@@ -187,7 +187,7 @@ Query::Query(const SDFNode& node, const osg::Matrixd& matrix)
     const ShapeDrawable& drawable = ShapeDrawable::of(node);
     std::shared_ptr<const SolidSet> set = drawable.solids();
     const double maxDistance = node.getMaxDistance() / set->field->tape.space.scale;
-    _subject = std::make_shared<const Subject>(Subject{set, drawable.copies(*set, matrix), maxDistance});
+    _subject = std::make_shared<const Subject>(Subject{{set, drawable.copies(*set, matrix)}, maxDistance});
 }
 
 double Query::getDistance(const osg::Vec3d& point) const
@@ -266,6 +266,66 @@ std::optional<Hit> Query::sweepSphere(const osg::Vec3d& start, const osg::Vec3d&
 std::vector<std::optional<Hit>> Query::sweepSpheres(const std::vector<Path>& paths, double radius) const
 {
     return parallelMap(paths, 4, [&](const Path& path) { return sweepSphere(path.first, path.second, radius); });
+}
+
+std::vector<osg::ref_ptr<const Shape>> Query::getPartsAt(const osg::Vec3d& point) const
+{
+    std::vector<osg::ref_ptr<const Shape>> parts;
+    const SolidSet& set = *_subject->set;
+    if (!isInside(point))
+        return parts;
+    for (const PlacedInstance& instance : _subject->instances)
+        if (const osg::Vec3f unit = instance.transform.toUnit(point);
+            set.whole->valueAt(unit) < set.whole->tape.epsilon)
+            for (const osg::ref_ptr<const Shape>& part : set.partsAt(unit))
+                if (std::find(parts.begin(), parts.end(), part) == parts.end())
+                    parts.push_back(part);
+    return parts;
+}
+
+std::optional<Clearance> Query::getClearance(const Query& other, double maxDistance) const
+{
+    return findClearance(*_subject, *other._subject, maxDistance);
+}
+
+std::optional<Clearance> Query::getClearance(const osg::Node& scene, const osg::Matrixd& matrix,
+                                             double maxDistance) const
+{
+    return findClearance(*_subject, scene, matrix, maxDistance);
+}
+
+MassProperties Query::getMassProperties(double density, double tolerance) const
+{
+    const SolidSet& set = *_subject->set;
+    if (!set.field->refusal.empty())
+        return {"The shape is faulty: " + set.field->refusal + "."};
+    if (!(density >= 0.0 && density < infinity && tolerance > 0.0))
+        return {"The density must not be negative, and the tolerance must be over 0."};
+    if (set.whole && isEndless(set.whole->box))
+        return {"The shape is endless. Intersect it with a Box."};
+    MassProperties result;
+    std::vector<UnitTransform> copies;
+    for (std::size_t i = 0; set.whole && i < _subject->instances.size(); ++i)
+        copies.push_back(_subject->instances[i].transform);
+    const osg::Vec3d origin = copies.empty() ? osg::Vec3d() : copies.front().origin;
+    Moments moments =
+        copies.empty() ? Moments(std::array<double, 16>().data()) : momentsOf(*set.whole, copies, origin, tolerance);
+    result.volume = moments(3, 3);
+    result.mass = density * result.volume;
+    const osg::Vec3d center = moments.getTrans() / std::max(result.volume, DBL_MIN);
+    result.centerOfMass = origin + center;
+    for (int i = 0; i < 9; ++i)
+        moments(i / 3, i % 3) -= result.volume * center[i / 3] * center[i % 3];
+    const double trace = moments(0, 0) + moments(1, 1) + moments(2, 2);
+    for (int i = 0; i < 9; ++i)
+        result.inertia(i / 3, i % 3) = density * ((i % 4 == 0 ? trace : 0.0) - moments(i / 3, i % 3));
+    return result;
+}
+
+double Query::getVolume(double tolerance) const
+{
+    const MassProperties properties = getMassProperties(1.0, tolerance);
+    return properties.error.empty() ? properties.volume : NAN;
 }
 
 Tessellation Query::tessellate(const TessellationSettings& settings) const

@@ -1,39 +1,14 @@
 #include <osgSDF/SDFNode>
 
-#include <osgSDF/src/node/ShapeDrawable.h>
+#include <osgSDF/src/node/InnerNode.h>
 
-#include <osg/MatrixTransform>
 #include <osgDB/Registry>
-#include <osgUtil/Optimizer>
 
 // A program that has made a node can save it, even if it is linked statically.
 USE_SERIALIZER_WRAPPER_LIBRARY(osgSDF)
 
 namespace osgSDF {
 namespace {
-
-using Flattener = osgUtil::Optimizer::FlattenStaticTransformsDuplicatingSharedSubgraphsVisitor;
-
-struct FlattenerAccess : Flattener
-{
-    static const std::vector<osg::Matrix>& droppedMatrices(const Flattener& flattener)
-    {
-        return flattener.*&FlattenerAccess::_matrixStack;
-    }
-};
-
-/** This Optimizer pass drops every static transform, and can move only vertices to make up for it. */
-void keepDroppedTransform(SDFNode& node, const Flattener& flattener)
-{
-    const std::vector<osg::Matrix>& dropped = FlattenerAccess::droppedMatrices(flattener);
-    osg::Group* parent = flattener.getNodePath().empty() ? nullptr : flattener.getNodePath().back()->asGroup();
-    if (dropped.empty() || !parent)
-        return;
-    const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(dropped.back());
-    transform->setDataVariance(osg::Object::DYNAMIC);
-    transform->addChild(&node);
-    parent->replaceChild(&node, transform);
-}
 
 bool append(SDFNode& node, const Instance& instance)
 {
@@ -89,11 +64,8 @@ SDFNode::SDFNode(const SDFNode& other, const osg::CopyOp& copyop) : osg::Geode(o
 
 void SDFNode::accept(osg::NodeVisitor& visitor)
 {
-    if (!visitor.validNodeMask(*this))
+    if (!visitor.validNodeMask(*this) || survivesFlattening(*this, visitor))
         return;
-    if (visitor.getVisitorType() == osg::NodeVisitor::NODE_VISITOR)
-        if (const auto* flattener = dynamic_cast<const Flattener*>(&visitor))
-            return keepDroppedTransform(*this, *flattener);
     osgUtil::IntersectionVisitor* picker = visitor.asIntersectionVisitor();
     if (!picker)
         return osg::Geode::accept(visitor);

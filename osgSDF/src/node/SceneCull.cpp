@@ -81,19 +81,6 @@ void moveOtherBinsOut(RenderBin& own, RenderBin& outer)
     }
 }
 
-/** In the order in which they are drawn. */
-void listLeaves(const RenderBin& bin, std::vector<RenderLeaf*>& leaves)
-{
-    const RenderBin::RenderBinList& bins = bin.getRenderBinList();
-    const auto later = bins.lower_bound(0);
-    std::for_each(bins.begin(), later, [&](const auto& child) { listLeaves(*child.second, leaves); });
-    leaves.insert(leaves.end(), bin.getRenderLeafList().begin(), bin.getRenderLeafList().end());
-    for (const osgUtil::StateGraph* graph : bin.getStateGraphList())
-        for (const osg::ref_ptr<RenderLeaf>& leaf : graph->_leaves)
-            leaves.push_back(leaf.get());
-    std::for_each(later, bins.end(), [&](const auto& child) { listLeaves(*child.second, leaves); });
-}
-
 /**
  * The bin is drawn with its meshes as they are, while its nodes only add their surfaces. Then the effects are traced,
  * and laid over those meshes. Nodes follow, with the meshes that receive nothing.

@@ -5,7 +5,7 @@
 // disk. A ReaderWriter of ours could not prevent that, as OSG goes on to the next writer after a failure. So this is a
 // callback.
 
-#include <osgSDF/LitScene>
+#include <osgSDF/CutNode>
 #include <osgSDF/src/model/NamedFiles.h>
 #include <osgSDF/src/node/Tessellate.h>
 
@@ -41,8 +41,8 @@ struct Census : osg::NodeVisitor
             return;
         double tolerance = 0.0;
         const bool isShapes = dynamic_cast<SDFNode*>(&node) != nullptr;
-        hasShapes |= isShapes;
-        hasBlocks |= isShapes || dynamic_cast<LitScene*>(&node) != nullptr;
+        hasShapes |= isShapes || dynamic_cast<CutNode*>(&node) != nullptr;
+        hasBlocks |= node.libraryName() == std::string_view("osgSDF");
         hasMeshes |= node.getUserValue(toleranceValueName, tolerance);
         hasDrawables |= node.asDrawable() != nullptr;
         if (!isShapes)
@@ -51,7 +51,7 @@ struct Census : osg::NodeVisitor
 
     std::set<const osg::Node*> seen;
     bool hasShapes = false;
-    /** A LitScene's block may name a file too. */
+    /** Any node of ours has one, which may name a file. */
     bool hasBlocks = false;
     /** Made by Query::tessellate. */
     bool hasMeshes = false;
@@ -216,7 +216,7 @@ private:
         // Some writers open the file before they look at its name, so the plugin is loaded first.
         if (!osgDB::Registry::instance()->getReaderWriterForExtension(extension))
             return _next->writeNode(node, name, options);
-        const bool holdsShapes = isOneOf(extension, {"osgt", "osgb", "osgx", "osg2", "dot"});
+        const bool holdsShapes = isOneOf(extension, {"osgt", "osgb", "osgx", "osg2", "dot", "vdb"});
         const osg::ref_ptr<const osg::Node> scene =
             holdsShapes || !hasShapes ? osg::ref_ptr(&node) : trianglesOf(node, extension);
         PrecisionCheck check(extension);

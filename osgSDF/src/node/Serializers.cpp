@@ -1,8 +1,10 @@
 // Joins the SDF block to OSG's .osgt, .osgb and .osgx streams. It is in the library, and not in the plugin, so that a
 // program which has made an SDFNode can always save it.
 
+#include <osgSDF/CutNode>
 #include <osgSDF/LitScene>
 #include <osgSDF/SDFNode>
+#include <osgSDF/SensorNode>
 #include <osgSDF/Shading>
 #include <osgSDF/src/io/Block.h>
 #include <osgSDF/src/io/Tokenizer.h>
@@ -141,14 +143,56 @@ void writeUserData(osgDB::OutputStream& out, const std::vector<const osg::UserDa
     out << out.END_BRACKET << swapPrecision << std::endl;
 }
 
-/** A LitScene's block has only settings, which go straight to it. */
-Block readBlockOf(osg::Object& node, std::streambuf& text, osgDB::InputStream& in)
+using WriteLine = std::function<void(const std::string&)>;
+using UserData = std::vector<const osg::UserDataContainer*>;
+
+/** How one class of node reads its block, takes that on once the rest is read, and writes it. */
+struct BlockForm
 {
-    auto* scene = dynamic_cast<LitScene*>(&node);
-    if (scene)
-        readSettingsBlock(text, *scene, in.getOptions());
-    return scene ? Block() : readBlock(text, in.getOptions(), InputAccess::labelsOf(in));
-}
+    Block (*read)(osg::Object& node, std::streambuf& text, osgDB::InputStream& in);
+    void (*take)(osg::Object& node, Block& block);
+    UserData (*write)(const osg::Object& node, const WriteLine& writeLine, const WriteContext& context);
+};
+
+constexpr BlockForm formOfSdfNode{
+    [](osg::Object& /*node*/, std::streambuf& text, osgDB::InputStream& in) {
+        return readBlock(text, in.getOptions(), InputAccess::labelsOf(in));
+    },
+    [](osg::Object& object, Block& block) {
+        auto& node = static_cast<SDFNode&>(object);
+        node.setShape(block.shape.get());
+        node.setRenderSettings(block.settings);
+        if (block.instances)
+            ShapeDrawable::of(node).editInstances() = InstanceSet(std::move(*block.instances));
+    },
+    [](const osg::Object& object, const WriteLine& writeLine, const WriteContext& context) {
+        const auto& node = static_cast<const SDFNode&>(object);
+        Block block{const_cast<Shape*>(node.getShape()), node};
+        if (const InstanceSet* instances = ShapeDrawable::of(node).getInstances())
+            block.instances = instances->all();
+        return writeBlock(block, writeLine, context);
+    }};
+
+constexpr BlockForm formOfLitScene{
+    [](osg::Object& node, std::streambuf& text, osgDB::InputStream& in) {
+        return readSettingsBlock(text, static_cast<LitScene&>(node), in.getOptions()), Block();
+    },
+    [](osg::Object& /*node*/, Block& /*block*/) {},
+    [](const osg::Object& node, const WriteLine& writeLine, const WriteContext& context) {
+        return writeSettingsBlock(static_cast<const LitScene&>(node), writeLine, context), UserData();
+    }};
+
+/** For a group that has a shape, and properties of its own. */
+template <class Node>
+constexpr BlockForm formOfGroup{
+    [](osg::Object& node, std::streambuf& text, osgDB::InputStream& in) {
+        return readBlock(text, in.getOptions(), InputAccess::labelsOf(in), &static_cast<Node&>(node));
+    },
+    [](osg::Object& node, Block& block) { static_cast<Node&>(node).setShape(block.shape.get()); },
+    [](const osg::Object& object, const WriteLine& writeLine, const WriteContext& context) {
+        auto& node = static_cast<Node&>(const_cast<osg::Object&>(object));
+        return writeBlock({node.getShape(), {}, {}, &node}, writeLine, context);
+    }};
 
 /** With its article, for messages. */
 std::string nameOfClass(const osg::Object& node, bool isCapital)
@@ -157,9 +201,9 @@ std::string nameOfClass(const osg::Object& node, bool isCapital)
 }
 
 /** Reads a block from text that must hold nothing else, and its user data from the stream. */
-Block readWholeBlock(osg::Object& node, std::streambuf& text, osgDB::InputStream& in)
+Block readWholeBlock(const BlockForm& form, osg::Object& node, std::streambuf& text, osgDB::InputStream& in)
 {
-    Block block = readBlockOf(node, text, in);
+    Block block = form.read(node, text, in);
     if (const Token rest = Tokenizer(text).take(); rest.kind != Token::Kind::End)
         rest.fail("Did not expect " + rest.quoted() + " after the block.");
     if (!block.userData.empty())
@@ -168,7 +212,7 @@ Block readWholeBlock(osg::Object& node, std::streambuf& text, osgDB::InputStream
 }
 
 /** Takes the string a piece at a time. OSG would first allocate whatever length the file claims. */
-Block readBinaryBlock(osg::Object& node, osgDB::InputStream& in)
+Block readBinaryBlock(const BlockForm& form, osg::Object& node, osgDB::InputStream& in)
 {
     unsigned left = 0;
     in >> left;
@@ -184,7 +228,7 @@ Block readBinaryBlock(osg::Object& node, osgDB::InputStream& in)
         text.sputn(piece.data(), size);
         left -= size;
     }
-    return readWholeBlock(node, text, in);
+    return readWholeBlock(form, node, text, in);
 }
 
 /** Reads a node's block from an .osgt or .osgx stream, and explains mistakes in OSG's syntax around it. */
@@ -193,7 +237,7 @@ class TextReader
 public:
     TextReader(osg::Object& node, osgDB::InputStream& in) : _node(node), _in(in), _text(rawTextAtNextWord(in)) {}
 
-    Block read()
+    Block read(const BlockForm& form)
     {
         if (!_text)
             throw Error("The file ends inside " + nameOfClass(_node, false) + ".", {}, 1);
@@ -217,10 +261,10 @@ public:
             if (!(std::istream(_text) >> std::quoted(text)))
                 keyword.fail("The SDF block is missing, or its string has no closing quote.");
             std::stringbuf buffer(text);
-            return readWholeBlock(_node, buffer, _in);
+            return readWholeBlock(form, _node, buffer, _in);
         }
         resume();
-        Block block = readBlockOf(_node, *_text, _in);
+        Block block = form.read(_node, *_text, _in);
         Token next = resume().take();
         if (next.is("UserData"))
         {
@@ -271,7 +315,8 @@ private:
         token.fail("Did not expect " + token.quoted() + " here. " + nameOfClass(_node, true) +
                    " has OSG's own properties, in OSG's order and letter case and with no comments "
                    "between them (UniqueID, Name, DataVariance, NodeMask, StateSet" +
-                   (dynamic_cast<SDFNode*>(&_node) ? "" : ", Children") + "), and then one SDF block.");
+                   (dynamic_cast<SDFNode*>(&_node) ? "" : ", Children") +
+                   (dynamic_cast<SensorNode*>(&_node) ? ", Occluders" : "") + "), and then one SDF block.");
     }
 
     osg::Object& _node;
@@ -283,7 +328,7 @@ private:
 class BlockSerializer : public osgDB::BaseSerializer
 {
 public:
-    BlockSerializer() : BaseSerializer(READ_WRITE_PROPERTY) {}
+    explicit BlockSerializer(const BlockForm& form) : BaseSerializer(READ_WRITE_PROPERTY), _form(form) {}
 
     const std::string& getName() const override { return _name; }
 
@@ -293,14 +338,8 @@ public:
         std::string message;
         try
         {
-            Block block = in.isBinary() ? readBinaryBlock(object, in) : text.emplace(object, in).read();
-            if (dynamic_cast<LitScene*>(&object))
-                return true;
-            auto& node = static_cast<SDFNode&>(object);
-            node.setShape(block.shape.get());
-            node.setRenderSettings(block.settings);
-            if (block.instances)
-                ShapeDrawable::of(node).editInstances() = InstanceSet(std::move(*block.instances));
+            Block block = in.isBinary() ? readBinaryBlock(_form, object, in) : text.emplace(object, in).read(_form);
+            _form.take(object, block);
             return true;
         }
         catch (const Error& error)
@@ -336,34 +375,20 @@ public:
     }
 
 private:
-    static std::vector<const osg::UserDataContainer*>
-    writeBlockOf(const osg::Node& node, const std::function<void(const std::string&)>& writeLine,
-                 const WriteContext& context)
-    {
-        if (const auto* scene = dynamic_cast<const LitScene*>(&node))
-            return writeSettingsBlock(*scene, writeLine, context), std::vector<const osg::UserDataContainer*>();
-        const auto& shapes = static_cast<const SDFNode&>(node);
-        Block block{const_cast<Shape*>(shapes.getShape()), shapes};
-        if (const InstanceSet* instances = ShapeDrawable::of(shapes).getInstances())
-            block.instances = instances->all();
-        return writeBlock(block, writeLine, context);
-    }
-
-    std::vector<const osg::UserDataContainer*> writeTo(osgDB::OutputStream& out, const osg::Node& node,
-                                                       const WriteContext& context) const
+    UserData writeTo(osgDB::OutputStream& out, const osg::Node& node, const WriteContext& context) const
     {
         if (!out.isBinary())
             out << out.PROPERTY(_name.c_str());
         if (out.getOptions() && out.getOptions()->getPluginStringData("fileType") == "Ascii")
         {
             out << out.BEGIN_BRACKET << std::endl;
-            auto userData = writeBlockOf(
+            auto userData = _form.write(
                 node, [&](const std::string& line) { out << line << std::endl; }, context);
             out << out.END_BRACKET << std::endl;
             return userData;
         }
         std::string text = "{\n";
-        auto userData = writeBlockOf(
+        auto userData = _form.write(
             node, [&](const std::string& line) { text.append(line).append("\n"); }, context);
         if (text.size() >= INT_MAX)
             throw Error("Its block passes OSG's limit of 2 GB for a string. Save it as .osgt.");
@@ -372,6 +397,7 @@ private:
         return userData;
     }
 
+    BlockForm _form;
     std::string _name = "SDF";
 };
 
@@ -381,7 +407,7 @@ private:
 // The associates leave out osg::Group and osg::Geode, so the generated drawable is not saved.
 REGISTER_OBJECT_WRAPPER(osgSDF_SDFNode, new osgSDF::SDFNode, osgSDF::SDFNode, "osg::Object osg::Node osgSDF::SDFNode")
 {
-    wrapper->addSerializer(new osgSDF::BlockSerializer, osgDB::BaseSerializer::RW_USER);
+    wrapper->addSerializer(new osgSDF::BlockSerializer(osgSDF::formOfSdfNode), osgDB::BaseSerializer::RW_USER);
     osgSDF::installSceneWriter();
 }
 
@@ -390,7 +416,30 @@ namespace litScene {
 REGISTER_OBJECT_WRAPPER(osgSDF_LitScene, new osgSDF::LitScene, osgSDF::LitScene,
                         "osg::Object osg::Node osg::Group osgSDF::LitScene")
 {
-    wrapper->addSerializer(new osgSDF::BlockSerializer, osgDB::BaseSerializer::RW_USER);
+    wrapper->addSerializer(new osgSDF::BlockSerializer(osgSDF::formOfLitScene), osgDB::BaseSerializer::RW_USER);
+}
+
+}
+
+namespace cutNode {
+
+REGISTER_OBJECT_WRAPPER(osgSDF_CutNode, new osgSDF::CutNode, osgSDF::CutNode,
+                        "osg::Object osg::Node osg::Group osgSDF::CutNode")
+{
+    wrapper->addSerializer(new osgSDF::BlockSerializer(osgSDF::formOfGroup<osgSDF::CutNode>),
+                           osgDB::BaseSerializer::RW_USER);
+}
+
+}
+
+namespace sensorNode {
+
+REGISTER_OBJECT_WRAPPER(osgSDF_SensorNode, new osgSDF::SensorNode, osgSDF::SensorNode,
+                        "osg::Object osg::Node osg::Group osgSDF::SensorNode")
+{
+    ADD_OBJECT_SERIALIZER(Occluders, osg::Node, nullptr);
+    wrapper->addSerializer(new osgSDF::BlockSerializer(osgSDF::formOfGroup<osgSDF::SensorNode>),
+                           osgDB::BaseSerializer::RW_USER);
 }
 
 }

@@ -1,7 +1,9 @@
 #include <osgSDF/src/node/ShapeDrawable.h>
 
 #include <osgSDF/src/bounds/FramingBox.h>
+#include <osgSDF/src/bricks/BrickPages.h>
 #include <osgSDF/src/node/Batch.h>
+#include <osgSDF/src/node/CutCull.h>
 #include <osgSDF/src/node/SceneCull.h>
 #include <osgSDF/src/render/gpu/ContextObjects.h>
 #include <osgSDF/src/render/passes/Effects.h>
@@ -105,6 +107,7 @@ void ShapeDrawable::setRootShape(Shape* shape)
 void ShapeDrawable::setSettings(const RenderSettings& settings)
 {
     _settings = settings;
+    ++_revision;
     _isSnapshotStale = true;
     if (_cache)
         _cache->addUser(*this, narrowBandOf(_settings));
@@ -121,6 +124,7 @@ void ShapeDrawable::requestTraversals(bool isAnimated, bool isEndless)
 void ShapeDrawable::setNodeName(const std::string& name)
 {
     _nodeName = name;
+    ++_revision;
     _isSnapshotStale = true;
 }
 
@@ -170,14 +174,20 @@ void ShapeDrawable::accept(osg::PrimitiveFunctor& functor) const
         mesh->accept(functor);
 }
 
+void ShapeDrawable::setTime(double time)
+{
+    if (_cache)
+        _cache->setTime(time);
+}
+
 void ShapeDrawable::accept(osg::NodeVisitor& visitor)
 {
-    if (_cache && visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR && visitor.getFrameStamp())
-        _cache->setTime(visitor.getFrameStamp()->getSimulationTime());
+    if (visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR && visitor.getFrameStamp())
+        setTime(visitor.getFrameStamp()->getSimulationTime());
     if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR && visitor.asCullVisitor())
     {
         if (_cache && visitor.validNodeMask(*this))
-            cull(*visitor.asCullVisitor());
+            cullBelowCutters(*this, *visitor.asCullVisitor());
         return;
     }
     // The database pager sends one over each tile that it loads, so the grid is built on the pager's thread.
@@ -226,7 +236,7 @@ void ShapeDrawable::cull(osgUtil::CullVisitor& visitor)
 
 std::shared_ptr<const Snapshot> ShapeDrawable::snapshotWithin(const NarrowBand& band)
 {
-    std::shared_ptr<const Snapshot> current = _cache ? snapshot() : nullptr;
+    std::shared_ptr<const Snapshot> current = snapshot();
     if (current && needsBand(*current->gpuField) && _cache->widenBand(band))
         return snapshot();
     return current;
@@ -234,6 +244,8 @@ std::shared_ptr<const Snapshot> ShapeDrawable::snapshotWithin(const NarrowBand& 
 
 std::shared_ptr<const Snapshot> ShapeDrawable::snapshot()
 {
+    if (!_cache)
+        return nullptr;
     const std::lock_guard lock(_mutex);
     try
     {
@@ -322,7 +334,8 @@ void ShapeDrawable::releaseGLObjects(osg::State* state) const
     ContextObjects::Owners owners{gpuField.code};
     if (gpuField.grid)
         owners.insert({gpuField.grid->pool, gpuField.grid->leaves.pool});
-    owners.insert(gpuField.images.begin(), gpuField.images.end());
+    for (const std::shared_ptr<const Raster>& image : gpuField.images)
+        owners.insert(image->pages ? image->pages->identity : image);
     const RenderObjects& objects = gpuField.field->objects;
     owners.insert(objects.materials.textures.begin(), objects.materials.textures.end());
     if (objects.table)

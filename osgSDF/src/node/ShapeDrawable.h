@@ -36,6 +36,20 @@ public:
     InstanceSet* setInstanced(bool isInstanced);
     InstanceSet& editInstances() { return *setInstanced(true); }
 
+    /** Adds it to the frame, whatever CutNodes are above it. */
+    void cull(osgUtil::CullVisitor& visitor);
+    /** Null if there is nothing to draw. */
+    std::shared_ptr<const Snapshot> snapshot();
+    /** Null if there is no shape. */
+    std::shared_ptr<const Field> field() const { return _cache ? _cache->field() : nullptr; }
+    /** As the update traversal does. */
+    void setTime(double time);
+    /** Changes with the name and the settings. */
+    unsigned revision() const { return _revision; }
+    const std::string& getNodeName() const { return _nodeName; }
+    /** Silent if `reason` is empty, or the same as last time. */
+    void warnNotDrawn(const std::string& reason) const;
+
     /** For a LitScene, whose effects read the field within a band. Null if there is nothing to draw. */
     std::shared_ptr<const Snapshot> snapshotWithin(const NarrowBand& band);
 
@@ -58,18 +72,15 @@ protected:
     ~ShapeDrawable() override;
 
 private:
-    void cull(osgUtil::CullVisitor& visitor);
-    std::shared_ptr<const Snapshot> snapshot();
     /** Asks OSG for update traversals if the shape is animated, and for no frustum culling if it is endless. */
     void requestTraversals(bool isAnimated, bool isEndless);
-    /** Silent if `reason` is empty, or the same as last time. */
-    void warnNotDrawn(const std::string& reason) const;
 
     std::shared_ptr<FieldCache> _cache;
     std::unique_ptr<InstanceSet> _instances;
     bool _isEndless = false;
     /** The name or a setting has changed. */
     bool _isSnapshotStale = false;
+    unsigned _revision = 0;
     mutable std::mutex _mutex;
     std::shared_ptr<const Snapshot> _snapshot;
     std::string _nodeName;
@@ -81,6 +92,9 @@ private:
     mutable std::string _lastWarning;
     mutable std::string _lastFieldWarning;
 };
+
+/** The intersector that is in the space of the current node, or null. */
+osgUtil::Intersector* currentIntersector(osgUtil::IntersectionVisitor& visitor);
 
 /** Replaces the visitor's handling of a Geode, which would test triangles. The node must be on the visitor's path. */
 void intersect(osgUtil::IntersectionVisitor& visitor, osg::Geode& node);

@@ -3,6 +3,8 @@
 #include <osgSDF/src/node/Tessellate.h>
 
 #include <osgSDF/LitScene>
+#include <osgSDF/SensorNode>
+#include <osgSDF/src/node/CutShape.h>
 
 #include <osg/Material>
 #include <osg/MatrixTransform>
@@ -34,7 +36,7 @@ class SceneTessellator
 public:
     explicit SceneTessellator(const TessellationSettings& settings) : _settings(settings) {}
 
-    /** The node itself, if it has no SDFNode or LitScene below it. Throws Error. */
+    /** The node itself, if it has no node of ours below it. Throws Error. */
     osg::ref_ptr<osg::Node> convert(const osg::Node& node, osg::Matrixd matrix, const osg::Material* material,
                                     bool isHidden)
     {
@@ -48,14 +50,22 @@ public:
         // Paths that differ in none of these can share a copy.
         const double scale = _settings.tolerance > 0.0 ? std::max({x.length(), y.length(), z.length(), 1e-30}) : 1.0;
         const std::tuple key(&node, isMirroring(matrix), static_cast<float>(scale), material, isHidden);
-        if (const auto known = _converted.find(key); known != _converted.end())
+        if (!_cutters.empty() && node.asDrawable() && !isHidden)
+            return cutMesh(*node.asDrawable(), matrix);
+        if (const auto* shapes = dynamic_cast<const SDFNode*>(&node); shapes && !_cutters.empty())
+            return cutShapes(*shapes, matrix, scale, material, isHidden);
+        if (const auto known = _converted.find(key); known != _converted.end() && _cutters.empty())
             return known->second;
         if (const auto* shapes = dynamic_cast<const SDFNode*>(&node))
             return _converted[key] = convertShapes(*shapes, isMirroring(matrix), scale, material, isHidden);
 
         osg::ref_ptr<osg::Node> result = const_cast<osg::Node*>(&node);
-        if (const auto* lit = dynamic_cast<const LitScene*>(&node))
-            result = new osg::Group(*lit, osg::CopyOp::SHALLOW_COPY);
+        if (dynamic_cast<const LitScene*>(&node) || dynamic_cast<const CutNode*>(&node) ||
+            dynamic_cast<const SensorNode*>(&node))
+            result = new osg::Group(*node.asGroup(), osg::CopyOp::SHALLOW_COPY);
+        const std::optional<Cutter> cutter = Cutter::of(node, matrix);
+        if (cutter)
+            _cutters.push_back(*cutter);
         for (unsigned i = 0; node.asGroup() && i < node.asGroup()->getNumChildren(); ++i)
         {
             const osg::ref_ptr<osg::Node> child = convert(*node.asGroup()->getChild(i), matrix, material, isHidden);
@@ -65,10 +75,42 @@ public:
                 result = osg::clone(&node, osg::CopyOp::SHALLOW_COPY);
             result->asGroup()->setChild(i, child.get());
         }
-        return _converted[key] = result;
+        if (cutter)
+            _cutters.pop_back();
+        return _cutters.empty() ? _converted[key] = result : result;
     }
 
 private:
+    osg::ref_ptr<osg::Node> cutMesh(const osg::Drawable& mesh, const osg::Matrixd& matrix) const
+    {
+        const Fate fate = fateOf(mesh.getBoundingBox(), matrix, _cutters);
+        if (fate == Fate::Cut)
+            throw Error("The CutNode \"" + _cutters.back().node->getName() +
+                        "\" cuts a mesh, which it can do only on the " +
+                        "screen. To export the result, make the mesh a Mesh shape in an SDFNode.");
+        return fate == Fate::Kept ? const_cast<osg::Drawable*>(&mesh) : new osg::Geometry;
+    }
+
+    /** Each instance is cut in its own way. */
+    osg::ref_ptr<osg::Node> cutShapes(const SDFNode& node, const osg::Matrixd& matrix, double scale,
+                                      const osg::Material* material, bool isHidden) const
+    {
+        const osg::ref_ptr<osg::Group> group = new osg::Group;
+        for (unsigned i = 0; node.getShape() && i < (node.getInstanced() ? node.getNumInstances() : 1); ++i)
+        {
+            const osg::ref_ptr<SDFNode> piece = new SDFNode(node);
+            piece->setInstanced(false);
+            if (node.getInstanced())
+                node.hasInstanceColor(i) ? piece->addInstance(node.getInstanceMatrix(i), node.getInstanceColor(i))
+                                         : piece->addInstance(node.getInstanceMatrix(i));
+            const osg::Matrixd placing = node.getInstanced() ? node.getInstanceMatrix(i) * matrix : matrix;
+            if (CutShape cut; meanScaleOf(placing) > 0.0)
+                piece->setShape(cut.update(piece->getShape(), {-1, -1, -1, 1, 1, 1}, placing, _cutters));
+            group->addChild(convertShapes(*piece, isMirroring(matrix), scale, material, isHidden));
+        }
+        return group;
+    }
+
     osg::ref_ptr<osg::Node> convertShapes(const SDFNode& node, bool isMirrored, double scale,
                                           const osg::Material* material, bool isHidden) const
     {
@@ -106,6 +148,7 @@ private:
     }
 
     const TessellationSettings& _settings;
+    Cutters _cutters;
     std::map<std::tuple<const osg::Node*, bool, float, const osg::Material*, bool>, osg::ref_ptr<osg::Node>> _converted;
 };
 

@@ -15,6 +15,24 @@ inline osg::Vec3d safeNormalize(const osg::Vec3d& v)
     return v.length2() > 0.0 ? v / v.length() : osg::Vec3d(osg::Z_AXIS);
 }
 
+/** The point of a convex polygon that is nearest to the origin. */
+template <class Polygon>
+osg::Vec3d nearestIn(const Polygon& polygon)
+{
+    osg::Vec3d normal, best = polygon[0];
+    for (std::size_t i = 2; i < polygon.size(); ++i)
+        normal += (polygon[i - 1] - polygon[0]) ^ (polygon[i] - polygon[0]);
+    bool isAbove = normal.length2() > 0.0;
+    for (std::size_t i = 0; i < polygon.size(); ++i)
+    {
+        const osg::Vec3d &from = polygon[i], run = polygon[(i + 1) % polygon.size()] - from;
+        const osg::Vec3d onEdge = from + run * std::clamp(-(from * run) / (run.length2() + 1e-300), 0.0, 1.0);
+        best = onEdge.length2() < best.length2() ? onEdge : best;
+        isAbove &= (from ^ run) * normal >= 0.0;
+    }
+    return isAbove ? normal * (normal * polygon[0] / normal.length2()) : best;
+}
+
 /** The result of a query. The normal has length 1 and points out of the solid. */
 struct SurfacePoint
 {

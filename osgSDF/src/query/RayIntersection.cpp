@@ -8,26 +8,6 @@ namespace {
 /** In unit space. A thinner wall can be missed. */
 constexpr double minSpanLength = 2e-5;
 
-/** A range of the ray's parameter t. */
-using Span = std::pair<double, double>;
-
-double nonZero(double value)
-{
-    return value == 0.0 ? 1e-200 : value;
-}
-
-Span clipToBox(const osg::Vec3d& origin, const osg::Vec3d& direction, const osg::BoundingBoxd& box, Span span)
-{
-    for (int axis = 0; axis < 3; ++axis)
-    {
-        const double inverse = 1.0 / nonZero(direction[axis]);
-        const Span slab =
-            std::minmax((box._min[axis] - origin[axis]) * inverse, (box._max[axis] - origin[axis]) * inverse);
-        span = {std::max(span.first, slab.first), std::min(span.second, slab.second)};
-    }
-    return span;
-}
-
 /**
  * Finds where the field changes sign along a ray in unit space. It traverses the sign octree front to back, and in each
  * leaf subdivides the ray until interval bounds give the sign of every span (Mitchell, "Robust ray intersection with
@@ -36,7 +16,7 @@ Span clipToBox(const osg::Vec3d& origin, const osg::Vec3d& direction, const osg:
 class RootFinder
 {
 public:
-    RootFinder(const SolidField& solid, const Segment& ray, const Span& range, std::size_t maxHits)
+    RootFinder(const SolidField& solid, const Segment& ray, const RaySpan& range, std::size_t maxHits)
         : _solid(solid), _ray(ray), _range(range), _maxHits(maxHits)
     {
     }
@@ -45,11 +25,11 @@ public:
     std::vector<SurfacePoint> run()
     {
         // The padding gives a change of sign even to a segment that begins or ends on the surface.
-        const Span span{_range.first - 3.0 * resolutionAt(_range.first),
-                        _range.second + 3.0 * resolutionAt(_range.second)};
-        const Span inner = clipToBox(_ray.start, _ray.direction, grown({{}, {}}, PruningOctree::halfSize), span);
+        const RaySpan span{_range.first - 3.0 * resolutionAt(_range.first),
+                           _range.second + 3.0 * resolutionAt(_range.second)};
+        const RaySpan inner = clipToBox(_ray.start, _ray.direction, grown({{}, {}}, PruningOctree::halfSize), span);
         const bool meetsOctree = inner.first < inner.second;
-        subdivide(_solid.endlessInstructions, meetsOctree ? Span{span.first, inner.first} : span);
+        subdivide(_solid.endlessInstructions, meetsOctree ? RaySpan{span.first, inner.first} : span);
         if (meetsOctree)
         {
             traverse(_solid.signOctree.root(), inner);
@@ -62,7 +42,7 @@ private:
     /** Floats are coarser far from the origin. */
     double resolutionAt(double t) const { return minSpanLength * std::max(1.0, 0.1 * _ray.at(t).length()); }
 
-    void traverse(const PruningOctree::Cursor& cursor, Span span)
+    void traverse(const PruningOctree::Cursor& cursor, RaySpan span)
     {
         if (cursor.node->sign != 0)
             return recordSign(cursor.node->sign, span.first);
@@ -84,7 +64,7 @@ private:
         }
     }
 
-    void subdivide(const Instructions& instructions, const Span& span)
+    void subdivide(const Instructions& instructions, const RaySpan& span)
     {
         if (!(span.first < span.second) || _hits.size() == _maxHits)
             return;
@@ -142,7 +122,7 @@ private:
 
     const SolidField& _solid;
     Segment _ray;
-    Span _range;
+    RaySpan _range;
     std::size_t _maxHits;
     std::vector<SurfacePoint> _hits;
     int _sign = 0;
@@ -164,7 +144,7 @@ std::vector<SurfacePoint> intersectSegment(const SolidField& solid, const UnitTr
     const osg::Vec3d direction = transform.vectorToUnit(segment.direction);
     const double scale = direction.length();
     const Segment ray{transform.toUnit(segment.start), direction / scale, segment.length * scale};
-    Span span = clipToBox(ray.start, ray.direction, grown(solid.box, 1e-3), {0.0, ray.length});
+    RaySpan span = clipToBox(ray.start, ray.direction, grown(solid.box, 1e-3), {0.0, ray.length});
     if (isEndless(solid.box))
         span.second = std::min(span.second, span.first + maxDistance);
     if (!(span.first < span.second && span.second < 1e18))

@@ -57,19 +57,37 @@ Raster scaledHeights(const Raster* image, double scale)
     return heights;
 }
 
-/** The heights, with the levels side by side above them. Appends where each level starts to `numbers`. */
-Raster atlasOf(Raster& heights, std::vector<Raster>& levels, std::vector<Texel>& numbers)
+/** With a byte for each of red, green and blue. */
+Raster packedColors(const Raster* colors)
 {
+    Raster packed{colors ? colors->width : 0, colors ? colors->height : 0, 1, {}};
+    for (std::size_t i = 0; colors && i < colors->values.size(); i += 4)
+    {
+        const auto byte = [&](int channel) {
+            return std::round(255.0f * std::clamp(colors->values[i + channel], 0.0f, 1.0f));
+        };
+        packed.values.push_back(byte(0) + 256.0f * byte(1) + 65536.0f * byte(2));
+    }
+    return packed;
+}
+
+/** The heights, with the levels side by side above them, and then any colours. Tells `numbers` where those start. */
+Raster atlasOf(Raster& heights, std::vector<Raster>& levels, const Raster* colors, std::vector<Texel>& numbers)
+{
+    Raster packed = packedColors(colors);
     int levelsWidth = 0;
     for (const Raster& level : levels)
         levelsWidth += level.width;
-    Raster atlas{std::max(heights.width, levelsWidth), heights.height + levels.front().height, 1, {}};
+    const int firstColorRow = heights.height + levels.front().height;
+    Raster atlas{std::max({heights.width, levelsWidth, packed.width}), firstColorRow + packed.height, 1, {}};
     atlas.values.resize(static_cast<std::size_t>(atlas.width) * atlas.height);
     const auto blit = [&](Raster& part, int x, int y) {
         for (int row = 0; row < part.height; ++row)
             std::copy_n(&pixel(part, 0, row), part.width, &pixel(atlas, x, y + row));
     };
     blit(heights, 0, 0);
+    blit(packed, 0, firstColorRow);
+    numbers.push_back(texelOf(packed.width, packed.height, firstColorRow));
     int x = 0;
     for (Raster& level : levels)
     {
@@ -89,7 +107,8 @@ struct HeightFieldFormulas : TableFormulas
     // overestimates the distance on a hillside. Above the samples, the image holds a pyramid of local Lipschitz
     // bounds: the longest gradient within 4, 8, 16... samples.
     // Table: the block's half sides, and the height of its middle; samples for each unit of length, and the last
-    // sample's indices; for each level of the pyramid, the texel where it starts.
+    // sample's indices; the colours' width, height and first row; for each level of the pyramid, the texel where it
+    // starts.
     vec2 osgSDF_samplePosition(vec3 p, int at)
     {
         vec4 grid = osgSDF_number(at + 1);
@@ -132,7 +151,7 @@ struct HeightFieldFormulas : TableFormulas
         float level = max(floor(log2(max(samples, 1.0f))) - 1.0f, 0.0f);
         vec2 position = osgSDF_samplePosition(p, table.at);
         vec2 texel = vec2(clamp(position.x, 0.0f, grid.z), clamp(position.y, 0.0f, grid.w)) * exp2(-2.0f - level);
-        float lipschitz = osgSDF_texel(image, ivec2(texel + osgSDF_xy(osgSDF_number(table.at + 2 + int(level))))).x;
+        float lipschitz = osgSDF_texel(image, ivec2(texel + osgSDF_xy(osgSDF_number(table.at + 3 + int(level))))).x;
 
         float above = osgSDF_aboveSamples(p, table.at, image).w;
         float aboveEnd = above + travel.z - sense * lipschitz * length(vec2(travel.x, travel.y));
@@ -141,15 +160,37 @@ struct HeightFieldFormulas : TableFormulas
                : above > block.w ? vec2(above, aboveEnd)
                                  : vec2(block.w, block.w + dot(osgSDF_xyz(block), travel));
     }
+
+    vec3 osgSDF_heightFieldColor(vec3 p, OSGSDF_UNUSED vec4 field, osgSDF_Table table, osgSDF_Image image)
+    {
+        vec4 block = osgSDF_number(table.at);
+        vec4 colors = osgSDF_number(table.at + 2);
+        vec2 position = vec2(clamp((0.5f + 0.5f * p.x / block.x) * colors.x - 0.5f, 0.0f, colors.x - 1.0f),
+                             clamp((0.5f + 0.5f * p.y / block.y) * colors.y - 0.5f, 0.0f, colors.y - 1.0f));
+        vec3 color = vec3(0.0f);
+        for (int corner = 0; corner < 4; ++corner)
+        {
+            vec2 texel = vec2(floor(position.x) + float(corner & 1), floor(position.y) + float(corner >> 1));
+            vec2 within = vec2(min(texel.x, colors.x - 1.0f), min(texel.y, colors.y - 1.0f) + colors.z);
+            uint bits = uint(osgSDF_texel(image, ivec2(within)).x);
+            color = color + vec3(float(bits & 255u), float(bits >> 8u & 255u), float(bits >> 16u)) *
+                                ((1.0f - abs(position.x - texel.x)) * (1.0f - abs(position.y - texel.y)) / 255.0f);
+        }
+        return color;
+    }
     // END GLSL
 
-    static TablePrimitive::Functions functions()
+    static TablePrimitive::Functions functions(bool hasColors)
     {
-        return {OSGSDF_FUNCTION(HeightFieldFormulas, osgSDF_heightField),
-                OSGSDF_FUNCTION(HeightFieldFormulas, osgSDF_heightFieldLine)};
+        TablePrimitive::Functions all{OSGSDF_FUNCTION(HeightFieldFormulas, osgSDF_heightField),
+                                      OSGSDF_FUNCTION(HeightFieldFormulas, osgSDF_heightFieldLine)};
+        if (hasColors)
+            all.color = OSGSDF_FUNCTION(HeightFieldFormulas, osgSDF_heightFieldColor);
+        return all;
     }
 
-    static std::shared_ptr<const ComplexPrimitive> make(const HeightField& field, const Raster* image)
+    static std::shared_ptr<const ComplexPrimitive> make(const HeightField& field, const Raster* image,
+                                                        const Raster* colors)
     {
         const osg::Vec3d size = field.getSize();
         Raster heights = scaledHeights(image, size.z());
@@ -170,8 +211,10 @@ struct HeightFieldFormulas : TableFormulas
             blocks = greatestOf(blocks, 2, 0, 1);
         }
 
-        const auto complex = std::make_shared<TablePrimitive>(
-            functions(), std::make_shared<const Raster>(atlasOf(heights, levels, numbers)));
+        Raster atlas = atlasOf(heights, levels, colors, numbers);
+        const auto complex = std::make_shared<TablePrimitive>(functions(colors != nullptr),
+                                                              std::make_shared<const Raster>(std::move(atlas)));
+        complex->code.yieldsColor = true;
         complex->numbers = std::move(numbers);
         complex->box = box;
         complex->thickness = static_cast<float>(std::min({size.x(), size.y(), *lowest - bottom}));
@@ -186,10 +229,13 @@ void HeightField::describe(ShapeType& type) const
     type.addImage("Image", _image, "grey", 8192);
     type.addLength("Size", _size, Property::Range::Positive);
     type.addLength("Base", _base);
-    type.formula = HeightFieldFormulas::functions().code(true);
+    type.addImage("Colors", _colors, "red green blue alpha", 4096);
+    type.formula = HeightFieldFormulas::functions(true).code(true);
+    type.formula->yieldsColor = true;
     type.makeComplex = [](const ComplexRequest& request) {
         const auto& field = static_cast<const HeightField&>(request.shape);
-        return HeightFieldFormulas::make(field, field._image ? field._image->raster.get() : nullptr);
+        return HeightFieldFormulas::make(field, field._image ? field._image->raster.get() : nullptr,
+                                         field._colors ? field._colors->raster.get() : nullptr);
     };
 }
 

@@ -20,6 +20,7 @@ namespace osgSDF {
  *     FarDomain       tape/Cull.h          what is left without the leaves that are far away
  *     OctantDomain    accel/Pruner.cpp     the field's range in the octants of a cell
  *     ConcaveDomain   accel/CellPlane.cpp  a concave lower bound at the corners of a cell
+ *     HoldingDomain   field/SolidSet.cpp   the leaves that hold one point
  *     CodeDomain      render/codegen/UnrolledCode.cpp  the GLSL variable that holds it
  *
  * In place of a Tape, anything with an array of `leaves` will do. A caller that is marked OSGSDF_VECTORISED inlines the

@@ -4,6 +4,7 @@
 #include <osgSDF/src/model/ShapeAccess.h>
 #include <osgSDF/src/model/Transform.h>
 #include <osgSDF/src/model/Warp.h>
+#include <osgSDF/src/shapes/SweepPath.h>
 #include <osgSDF/src/util/HalfSpaces.h>
 
 namespace osgSDF {
@@ -124,9 +125,11 @@ public:
     osg::BoundingBoxd warped(std::uint32_t index, const osg::BoundingBoxd& child) const
     {
         const Warp* warp = typeAt(index).warp;
+        const Shape& shape = *_tree.nodes[index].shape;
+        if (child.valid() && typeAt(index).role == Role::Sweep)
+            return sweptBox(static_cast<const Sweep&>(shape), child);
         if (!warp || !child.valid())
             return child;
-        const Shape& shape = *_tree.nodes[index].shape;
         const osg::BoundingBoxd box = warp->box(shape, child);
         return _findsRegion && isEndless(box) && warp->framingBox ? warp->framingBox(shape, child) : box;
     }
@@ -249,7 +252,10 @@ private:
         if (_findsRegion && isEndless(outer))
             return {warped(index, ofChildren(index, isovalue).outer), {}};
         const Warp* warp = typeAt(index).warp;
-        return {outer, warp && warp->isBoxExact ? exact.warped(index, children.inner) : osg::BoundingBoxd()};
+        const bool isExact = warp ? warp->isBoxExact
+                                  : typeAt(index).role == Role::Sweep &&
+                                        static_cast<const Sweep&>(*_tree.nodes[index].shape).getRotations().empty();
+        return {outer, isExact ? exact.warped(index, children.inner) : osg::BoundingBoxd()};
     }
 
     const FlatTree& _tree;

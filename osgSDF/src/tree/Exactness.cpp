@@ -137,6 +137,8 @@ private:
                         warp->areCopiesApart(*node.shape, estimateBox(_tree, index + 1).outer),
                     warp->isRigid() || warp->isNonExpansive};
         }
+        if (type.role == Role::Sweep)
+            return {true, false, true};
         if (readsValues(index))
             return {false, false, type.role != Role::Displace};
         return {type.role == Role::Union, type.role != Role::Union, true};

@@ -160,7 +160,7 @@ private:
         {
             open.nesting.enter(type);
             const FlatNode* parent = _open.empty() ? nullptr : &_nodes[_open.back().index];
-            node.isMorphed = parent && (parent->isMorphed || roleOf(*parent) == Role::Morph);
+            node.isMorphed = parent && (parent->isMorphed || roleOf(*parent) >= Role::Morph);
             const double above = (parent ? parent->bandWidth : _bandWidth) / smallestFactor(shape.getScale());
             node.bandWidth = static_cast<float>(std::min(above + (type.makeComplex ? 0.0 : bandGrowthOf(node)), 1e18));
             _tree.isPlain &= type.role <= Role::Mirror;

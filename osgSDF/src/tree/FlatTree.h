@@ -34,7 +34,7 @@ struct FlatNode
     /** The shape whose colour the whole subtree has, cut faces aside. Null if it inherits, or has several. */
     const Shape* colorSource = nullptr;
     bool hasSeveralColors = false;
-    /** Below a Morph, all values matter. */
+    /** Below a Morph or a Sweep, all values matter. */
     bool isMorphed = false;
     /** Otherwise, those of its children or of its complex primitive matter up to this, in its own units. */
     float bandWidth = 0.0f;

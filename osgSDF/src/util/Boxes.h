@@ -2,6 +2,7 @@
 
 #include <osg/BoundingBox>
 #include <osg/Matrixd>
+#include <osg/Vec3i>
 
 #include <algorithm>
 #include <array>
@@ -41,10 +42,31 @@ inline osg::Vec3d clampedTo(const osg::BoundingBoxd& box, osg::Vec3d point)
     return point;
 }
 
+inline osg::Vec3d toVec3d(const osg::Vec3i& v)
+{
+    return {static_cast<double>(v.x()), static_cast<double>(v.y()), static_cast<double>(v.z())};
+}
+
+/** The box around a finite one under an affine matrix. */
+inline osg::BoundingBoxd transformed(const osg::BoundingBoxd& box, const osg::Matrixd& matrix)
+{
+    osg::BoundingBoxd result;
+    for (unsigned corner = 0; corner < 8 && box.valid(); ++corner)
+        result.expandBy(box.corner(corner) * matrix);
+    return result;
+}
+
 /** Where a matrix takes each axis. */
 inline std::array<osg::Vec3d, 3> axesOf(const osg::Matrixd& m)
 {
     return {{{m(0, 0), m(0, 1), m(0, 2)}, {m(1, 0), m(1, 1), m(1, 2)}, {m(2, 0), m(2, 1), m(2, 2)}}};
+}
+
+/** The rows that a shader multiplies a point by. */
+inline std::array<osg::Vec4f, 3> rowsOf(const osg::Matrixd& m)
+{
+    const auto row = [&](int i) { return osg::Vec4d(m(0, i), m(1, i), m(2, i), m(3, i)); };
+    return {row(0), row(1), row(2)};
 }
 
 /** The edge of a cube with the volume that the matrix gives a unit cube. */
@@ -65,6 +87,27 @@ inline bool contains(const osg::BoundingBoxd& outer, const osg::BoundingBoxd& in
     return outer.contains(inner._min) && outer.contains(inner._max);
 }
 
+/** A range of a ray's parameter t. */
+using RaySpan = std::pair<double, double>;
+
+inline double nonZero(double value)
+{
+    return value == 0.0 ? 1e-200 : value;
+}
+
+inline RaySpan clipToBox(const osg::Vec3d& origin, const osg::Vec3d& direction, const osg::BoundingBoxd& box,
+                         RaySpan span)
+{
+    for (int axis = 0; axis < 3; ++axis)
+    {
+        const double inverse = 1.0 / nonZero(direction[axis]);
+        const RaySpan slab =
+            std::minmax((box._min[axis] - origin[axis]) * inverse, (box._max[axis] - origin[axis]) * inverse);
+        span = {std::max(span.first, slab.first), std::min(span.second, slab.second)};
+    }
+    return span;
+}
+
 /** The coordinates that tapes and shaders work in. The shape lies in [-1, 1]^3, so floats suffice wherever it is. */
 struct UnitSpace
 {
@@ -78,6 +121,10 @@ struct UnitSpace
     osg::BoundingBoxd toLocal(const osg::BoundingBoxd& box) const
     {
         return {box._min * scale + center, box._max * scale + center};
+    }
+    osg::Matrixd localFromUnit() const
+    {
+        return osg::Matrixd::scale(scale, scale, scale) * osg::Matrixd::translate(center);
     }
     bool operator==(const UnitSpace& other) const { return center == other.center && scale == other.scale; }
 };

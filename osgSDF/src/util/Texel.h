@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 namespace osgSDF {
@@ -44,6 +45,8 @@ void append(std::vector<Texel>& texels, const Record& record)
     std::memcpy(&texels[texels.size() - texelsIn<Record>], &record, sizeof record);
 }
 
+struct BrickPages;
+
 /** An image in floats, which the CPU and the GPU read alike. Rows count from the bottom. */
 struct Raster
 {
@@ -52,6 +55,8 @@ struct Raster
     /** 1, 2 or 4. */
     int channels = 1;
     std::vector<float> values;
+    /** In place of `values`, for an image that changes a little at a time. */
+    std::shared_ptr<const BrickPages> pages = {};
 };
 
 /** Filters some rows of an RGBA image bilinearly, as GL does a texture that repeats. */

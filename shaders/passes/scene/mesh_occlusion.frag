@@ -36,7 +36,9 @@ vec3 osgSDF_nearestTo(vec3 point, vec3 nearest, float slack)
         bool isNear = reach > 0.0 && dot(offset, offset) < reach * reach;
         for (int i = node.first; isNear && i < node.end; ++i)
         {
-            nearest = osgSDF_shorter(nearest, osgSDF_nearestOn(osgSDF_cornersOf(i, point)));
+            vec3 own = osgSDF_nearestOn(osgSDF_cornersOf(i, point));
+            if (dot(own, own) < dot(nearest, nearest) && !osgSDF_isRemoved(point + own))
+                nearest = own;
             reach = length(nearest) - slack;
         }
         index = isNear ? index + 1 : node.skip;

@@ -38,7 +38,15 @@ float osgSDF_meshVisibility(osgSDF_Ray ray, float lightDistance, float tangent, 
             mat3 corners = transpose(basis) * osgSDF_cornersOf(i, ray.origin);
             vec3 weights = osgSDF_weightsAlong(vec3(0.0, 0.0, 1.0), corners);
             float t = (corners * weights).z;
-            if (osgSDF_isWithin(weights) && t > 0.0 && t < lightDistance)
+            bool isHit = osgSDF_isWithin(weights) && t > 0.0 && t < lightDistance;
+#if OSGSDF_IS_CUT
+            // The part of the triangle that is nearest to the ray stands for all of it.
+            vec3 within = max(weights, 1e-6);
+            if ((!isHit && tangent == 0.0) ||
+                osgSDF_isRemoved(ray.origin + basis * (corners * within) / (within.x + within.y + within.z)))
+                continue;
+#endif
+            if (isHit)
             {
                 float opacity = 1.0;
                 if (osgSDF_mesh_isBlended != 0)

@@ -1,7 +1,12 @@
-// A mesh's bounding volume hierarchy, as render/data/TriangleBvh.h describes it. Nodes are in depth-first order, each
+// A mesh's bounding volume hierarchy, as bricks/TriangleBvh.h describes it. Nodes are in depth-first order, each
 // with the index of the next that is not below it, so a traversal needs no stack.
 
 #include "passes/scene/caster.glsl"
+#if OSGSDF_IS_CUT
+#include "passes/cut/removed.glsl"
+#else
+#define osgSDF_isRemoved(point) false
+#endif
 
 uniform samplerBuffer osgSDF_triangles;
 uniform sampler2D osgSDF_meshTexture;
@@ -79,7 +84,7 @@ osgSDF_TriangleHit osgSDF_firstTriangle(osgSDF_Ray ray, float start, float end)
             mat3 corners = osgSDF_cornersOf(i, osgSDF_advanced(ray, near).origin);
             vec3 weights = osgSDF_weightsAlong(ray.direction, corners);
             float t = near + dot(corners * weights, ray.direction);
-            if (osgSDF_isWithin(weights) && t > start && t < hit.t)
+            if (osgSDF_isWithin(weights) && t > start && t < hit.t && !osgSDF_isRemoved(osgSDF_advanced(ray, t).origin))
                 hit = osgSDF_TriangleHit(i, t, weights);
         }
         index = isMet ? index + 1 : node.skip;

@@ -6,11 +6,6 @@
 
 namespace osgSDF {
 
-inline osg::Vec3d toVec3d(const osg::Vec3i& v)
-{
-    return {static_cast<double>(v.x()), static_cast<double>(v.y()), static_cast<double>(v.z())};
-}
-
 /** The points at which an octree's cubes can have corners. Every ball whose radius is the tolerance holds one. */
 struct Lattice
 {

@@ -27,7 +27,8 @@ std::string_view stepPolicyOf(const ProgramKey& key)
 {
     if (key.fragmentShader == "cones.frag")
         return "cone_tracing.glsl";
-    return key.variant.layers > 0 || key.variant.isMixed != 0 ? "segment_tracing.glsl" : key.code->stepPolicy;
+    return key.variant.layers > 0 || key.variant.isMixed != 0 || key.variant.drawsCaps != 0 ? "segment_tracing.glsl"
+                                                                                            : key.code->stepPolicy;
 }
 
 }
@@ -35,9 +36,9 @@ std::string_view stepPolicyOf(const ProgramKey& key)
 bool ProgramKey::operator<(const ProgramKey& other) const
 {
     const int order = std::memcmp(&variant, &other.variant, sizeof variant);
-    return order != 0
-               ? order < 0
-               : std::tie(code, fragmentShader, shading) < std::tie(other.code, other.fragmentShader, other.shading);
+    return order != 0 ? order < 0
+                      : std::tie(code, fragmentShader, shading, hostProgram) <
+                            std::tie(other.code, other.fragmentShader, other.shading, other.hostProgram);
 }
 
 std::vector<int> bitsOf(unsigned mask)
@@ -55,15 +56,21 @@ ShaderSources shaderSources(const ProgramKey& key)
     const std::string version = std::string(variant.hasStorageBuffers ? "#version 430" : "#version 330") +
                                 (variant.hasFixedFunction ? " compatibility\n" : " core\n");
     const std::string declarations = layoutDeclarations(variant);
-    const std::string vertex =
-        version + declarations + expandModule(variant.footprint == 0 ? "passes/box.vert" : "passes/footprint.vert", {});
+    const auto footprint = static_cast<Footprint>(variant.footprint);
+    const std::string vertex = version + declarations +
+                               expandModule(footprint == Footprint::boxFaces   ? "passes/box.vert"
+                                            : footprint == Footprint::segments ? "passes/sensor/segments.vert"
+                                                                               : "passes/footprint.vert",
+                                            {});
     const std::string main = "passes/" + std::string(key.fragmentShader);
     const std::string head = version + (variant.isPerSample ? "#extension GL_ARB_sample_shading : require\n" : "") +
                              declarations + samplerLoops(variant);
     const std::string shading = variant.hostShades ? key.shading + "\n" : "";
     // A module within an #if is expanded even if that is false.
-    const std::map<std::string_view, std::string_view> noField{
-        {"field/field.glsl", ""}, {"march/opaque.glsl", ""}, {"shading/color.glsl", ""}};
+    const std::map<std::string_view, std::string_view> noField{{"field/field.glsl", ""},
+                                                               {"march/opaque.glsl", ""},
+                                                               {"shading/color.glsl", ""},
+                                                               {"passes/cut/removed.glsl", ""}};
     if (!key.code)
         return {vertex,
                 head + define("IS_PRUNED", "false") + anyBoundsDefines() + expandModule(main, noField) + shading};

@@ -4,6 +4,8 @@
 
 #include <shaders/shared/variant.h>
 
+#include <osg/Program>
+
 namespace osgSDF {
 
 /** The last two of the eight storage buffer bindings that GL 4.3 guarantees. */
@@ -21,6 +23,8 @@ struct ProgramKey
     std::string shading = {};
     /** It serves any node. The other members imply this. */
     bool isGeneral = false;
+    /** For a mesh that is cut: the shaders to link with. `shading` then tells their versions apart. */
+    osg::ref_ptr<const osg::Program> hostProgram = {};
 
     bool operator<(const ProgramKey& other) const;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgSDF/src/render/data/TriangleBvh.h>
+#include <osgSDF/src/bricks/TriangleBvh.h>
 
 namespace osgSDF {
 

@@ -35,6 +35,8 @@ struct MeshCaster
     float reflectivity, roughness;
     /** Null unless they serve for its penumbras and occlusion. Their spacing is for a scale whose longest axis is 1. */
     std::shared_ptr<const MeshSamples> samples = {};
+    /** Of the CutNode above it, if that cuts it. */
+    std::optional<DrawItem> cutter = {};
 };
 
 /** A LitScene as one camera's cull traversal found it. */

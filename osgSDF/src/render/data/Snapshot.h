@@ -9,6 +9,9 @@
 
 namespace osgSDF {
 
+struct CutFrame;
+struct SensorFrame;
+
 /** A node as the cull traversal found it. It never changes, so an edit cannot tear a frame that is being drawn. */
 struct Snapshot
 {
@@ -54,7 +57,8 @@ struct DrawItem
         opaqueParts,
         opaqueDepth, ///< The same for a camera that keeps no colour, such as a shadow map's.
         layers,
-        caster ///< All of it, for the shadows, occlusion and reflections of a LitScene.
+        sensorMarks, ///< A sensor's tint and lines, which come before all layers.
+        caster       ///< All of it, for the shadows, occlusion and reflections of a LitScene.
     };
 
     std::shared_ptr<const Snapshot> snapshot;
@@ -69,6 +73,9 @@ struct DrawItem
     const void* bin = nullptr;
     /** The effects of the LitScene above it fall on it. */
     bool receives = false;
+    /** Set for a CutNode's cutter, whose caps it draws, and for a SensorNode's shape. */
+    std::shared_ptr<const CutFrame> cut = {};
+    std::shared_ptr<const SensorFrame> sensor = {};
 
     /** In the node's space. */
     const osg::BoundingBoxd& box() const { return snapshot->instances ? snapshot->instances->box : shapeBox; }

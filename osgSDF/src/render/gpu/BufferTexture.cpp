@@ -2,6 +2,8 @@
 
 #include <osgSDF/src/render/gpu/BufferTexture.h>
 
+#include <osgSDF/src/render/data/CutMeshes.h>
+
 namespace osgSDF {
 namespace {
 
@@ -36,7 +38,11 @@ GLuint BufferTexture::beginUpload(const osg::GLExtensions& gl, std::size_t size,
         _uploadedSize = 0;
         _uploadedChunks.clear();
         gl.glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(_bytes), nullptr, GL_DYNAMIC_DRAW);
-        gl.glTexBuffer(GL_TEXTURE_BUFFER, std::is_same_v<Element, Texel> ? GL_RGBA32F : GL_RG32UI, _buffer);
+        gl.glTexBuffer(GL_TEXTURE_BUFFER,
+                       std::is_same_v<Element, Texel>  ? GL_RGBA32F
+                       : std::is_same_v<Element, Word> ? GL_RG32UI
+                                                       : GL_RGBA32UI,
+                       _buffer);
     }
     return hostBuffer;
 }
@@ -57,6 +63,7 @@ void BufferTexture::bind(const osg::GLExtensions& gl, const AppendBuffer<Element
 
 template void BufferTexture::bind(const osg::GLExtensions&, const AppendBuffer<Word>&, std::size_t, std::size_t);
 template void BufferTexture::bind(const osg::GLExtensions&, const AppendBuffer<Texel>&, std::size_t, std::size_t);
+template void BufferTexture::bind(const osg::GLExtensions&, const AppendBuffer<BitTexel>&, std::size_t, std::size_t);
 
 void BufferTexture::bind(const osg::GLExtensions& gl, const PackedInstances& source, std::size_t size,
                          std::size_t maxSize)

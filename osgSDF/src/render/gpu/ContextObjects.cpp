@@ -1,5 +1,6 @@
 #include <osgSDF/src/render/gpu/ContextObjects.h>
 
+#include <osgSDF/src/render/gpu/PagedTexture.h>
 #include <osgSDF/src/util/Text.h>
 #include <osgSDF/src/util/WeakCache.h>
 
@@ -20,7 +21,9 @@ ContextObjects::ContextObjects(osg::State& state) : _capabilities(state), _gl(st
 
 const osg::Texture& ContextObjects::image(const std::shared_ptr<const Raster>& raster, Sampling sampling)
 {
-    osg::ref_ptr<osg::Texture>& texture = _images[raster];
+    osg::ref_ptr<osg::Texture>& texture = _images[raster->pages ? Owner(raster->pages->identity) : Owner(raster)];
+    if (raster->pages)
+        PagedTexture::show(texture, *raster->pages);
     if (texture)
         return *texture;
     const auto [storage, format] = raster->channels == 1   ? std::pair(GL_R32F, GL_RED)

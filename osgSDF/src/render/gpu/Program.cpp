@@ -3,6 +3,7 @@
 #include <osgSDF/src/render/gpu/Program.h>
 
 #include <osgSDF/src/render/codegen/ShaderBuilder.h>
+#include <osgSDF/src/render/gpu/HostProgram.h>
 #include <osgSDF/src/render/gpu/ScopedBindings.h>
 
 #include <osg/BlendEquation>
@@ -31,6 +32,13 @@ protected:
 
 Program::Program(const ProgramKey& key, osg::State& state, const Capabilities& capabilities) : _variant(key.variant)
 {
+    if (key.hostProgram)
+    {
+        _attribute = wrapProgram({key.hostProgram, key.shading}, shaderSources(key).fragment);
+        _attribute->compileGLObjects(state);
+        _isLinked = _attribute->getPCP(state)->isLinked();
+        return;
+    }
     const osg::ref_ptr<Attribute> attribute = new Attribute;
     attribute->setName("osgSDF");
     _link = attribute->link = new Link(attribute, state, capabilities, shaderSources(key));
@@ -39,8 +47,8 @@ Program::Program(const ProgramKey& key, osg::State& state, const Capabilities& c
 
 bool Program::finish(const std::string* nodeName)
 {
-    if (!_link->needsLink())
-        return _link->isLinked();
+    if (!_link || !_link->needsLink())
+        return _link ? _link->isLinked() : _isLinked;
     if (const std::optional<std::string> log = _link->finish())
         osg::notify(nodeName ? osg::WARN : osg::INFO)
             << (nodeName ? "osgSDF: node \"" + *nodeName + "\" is not drawn: its shader" : "osgSDF: a general shader")
@@ -54,9 +62,10 @@ const Program::Locations& Program::apply(osg::State& state, Output output)
     if (!_stateSets[output])
         _stateSets[output] = stateSetFor(output);
     state.apply(_stateSets[output].get());
-    if (!_locations)
-        locateUniforms(*state.get<osg::GLExtensions>());
-    return *_locations;
+    const GLuint handle = _link ? _link->getHandle() : _attribute->getPCP(state)->getHandle();
+    if (_locations.count(handle) == 0)
+        locateUniforms(*state.get<osg::GLExtensions>(), handle);
+    return _locations[handle];
 }
 
 osg::ref_ptr<osg::StateSet> Program::stateSetFor(Output output) const
@@ -66,6 +75,8 @@ osg::ref_ptr<osg::StateSet> Program::stateSetFor(Output output) const
     constexpr unsigned off = osg::StateAttribute::OFF | osg::StateAttribute::PROTECTED;
     osg::ref_ptr<osg::StateSet> stateSet = new osg::StateSet;
     stateSet->setAttribute(_attribute, on);
+    if (output == mesh)
+        return stateSet;
     stateSet->setAttribute(new osg::PolygonMode, on);
     stateSet->setMode(GL_CULL_FACE, off);
     stateSet->setMode(GL_POLYGON_SMOOTH, off);
@@ -92,16 +103,16 @@ osg::ref_ptr<osg::StateSet> Program::stateSetFor(Output output) const
     return stateSet;
 }
 
-void Program::locateUniforms(const osg::GLExtensions& gl)
+void Program::locateUniforms(const osg::GLExtensions& gl, GLuint handle)
 {
     const auto locate = [&](const std::string& name) {
-        return gl.glGetUniformLocation(_link->getHandle(), ("osgSDF_" + name).c_str());
+        return gl.glGetUniformLocation(handle, ("osgSDF_" + name).c_str());
     };
-    _locations = {locate("view"),         locate("host"),    locate("effects"),   locate("settings"),
-                  locate("pass"),         locate("keys"),    locate("general"),   locate("heights"),
-                  locate("volume"),       locate("numbers"), locate("directory"), locate("sceneOrigin"),
-                  locate("environment"),  locate("scene"),   locate("mesh"),      locate("firstTexture"),
-                  locate("secondTexture")};
+    _locations[handle] = {locate("view"),          locate("host"),    locate("effects"),   locate("settings"),
+                          locate("pass"),          locate("keys"),    locate("general"),   locate("heights"),
+                          locate("volume"),        locate("numbers"), locate("directory"), locate("sceneOrigin"),
+                          locate("environment"),   locate("scene"),   locate("mesh"),      locate("firstTexture"),
+                          locate("secondTexture"), locate("cut"),     locate("sensor"),    locate("samplePositions")};
 
     std::map<std::string, int> samplers{
         {"tiles", coarseUnit},
@@ -123,6 +134,9 @@ void Program::locateUniforms(const osg::GLExtensions& gl)
         {"meshTexture", firstTextureUnit},
         {"meshSamples", meshSamplesUnit},
         {"triangles", trianglesUnit},
+        {"cutMeshes", cutMeshesUnit},
+        {"cutTriangles", cutTrianglesUnit},
+        {"viewshed", viewshedUnit},
         {"sceneColor", sceneColorUnit},
         {"sceneEffects", sceneEffectsUnit},
         {"sceneReflections", sceneReflectionsUnit},
@@ -144,6 +158,8 @@ void Program::locateUniforms(const osg::GLExtensions& gl)
         if (static_cast<std::size_t>(i) < shadowUnits.size())
             samplers["shadowMaps" + index] = shadowUnits[i];
     }
+    for (int unit = 0; !_link && unit < maxFixedUnits; ++unit)
+        samplers["unit" + std::to_string(unit)] = unit;
     for (const auto& [name, unit] : samplers)
         gl.glUniform1i(locate(name), unit);
 }

@@ -12,7 +12,7 @@ public:
     struct Locations
     {
         GLint view, host, effects, settings, pass, keys, general, heights, volume, numbers, directory, sceneOrigin,
-            environment, scene, mesh, firstTexture, secondTexture;
+            environment, scene, mesh, firstTexture, secondTexture, cut, sensor, samplePositions;
     };
 
     /** What a draw writes, which decides how much of the host's state acts on it. */
@@ -21,6 +21,8 @@ public:
         opaque,
         layers,
         query,
+        /** The host's own drawable, under all of its state. */
+        mesh,
         texture
     };
 
@@ -28,10 +30,10 @@ public:
     Program(const ProgramKey& key, osg::State& state, const Capabilities& capabilities);
 
     /** Whether the driver has ended its work, so that the next two would not wait. */
-    bool isReady() const { return _link->isComplete(); }
+    bool isReady() const { return !_link || _link->isComplete(); }
     /** False if it did not compile. That is reported once, if there is a node that it keeps from being drawn. */
     bool finish(const std::string* nodeName);
-    std::optional<bool> endsInBackground() const { return _link->endsInBackground(); }
+    std::optional<bool> endsInBackground() const { return _link ? _link->endsInBackground() : std::nullopt; }
     /** Lays a finished program over the host's state, until the next State::apply(). */
     const Locations& apply(osg::State& state, Output output);
 
@@ -39,13 +41,16 @@ private:
     class Attribute;
 
     osg::ref_ptr<osg::StateSet> stateSetFor(Output output) const;
-    void locateUniforms(const osg::GLExtensions& gl);
+    void locateUniforms(const osg::GLExtensions& gl, GLuint handle);
 
     Variant _variant;
     osg::ref_ptr<osg::Program> _attribute;
+    /** Null for one that has the host's shaders, which OSG links. */
     osg::ref_ptr<Link> _link;
+    bool _isLinked = false;
     std::array<osg::ref_ptr<osg::StateSet>, texture + 1> _stateSets;
-    std::optional<Locations> _locations;
+    /** For each of its GL programs. OSG makes one for each set of the host's defines. */
+    std::map<GLuint, Locations> _locations;
 };
 
 }

@@ -35,14 +35,18 @@ enum TextureUnit : int
     volumeUnit = orderUnit,
     visibilityUnit = depthUnit,
     occlusionUnit = multisampledDepthUnit,
+    viewshedUnit = sceneReflectionsUnit,
+    // These are for programs that draw no instances, and no medium.
+    trianglesUnit = instancesUnit,
+    cutMeshesUnit = instancesUnit,
+    cutTrianglesUnit = worleyNoiseUnit,
     // These are for programs that read no field.
     firstCastUnit = firstImageUnit,
     firstFragmentsUnit = firstImageUnit,
     firstMirrorsUnit = firstImageUnit + 4,
     earlierDepthUnit = firstImageUnit + 7,
     panoramaUnit = firstTextureUnit,
-    meshSamplesUnit = worleyNoiseUnit,
-    trianglesUnit = numbersUnit
+    meshSamplesUnit = worleyNoiseUnit
 };
 
 /** How many follow firstImageUnit, and firstTextureUnit. */

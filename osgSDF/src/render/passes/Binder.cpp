@@ -3,6 +3,8 @@
 #include <osgSDF/src/render/passes/Binder.h>
 
 #include <osgSDF/src/render/codegen/Layouts.h>
+#include <osgSDF/src/render/data/CutMeshes.h>
+#include <osgSDF/src/render/data/SensorFrame.h>
 #include <osgSDF/src/render/passes/Effects.h>
 
 namespace osgSDF {
@@ -13,10 +15,11 @@ bool Binder::use(const NodeDraw& node, const Schedule& schedule, const Step& ste
     if (!_objects.programs().finish(*step.program, &snapshot.nodeName))
         return false;
     useProgram(*step.program,
-               step.output == Buffer::query       ? Program::query
-               : step.output != Buffer::hostFrame ? Program::texture
-               : node.variant.drawsLayers         ? Program::layers
-                                                  : Program::opaque,
+               step.output == Buffer::query         ? Program::query
+               : step.pass == &passes::cutFragments ? Program::mesh
+               : step.output != Buffer::hostFrame   ? Program::texture
+               : node.variant.drawsLayers           ? Program::layers
+                                                    : Program::opaque,
                node.hostUniforms ? *node.hostUniforms : _host.uniforms);
     if (_locations->keys >= 0)
     {
@@ -29,7 +32,8 @@ bool Binder::use(const NodeDraw& node, const Schedule& schedule, const Step& ste
     setUniforms(_gl, _locations->heights, schedule.heights);
     setUniforms(_gl, _locations->volume, schedule.volume);
     return (!step.pass->does(Pass::readsField) || useField(snapshot, step.isGeneral, node.variant.hasStorageBuffers)) &&
-           useEffects(node) && (!snapshot.instances || useInstances(node));
+           useEffects(node) && (!snapshot.instances || useInstances(node)) &&
+           (!node.item.cut || useCut(node, *step.pass)) && (!node.item.sensor || useSensor(node, *step.pass));
 }
 
 bool Binder::use(Program& program, Program::Output output, const ViewUniforms& view, const EffectsUniforms& effects,
@@ -169,6 +173,29 @@ bool Binder::useInstances(const NodeDraw& node)
     }
     return bind(instancesUnit, instances.owner, instances, instances.count * texelsIn<InstanceRecord>,
                 snapshot.nodeName);
+}
+
+bool Binder::useCut(const NodeDraw& node, const Pass& pass)
+{
+    const CutFrame& cut = *node.item.cut;
+    const Snapshot& snapshot = node.snapshot;
+    setUniforms(
+        _gl, _locations->cut,
+        CutUniforms{rowsOf(node.unitFromScene), cut.keptSide, Int(cut.meshes ? cut.meshes->size() / 5 : 0), {}});
+    if (_locations->samplePositions >= 0)
+        _gl.glUniform2fv(_locations->samplePositions, std::min(_host.samples, 32), _host.samplePositions[0].ptr());
+    return !pass.does(Pass::marchesOpaque) ||
+           (bind(cutMeshesUnit, cut.meshes, snapshot.nodeName) &&
+            bind(cutTrianglesUnit, cut.triangles, *cut.triangles, cut.triangleTexels, snapshot.nodeName));
+}
+
+bool Binder::useSensor(const NodeDraw& node, const Pass& pass)
+{
+    const SensorFrame& sensor = *node.item.sensor;
+    setUniforms(_gl, _locations->sensor, sensor.uniforms);
+    if (sensor.map)
+        _bindings.onUnit(viewshedUnit, GL_TEXTURE_CUBE_MAP, [&] { sensor.map->apply(_state); });
+    return pass.footprint != Footprint::segments || bind(orderUnit, sensor.segments, node.snapshot.nodeName);
 }
 
 void Binder::useImages(TextureUnit first, const std::vector<std::shared_ptr<const Raster>>& images,

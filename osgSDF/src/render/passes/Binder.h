@@ -47,6 +47,8 @@ private:
     bool bindBuffers(const FieldBuffers& buffers, const Snapshot& snapshot);
     bool useEffects(const NodeDraw& node);
     bool useInstances(const NodeDraw& node);
+    bool useCut(const NodeDraw& node, const Pass& pass);
+    bool useSensor(const NodeDraw& node, const Pass& pass);
     void useImages(TextureUnit first, const std::vector<std::shared_ptr<const Raster>>& images,
                    ContextObjects::Sampling sampling);
     template <class Source>

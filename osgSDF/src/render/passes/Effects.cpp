@@ -37,10 +37,12 @@ Variant withEffects(Variant variant, const DrawItem& item, const HostState& host
 {
     const Snapshot& snapshot = *item.snapshot;
     variant.firstLayer = snapshot.firstLayer;
-    variant.drawsLayers = item.job == DrawItem::layers;
+    variant.drawsLayers = item.job == DrawItem::layers || item.job == DrawItem::sensorMarks;
+    variant.drawsCaps = item.cut != nullptr;
+    variant.isSensor = item.sensor != nullptr;
     // A mixed program loops over the objects, so it also serves where there is no opaque one.
     variant.isMixed = !variant.drawsLayers && (snapshot.opaqueEnd > snapshot.firstLayer || snapshot.opaqueEnd == 0);
-    const bool drawsLines = host.uniforms.lineMode != 0 && item.job != DrawItem::caster;
+    const bool drawsLines = host.uniforms.lineMode != 0 && item.job < DrawItem::sensorMarks;
     if (drawsLines)
     {
         // Every wall has lines, as if it were opaque.
@@ -67,7 +69,7 @@ Variant withEffects(Variant variant, const DrawItem& item, const HostState& host
     if (!variant.drawsLayers && !drawsLines)
     {
         // A penumbra comes from the field alone, which cannot tell a translucent wall from an opaque one.
-        const Shadows best = variant.isMixed ? Shadows::Hard : Shadows::Soft;
+        const Shadows best = variant.isMixed || variant.drawsCaps ? Shadows::Hard : Shadows::Soft;
         variant.shadows = static_cast<std::uint8_t>(std::min(shadowsOf(snapshot.settings), best));
         variant.effects = snapshot.effects;
         variant.readsStretched =

@@ -35,6 +35,8 @@ struct NodeDraw
     const HostUniforms* hostUniforms = nullptr;
     /** As in EffectsUniforms, if a LitScene traces the reflections. */
     std::optional<float> maxMirrorRoughness;
+    /** For a cutter whose view is that of a mesh. */
+    osg::Matrixd unitFromScene;
 };
 
 }

@@ -27,7 +27,7 @@ Variant Pass::keysOf(const Variant& node) const
     else
         take(readsField, &V::readsStretched);
     take(readsField, &V::hasStorageBuffers, &V::isEndless);
-    take(marchesOpaque, &V::isMixed, &V::firstLayer);
+    take(marchesOpaque, &V::isMixed, &V::firstLayer, &V::drawsCaps);
     take(marchesViewRays, &V::mayStartInside, &V::hasHeightMap);
     take(startsAtCones, &V::hasCones);
     take(tracesShadows, &V::shadows, &V::readsStretched, &V::hasVolume);
@@ -38,7 +38,8 @@ Variant Pass::keysOf(const Variant& node) const
          &V::firstTexture, &V::secondTexture, &V::firstTextureUnit, &V::secondTextureUnit);
     if (does(shades) && does(marchesOpaque | readsEffects))
         keys.receives = node.receives;
-    take(drawsLayers, &V::hasGlass);
+    take(drawsLayers, &V::hasGlass, &V::isSensor);
+    keys.isCut = does(cutsMesh);
     if (does(isInScene))
         keys.hasHeightMap = keys.hasVolume = keys.receives = keys.firstTexture = keys.secondTexture = false;
     keys.footprint = static_cast<Key>(footprint);
@@ -58,7 +59,7 @@ Variant Pass::keysOf(const Variant& node) const
 std::optional<Generality> Pass::generalityOf(const Variant& node) const
 {
     const Variant keys = keysOf(node);
-    if (keys.layers > layersOf(*this, Generality::Full) || keys.hasGlass)
+    if (keys.layers > layersOf(*this, Generality::Full) || keys.hasGlass || keys.drawsCaps || keys.isSensor)
         return {};
     return keys.isMixed || keys.layers > layersOf(*this, Generality::Usual) ? Generality::Full : Generality::Usual;
 }
@@ -92,6 +93,7 @@ constexpr unsigned castsShadows = P::readsField | P::marchesOpaque | P::tracesSh
 constexpr unsigned shadesHits = P::readsHits | P::readsEffects | P::shades;
 constexpr unsigned composites = P::readsField | P::marchesLayers | P::shades;
 constexpr unsigned atSceneDepth = P::drawsLayers | P::readsSceneDepth;
+constexpr unsigned tracesCutMesh = P::isInScene | P::readsField | P::cutsMesh;
 
 }
 
@@ -129,6 +131,10 @@ const std::array<Pass, 2> merge    {{{"merging",   "merge.frag",     P::nothing,
                                      {"merging",   "merge.frag",     P::nothing, F::boxFaces, 8}}};
 const Pass mergedPixels    {"merged pixels",      "merged_pixels.frag",     P::nothing};
 
+const Pass cutFragments    {"cut meshes",         "cut/fragments.frag",     P::readsField | P::cutsMesh | P::runsPerSample};
+const Pass sensorGround    {"sensor: ground",     "sensor/ground.frag",     P::readsField | atSceneDepth | P::runsPerSample};
+const Pass sensorLines     {"sensor: lines",      "sensor/segments.frag",   atSceneDepth, F::segments};
+
 namespace scene {
 const Pass nodeSurfaces    {"scene: node surfaces",    "scene/node_surfaces.frag",    P::isInScene | findsHits | P::shades, F::aroundBox};
 const Pass nodeShadows     {"scene: node shadows",     "scene/node_shadows.frag",     P::isInScene | castsShadows, F::shadow};
@@ -141,6 +147,9 @@ const Pass meshOcclusion   {"scene: mesh occlusion",   "scene/mesh_occlusion.fra
 const Pass sampledShadows  {"scene: sampled shadows",  "scene/sampled_shadows.frag",  P::isInScene, F::shadow};
 const Pass sampledOcclusion{"scene: sampled occlusion", "scene/sampled_occlusion.frag", P::isInScene, F::occlusion};
 const Pass meshHits        {"scene: mesh reflections", "scene/mesh_hits.frag",        P::isInScene | P::shades, F::aroundBox};
+const Pass cutShadows      {"scene: cut shadows",      "scene/mesh_shadows.frag",     tracesCutMesh, F::shadow};
+const Pass cutOcclusion    {"scene: cut occlusion",    "scene/mesh_occlusion.frag",   tracesCutMesh, F::occlusion};
+const Pass cutHits         {"scene: cut reflections",  "scene/mesh_hits.frag",        tracesCutMesh | P::shades, F::aroundBox};
 const Pass gather          {"scene: gathering",        "scene/gather.frag",           P::isInScene};
 const Pass blur            {"scene: blur",             "scene/blur.frag",             P::isInScene};
 const Pass resolve         {"scene: resolve",          "scene/resolve.frag",          P::isInScene | P::shades};
@@ -176,6 +185,9 @@ const std::initializer_list<const Pass*> all = {&occlusionQuery,
                                                 &merge.front(),
                                                 &merge.back(),
                                                 &mergedPixels,
+                                                &cutFragments,
+                                                &sensorGround,
+                                                &sensorLines,
                                                 &scene::nodeSurfaces,
                                                 &scene::nodeShadows,
                                                 &scene::nodeOcclusion,
@@ -187,6 +199,9 @@ const std::initializer_list<const Pass*> all = {&occlusionQuery,
                                                 &scene::sampledShadows,
                                                 &scene::sampledOcclusion,
                                                 &scene::meshHits,
+                                                &scene::cutShadows,
+                                                &scene::cutOcclusion,
+                                                &scene::cutHits,
                                                 &scene::gather,
                                                 &scene::blur,
                                                 &scene::resolve,

@@ -32,7 +32,9 @@ struct Pass
         /** It fills a texture that is no picture of the node. */
         hasNoBox = 1 << 15,
         /** It is one of a LitScene's, and so has no use for what speeds up or adorns a node's own view rays. */
-        isInScene = 1 << 16
+        isInScene = 1 << 16,
+        /** Its field is a cutter's, and what it draws or traces is a mesh. */
+        cutsMesh = 1 << 17
     };
 
     const char* name;
@@ -69,11 +71,15 @@ extern const Pass panorama, atlas;
 /** For translucent nodes that overlap. The first of each pair has room for the two walls of a convex solid. */
 extern const std::array<Pass, 2> fragments, merge;
 extern const Pass mergedPixels;
+/** A CutNode's meshes. Its caps take the passes of any node. */
+extern const Pass cutFragments;
+extern const Pass sensorGround, sensorLines;
 
 /** A LitScene's. Those of nodes and of meshes are run for each caster. */
 namespace scene {
 extern const Pass nodeSurfaces, nodeShadows, nodeOcclusion, nodeReflections, nodeLayers;
 extern const Pass meshSurfaces, meshShadows, meshOcclusion, sampledShadows, sampledOcclusion, meshHits;
+extern const Pass cutShadows, cutOcclusion, cutHits;
 extern const Pass gather, blur, resolve, apply, background;
 }
 

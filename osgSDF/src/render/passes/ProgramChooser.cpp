@@ -1,6 +1,7 @@
 #include <osgSDF/src/render/passes/ProgramChooser.h>
 
 #include <osgSDF/src/render/data/GeneralField.h>
+#include <osgSDF/src/render/gpu/HostProgram.h>
 
 namespace osgSDF {
 namespace {
@@ -20,6 +21,7 @@ void ProgramChooser::setKey(const Pass& pass, const std::shared_ptr<const FieldC
     _key.variant = keys;
     _key.shading = keys.hostShades ? _host.shading : "";
     _key.isGeneral = isGeneral;
+    _key.hostProgram = nullptr;
 }
 
 Program* ProgramChooser::findOwn(const Pass& pass, const NodeDraw& node)
@@ -73,6 +75,15 @@ void ProgramChooser::requestAll(const NodeDraw& node, Schedule& schedule)
 Program& ProgramChooser::request(const Pass& pass, const Variant& keys)
 {
     setKey(pass, nullptr, pass.keysOf(keys), pass.isAlwaysGeneral());
+    return request();
+}
+
+Program& ProgramChooser::requestCut(const NodeDraw& cutter)
+{
+    setKey(passes::cutFragments, cutter.snapshot.gpuField->code, passes::cutFragments.keysOf(cutter.variant), false);
+    HostProgram host = HostProgram::read(_state, _host);
+    _key.hostProgram = host.program;
+    _key.shading = std::move(host.fragmentStage);
     return request();
 }
 

@@ -22,6 +22,8 @@ public:
     void requestAll(const NodeDraw& node, Schedule& schedule);
     /** The program of a pass that draws no node. It may still be compiling. */
     Program& request(const Pass& pass, const Variant& keys);
+    /** The program that draws a mesh under the host's current state, less what a cutter removes. */
+    Program& requestCut(const NodeDraw& cutter);
     /** Makes the general programs: now if the host has asked for them, or else in the background. That is done only
      * where it cannot stall, since they take many times as long as a node's own. */
     void prepareGeneralPrograms();

@@ -61,6 +61,24 @@ void drawItems(osg::State& state, const std::vector<DrawItem>& items)
     });
 }
 
+void drawCutMesh(osg::State& state, const DrawItem& cutter, const std::function<void()>& draw)
+{
+    withDrawContext(state, [&](DrawContext& context) {
+        if (const std::optional<NodeDraw> node = context.nodeDraw(cutter))
+        {
+            Step step{&passes::cutFragments, Buffer::hostFrame, {}};
+            step.program = &context.chooser.requestCut(*node);
+            if (!context.binder.use(*node, context.schedule, step))
+                context.objects.warnOnce("a mesh below \"" + cutter.snapshot->nodeName +
+                                         "\" is not cut: its shaders do not link with ours.");
+        }
+        state.bindVertexArrayObject(context.hostVertexArray);
+        if (state.getUseModelViewAndProjectionUniforms())
+            state.applyModelViewAndProjectionUniformsIfRequired();
+        draw();
+    });
+}
+
 void warmUp(osg::State& state, const std::vector<DrawItem>& items)
 {
     ContextObjects& objects = contextObjects(state);

@@ -16,6 +16,9 @@ void drawNode(DrawContext& context, const NodeDraw& node);
 /** Draws under the host's current state, which it leaves as it was. Every item must have shader code. */
 void drawItems(osg::State& state, const std::vector<DrawItem>& items);
 
+/** Calls `draw` for a mesh, with a program that discards what the cutter removes. It ends in the state of the stack. */
+void drawCutMesh(osg::State& state, const DrawItem& cutter, const std::function<void()>& draw);
+
 /**
  * Starts to compile the programs that a draw of the items would need, and uploads their data. It assumes the host's
  * state of the context's last draw, or else the current one.

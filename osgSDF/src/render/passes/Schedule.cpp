@@ -1,5 +1,6 @@
 #include <osgSDF/src/render/passes/Schedule.h>
 
+#include <osgSDF/src/render/data/SensorFrame.h>
 #include <osgSDF/src/render/passes/AdaptiveMultisampling.h>
 #include <osgSDF/src/render/passes/HeightMap.h>
 #include <osgSDF/src/render/passes/Volume.h>
@@ -78,7 +79,9 @@ public:
 
     void addStandIn()
     {
-        if (_variant.drawsLayers)
+        if (_node.item.job == DrawItem::sensorMarks)
+            addSensorMarks(*_node.item.sensor);
+        else if (_variant.drawsLayers)
             addLayers();
         else if (_host.uniforms.lineMode != 0)
             addLines();
@@ -330,6 +333,14 @@ private:
         addMarch(passes::hits, Buffer::viewHits, 1);
         useHits(Buffer::viewHits, 1, 0);
         addReader(passes::lines, Buffer::hostFrame, 0);
+    }
+
+    void addSensorMarks(const SensorFrame& sensor)
+    {
+        if (sensor.marksGround)
+            add(passes::sensorGround, Buffer::hostFrame);
+        if (sensor.segments)
+            add(passes::sensorLines, Buffer::hostFrame).entryCount = static_cast<int>(sensor.segments->size() / 2);
     }
 
     void addLayers()

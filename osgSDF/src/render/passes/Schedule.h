@@ -63,7 +63,7 @@ struct Step
     Buffer hits = Buffer::nothing, coarse = Buffer::nothing, reflection = Buffer::nothing;
     /** What it draws of a texture that is no picture of the node. */
     Rectangle region = {};
-    /** The entries of the fragment atlas that it draws. */
+    /** The entries of the fragment atlas that it draws, or a sensor's segments. */
     int firstEntry = 0, entryCount = 0;
     /** How many textures its G-buffers have. */
     int hitTextures = 1;

@@ -72,9 +72,9 @@ void Casters::addNode(const NodeCaster& caster)
     const SceneUniforms& scene = _layout.scene;
     const Snapshot& snapshot = node.draw.snapshot;
     const bool isSolid = snapshot.opaqueEnd > 0;
-    const std::array<bool, jobCount> hasJob{scene.hasShadows != 0, isSolid && scene.occlusionRadius > 0.0f,
-                                            isSolid && scene.reflections > 0,
-                                            node.draw.variant.layers > 0 && scene.reflections > 0};
+    const std::array<bool, jobCount> hasJob{
+        scene.hasShadows != 0, isSolid && !caster.item.cut && scene.occlusionRadius > 0.0f,
+        isSolid && scene.reflections > 0, node.draw.variant.layers > 0 && scene.reflections > 0};
     Schedule& schedule = _context.schedule;
     for (int job = 0; job < jobCount; ++job)
     {
@@ -112,7 +112,33 @@ void Casters::addMesh(const MeshCaster& caster)
     uniforms.reflectivity = caster.reflectivity;
     uniforms.roughness = caster.roughness;
     uniforms.spacing = caster.samples ? caster.samples->spacing * longestSide({{}, stretch}) : 0.0;
-    _meshes.push_back({&caster, *view, uniforms, withLook(_context, caster.look)});
+    _meshes.push_back({&caster, *view, uniforms, withLook(_context, caster.look), eyeFromScene});
+}
+
+/** The cutter's field is in the program, and the mesh's view. */
+bool Casters::useCutter(const Mesh& mesh, const Pass& pass)
+{
+    const DrawItem& cutter = mesh.caster->cutter.value();
+    std::optional<NodeDraw> node = _context.nodeDraw(cutter);
+    if (!node)
+        return false;
+    const float epsilon = node->view.epsilon;
+    node->view = mesh.view;
+    node->view.epsilon = epsilon;
+    node->hostUniforms = &mesh.host;
+    node->unitFromScene = mesh.eyeFromScene * osg::Matrixd::inverse(node->scene.localFromUnit() * *cutter.modelView);
+    node->variant.hasMaterials = node->variant.hasPatterns = node->variant.textures = 0;
+    node->variant.reflects = node->variant.hasPhysical = true;
+    node->maxMirrorRoughness = maxRoughnessInScene;
+    using namespace passes::scene;
+    Schedule& schedule = _context.schedule;
+    schedule.steps.assign(1, {&pass == &meshShadows ? &cutShadows
+                              : &pass == &meshHits  ? &cutHits
+                                                    : &cutOcclusion,
+                              Buffer::bound,
+                              {}});
+    _context.chooser.requestAll(*node, schedule);
+    return _context.binder.use(*node, schedule, schedule.steps.front());
 }
 
 void Casters::limitReflected()
@@ -149,7 +175,9 @@ void Casters::draw(Node& node, Job job, int bounce, const Rectangle& area)
 void Casters::draw(const Mesh& mesh, const Pass& pass, int bounce)
 {
     const MeshCaster& caster = *mesh.caster;
-    if ((bounce > 0 && !mesh.isReflected) || !_context.usePass(pass, Program::texture, mesh.view, _effects, &mesh.host))
+    if ((bounce > 0 && !mesh.isReflected) ||
+        !(caster.cutter ? useCutter(mesh, pass)
+                        : _context.usePass(pass, Program::texture, mesh.view, _effects, &mesh.host)))
         return;
     if (&pass == &passes::scene::sampledShadows || &pass == &passes::scene::sampledOcclusion)
         _context.bindings.onUnit(meshSamplesUnit, GL_TEXTURE_3D,

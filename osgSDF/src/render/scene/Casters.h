@@ -45,11 +45,13 @@ private:
         ViewUniforms view;
         MeshUniforms uniforms;
         HostUniforms host;
+        osg::Matrixd eyeFromScene;
         bool isReflected = true;
     };
 
     void addNode(const NodeCaster& caster);
     void addMesh(const MeshCaster& caster);
+    bool useCutter(const Mesh& mesh, const Pass& pass);
     void limitReflected();
     void draw(Node& node, Job job, int bounce, const Rectangle& area);
     void draw(const Mesh& mesh, const Pass& pass, int bounce);

@@ -22,12 +22,8 @@ GLenum formatOf(Buffer buffer)
 Mat3x4 rowsIntoBox(const osg::BoundingBoxd& box, const osg::Matrixd& modelView)
 {
     const osg::Vec3d halfSize = (box._max - box._min) * 0.5 + osg::Vec3d(1, 1, 1) * (1e-3 * box.radius());
-    const osg::Matrixd inverse =
-        osg::Matrixd::inverse(osg::Matrixd::scale(halfSize) * osg::Matrixd::translate(box.center()) * modelView);
-    Mat3x4 rows{};
-    for (int i = 0; i < 3; ++i)
-        rows[i] = osg::Vec4d(inverse(0, i), inverse(1, i), inverse(2, i), inverse(3, i));
-    return rows;
+    return rowsOf(
+        osg::Matrixd::inverse(osg::Matrixd::scale(halfSize) * osg::Matrixd::translate(box.center()) * modelView));
 }
 
 }

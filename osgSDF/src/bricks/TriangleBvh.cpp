@@ -1,4 +1,6 @@
-#include <osgSDF/src/render/data/TriangleBvh.h>
+#include <osgSDF/src/bricks/TriangleBvh.h>
+
+#include <osgSDF/src/util/Boxes.h>
 
 #include <osg/TriangleIndexFunctor>
 
@@ -141,6 +143,65 @@ void addNodes(std::vector<Texel>& texels, std::vector<Face>& faces, FaceIterator
     texels[at][3] = 0.5f * static_cast<float>(texels.size());
 }
 
+/** Two unrelated hashes of a point. */
+std::array<std::uint64_t, 2> hashesOf(const osg::Vec3f& point)
+{
+    // Adding zero makes -0 into 0.
+    const osg::Vec3f plain = point + osg::Vec3f();
+    const std::uint64_t hash =
+        std::hash<std::string_view>()({reinterpret_cast<const char*>(plain.ptr()), sizeof plain});
+    return {hash, (hash ^ hash >> 29) * 0x9e3779b97f4a7c15u};
+}
+
+}
+
+osg::ref_ptr<osg::Geometry> TriangleBvh::geometryOf(const std::vector<osg::Vec3d>& corners)
+{
+    osg::ref_ptr<osg::Geometry> geometry = new osg::Geometry;
+    geometry->setVertexArray(new osg::Vec3dArray(corners.begin(), corners.end()));
+    geometry->addPrimitiveSet(new osg::DrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners.size())));
+    return geometry;
+}
+
+TriangleBvh::Node TriangleBvh::node(std::uint32_t index) const
+{
+    const Texel &low = (*texels)[2 * index], &high = (*texels)[2 * index + 1];
+    const bool isLeaf = low[3] < 0.0f;
+    const auto first = static_cast<std::uint32_t>(high[3]);
+    return {{low[0], low[1], low[2], high[0], high[1], high[2]},
+            isLeaf ? index + 1 : static_cast<std::uint32_t>(low[3]),
+            first,
+            first + (isLeaf ? static_cast<std::uint32_t>(-low[3]) : 0)};
+}
+
+std::array<osg::Vec3d, 3> TriangleBvh::corners(std::uint32_t triangle) const
+{
+    const auto corner = [&](std::uint32_t i) {
+        const Texel& texel = (*texels)[2 * nodeCount + 6 * triangle + i];
+        return osg::Vec3d(texel[0], texel[1], texel[2]);
+    };
+    return {corner(0), corner(1), corner(2)};
+}
+
+int TriangleBvh::crossings(const osg::Vec3d& origin, const osg::Vec3d& direction) const
+{
+    const osg::Vec3d start = origin - box.center();
+    int count = 0;
+    for (std::uint32_t index = 0; index < nodeCount;)
+    {
+        const Node at = node(index);
+        const auto [entry, exit] = clipToBox(start, direction, at.box, {0.0, infinity});
+        for (std::uint32_t i = at.first; entry <= exit && i < at.end; ++i)
+        {
+            auto [a, b, c] = corners(i);
+            a -= start, b -= start, c -= start;
+            const osg::Vec3d areas((b ^ c) * direction, (c ^ a) * direction, (a ^ b) * direction);
+            const double side = a * (b ^ c) > 0.0 ? 1.0 : -1.0;
+            count += std::min({side * areas.x(), side * areas.y(), side * areas.z()}) > 0.0 ? int(side) : 0;
+        }
+        index = entry <= exit ? index + 1 : at.skip;
+    }
+    return count * orientation;
 }
 
 TriangleBvh::TriangleBvh(const osg::Geometry& geometry)
@@ -161,6 +222,15 @@ TriangleBvh::TriangleBvh(const osg::Geometry& geometry)
     const auto normalOf = [&](const Face& face) {
         return (pointAt(face, 1) - pointAt(face, 0)) ^ (pointAt(face, 2) - pointAt(face, 0));
     };
+    // Over a closed surface, any sum that changes its sign with an edge's direction is zero.
+    std::uint64_t boundary = 0;
+    for (const Face& face : faces)
+    {
+        const std::array hashes{hashesOf(pointAt(face, 0)), hashesOf(pointAt(face, 1)), hashesOf(pointAt(face, 2))};
+        for (int i = 0; i < 3; ++i)
+            boundary += hashes[i][0] * hashes[(i + 1) % 3][1] - hashes[i][1] * hashes[(i + 1) % 3][0];
+    }
+    isClosed = boundary == 0;
     const auto isUseless = [&](const Face& face) {
         const double area = normalOf(face).length();
         return !(area > 0.0 && area < 1e30) ||
@@ -179,12 +249,18 @@ TriangleBvh::TriangleBvh(const osg::Geometry& geometry)
     std::vector<Texel> all;
     addNodes(all, faces, faces.begin(), faces.end(), 0);
     nodeCount = static_cast<std::uint32_t>(all.size() / 2);
+    double area = 0.0, agreement = 0.0;
     for (const Face& face : faces)
     {
-        const osg::Vec4d flat(normalOf(face), 0.0);
+        const osg::Vec3d flat = normalOf(face);
+        meanNormal += flat;
+        area += flat.length();
         for (int corner = 0; corner < 3; ++corner)
-            all.push_back(texelOf(pointAt(face, corner) - box.center(),
-                                  packedNormal(read(geometry.getNormalArray(), face, corner, flat).first)));
+        {
+            const osg::Vec3d normal = read(geometry.getNormalArray(), face, corner, {flat, 0.0}).first;
+            agreement += normal * flat;
+            all.push_back(texelOf(pointAt(face, corner) - box.center(), packedNormal(normal)));
+        }
         for (int corner = 0; corner < 3; ++corner)
         {
             const osg::Vec3d onTexture = read(geometry.getTexCoordArray(0), face, corner, {}).first;
@@ -194,6 +270,8 @@ TriangleBvh::TriangleBvh(const osg::Geometry& geometry)
             all.push_back(texelOf({onTexture.x(), onTexture.y(), packed}, alpha));
         }
     }
+    orientation = agreement < 0.0 ? -1 : 1;
+    meanNormal *= orientation / area;
     texels->append(all);
 }
 

@@ -1,0 +1,55 @@
+%
+(A 60 x 40 plate: a pocket with T1, a groove with T2, and an engraved line with T3.)
+(sdfmill --flat 6 --ball 5 --vee 8 90 --stock 0 0 -10 60 40 0 plate.nc)
+G21 G90 G17
+T1 M6
+G0 Z5
+G0 X10 Y10
+G1 Z-2 F300
+X30
+Y14
+X10
+Y18
+X30
+Y22
+X10
+Y26
+X30
+Y30
+X10
+Y10
+X30
+Y30
+G0 Z5
+G0 X10 Y10
+G1 Z-4 F300
+X30
+Y14
+X10
+Y18
+X30
+Y22
+X10
+Y26
+X30
+Y30
+X10
+Y10
+X30
+Y30
+G0 Z5
+T2 M6
+G0 X40 Y20
+G1 Z0
+G2 I7 J0 Z-2
+G2 I7 J0
+G0 Z5
+T3 M6
+G0 X4 Y3
+G1 Z-1
+X52
+G3 X57 Y8 R5
+G1 Y36
+G0 Z5
+M30
+%
