@@ -23,7 +23,9 @@ target_precompile_headers(sdfbench REUSE_FROM common)
 
 file(GLOB_RECURSE testSources CONFIGURE_DEPENDS *Tests.cpp)
 set(fuzzSources fuzz/RandomGlsl.cpp fuzz/Targets.cpp)
-add_executable(sdftests main.cpp ${fuzzSources} ${testSources})
+# The plugin itself links to the shared library, which would be a second copy of every class.
+add_executable(sdftests main.cpp ${fuzzSources} ${testSources} $<TARGET_OBJECTS:osgdb_vdb>)
+add_dependencies(sdftests osgdb_vdb)
 target_link_libraries(sdftests PRIVATE support mill oracles sdfedit_document osgSDF_objects GTest::gmock)
 if(NOT MSVC)
     # Optimising the assertions takes longer than running them.

@@ -340,6 +340,11 @@ const std::vector<Case>& cases()
         {"files", "saving, loading and the first frame, at 10,000 and 100,000 shapes", runFiles},
         {"queries", "picks, distances and meshing on the CPU", runQueries},
         {"scaling", "edits, exports and picks of many parts, against a tenth as many", runScaling},
+        {"cut", "a cutter of 20 parts in 1,000,000 triangles, against the model alone", runCut},
+        {"sensors", "16 sensors over OSG's lz.osgt, against osgSim's unblocked segments", runSensors},
+        {"clearances", "clearances against FCL, and the volume of a milled block", runClearances},
+        {"milling", "100,000 moves of a cutter", runMilling},
+        {"grid", "a level set of 512 voxels a side, against the shape that it samples", runGrid},
         {"hidden", "a molecule behind a wall", hiddenNode}};
     return all;
 }

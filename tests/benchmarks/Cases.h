@@ -40,6 +40,11 @@ void runStalls(const Options& options);
 void runFiles(const Options& options);
 void runQueries(const Options& options);
 void runScaling(const Options& options);
+void runCut(const Options& options);
+void runSensors(const Options& options);
+void runClearances(const Options& options);
+void runMilling(const Options& options);
+void runGrid(const Options& options);
 
 void measureQueries(const std::string& name, osgSDF::Shape& shape);
 

@@ -4,8 +4,10 @@
 #include <support/Log.h>
 #include <support/Shapes.h>
 
+#include <osgSDF/CutNode>
 #include <osgSDF/LitScene>
 #include <osgSDF/Properties>
+#include <osgSDF/SensorNode>
 #include <osgSDF/Shading>
 #include <osgSDF/src/field/Field.h>
 #include <osgSDF/src/io/Tokenizer.h>
@@ -60,7 +62,7 @@ TEST(Files, SamplesOfVersionOneOpenWhole)
 {
     std::string all;
     for (const std::string name :
-         {"everything", "vocabulary", "effects", "models", "hidden", "materials", "fillets", "lit"})
+         {"everything", "vocabulary", "effects", "models", "hidden", "materials", "fillets", "lit", "host"})
     {
         const std::string stem = "tests/samples/version1/" + name;
         const std::string saved = contentOf(stem + ".osgt");
@@ -80,6 +82,8 @@ TEST(Files, SamplesOfVersionOneOpenWhole)
     expectSampled(osgSDF::PropertyTable::of(osgSDF::Medium::getDefault()).properties);
     expectSampled(osgSDF::PropertyTable::of(osgSDF::RenderSettings()).properties);
     expectSampled(osgSDF::PropertyTable::of(*osg::ref_ptr(new osgSDF::LitScene)).properties);
+    expectSampled(osgSDF::PropertyTable::of(*osg::ref_ptr(new osgSDF::CutNode)).properties);
+    expectSampled(osgSDF::PropertyTable::of(*osg::ref_ptr(new osgSDF::SensorNode)).properties);
     for (const osgSDF::ShapeType& type : osgSDF::builtInTypes())
     {
         EXPECT_NE(all.find(std::string(type.keyword) + " {"), all.npos) << type.keyword;
@@ -103,6 +107,20 @@ TEST(Files, SampleOfALitSceneGivesItsValuesToTheApi)
     // A Terrain's own Roughness is another.
     EXPECT_EQ(root.getChild(1)->getMaterial()->getRoughness(), 0.9);
     EXPECT_EQ(dynamic_cast<const osgSDF::Terrain&>(*root.getChild(1)).getRoughness(), 0.4);
+}
+
+TEST(Files, SampleOfCutsAndSensorsGivesItsValuesToTheApi)
+{
+    const auto scene = osgDB::readRefFile<osg::Group>("tests/samples/version1/host.osgb");
+    ASSERT_TRUE(scene);
+    const osg::ref_ptr<osgSDF::CutNode> cut =
+        osg::clone(&dynamic_cast<osgSDF::CutNode&>(*scene->getChild(0)), osg::CopyOp::DEEP_COPY_ALL);
+    EXPECT_EQ(std::tuple(cut->getKeep(), cut->getUp()), std::tuple(osgSDF::Keep::Inside, osg::Vec3d(0, 1, 0)));
+    EXPECT_EQ(dynamic_cast<osgSDF::Sweep&>(*cut->getShape()).getRotations().back(), osg::Vec3d(0, 0, 45));
+    const osg::ref_ptr<osgSDF::SensorNode> sensor = osg::clone(&dynamic_cast<osgSDF::SensorNode&>(*scene->getChild(1)));
+    EXPECT_EQ(sensor->getOccluders(), scene->getChild(0));
+    EXPECT_EQ(std::tuple(sensor->getSeenColor(), sensor->getSpokes(), sensor->getLineWidth(), sensor->getResolution()),
+              std::tuple(osg::Vec4(0, 1, 0, 0.25f), true, 2.0, 256u));
 }
 
 TEST(Files, ALitScenesMistakesAreNamed)

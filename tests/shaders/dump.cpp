@@ -114,7 +114,9 @@ int main(int argc, char** argv)
             const ShaderSources sources = shaderSources(key);
             const std::string name = std::string(argv[1]) + "/" + std::to_string(count++);
             std::ofstream(name + ".vert") << sources.vertex;
-            std::ofstream(name + ".frag") << sources.fragment;
+            // A mesh's own shader is linked to the one that cuts it.
+            const bool needsHost = sources.fragment.find("osgSDF_hostMain") != std::string::npos;
+            std::ofstream(name + ".frag") << sources.fragment << (needsHost ? "void osgSDF_hostMain() {}\n" : "");
         }
     }
 }

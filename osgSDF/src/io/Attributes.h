@@ -65,11 +65,7 @@ bool hasUserData(const osg::Object& object);
 /** Reads the number that follows UserData. Throws Error. */
 double readUserData(Tokenizer& tokens, const Token& keyword);
 
-/**
- * An application may have declared a kind or a property with one of the keywords that every shape has. There, this
- * prefix tells ours apart.
- */
-constexpr std::string_view ownPrefix = "osgSDF::";
+/** Whether an application has declared a kind or a property with one of the keywords that every shape has. */
 bool isShadowed(const Shape& shape, std::string_view keyword);
 
 }

@@ -149,6 +149,8 @@ private:
         Shape& shape = *scope.subtree.shape;
         if (readShadowable(token))
             return true;
+        if (mayBeShadowed(*scope.type) && _tokens.peek().kind == Token::Kind::Open && findType(token.text))
+            return false;
         if (const Property* property = scope.given.match(token, *scope.type))
             readOwnProperty(token, *property);
         else if (scope.given.match(token, "Name"))

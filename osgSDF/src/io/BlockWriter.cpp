@@ -3,6 +3,7 @@
 #include <osgSDF/src/io/Attributes.h>
 #include <osgSDF/src/io/TreeSize.h>
 #include <osgSDF/src/model/ShapeAccess.h>
+#include <osgSDF/src/shapes/Registry.h>
 
 namespace osgSDF {
 namespace {
@@ -159,7 +160,8 @@ private:
     void begin(const Shape& shape)
     {
         const ShapeType& type = typeOf(shape);
-        Text text{_context, std::string(type.keyword) + " {"};
+        const bool isTheirs = mayBeShadowed(type) && findType(type.keyword) != &type;
+        Text text{_context, std::string(isTheirs ? ownPrefix : "").append(type.keyword) + " {"};
         if (const auto uses = _uses.find(&shape); uses != _uses.end())
         {
             if (const std::string label = earlierLabel(shape, uses->second); !label.empty())

@@ -41,7 +41,7 @@ void checkKind(const Custom::Kind& kind)
     // The reader looks for an operator's properties before it looks for shapes.
     std::vector<std::string_view> taken;
     for (const ShapeType& other : builtInTypes())
-        if (other.role != Role::Primitive)
+        if (other.role != Role::Primitive && !mayBeShadowed(other))
             other.listKeywords(taken);
     checkKeyword(kind.keyword, taken);
     if (!(kind.lipschitz >= 0.0 && kind.lipschitz <= largestNumber))

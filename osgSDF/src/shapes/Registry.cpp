@@ -20,6 +20,14 @@ auto& addedTypes()
     return *added;
 }
 
+const ShapeType* findBuiltIn(std::string_view keyword)
+{
+    for (const ShapeType& type : builtInTypes())
+        if (isSameWord(type.keyword, keyword))
+            return &type;
+    return nullptr;
+}
+
 }
 
 const std::vector<ShapeType>& builtInTypes()
@@ -30,7 +38,7 @@ const std::vector<ShapeType>& builtInTypes()
 
 const PropertyTable& Shape::builtInType(const char* className)
 {
-    return *findType(className);
+    return *findBuiltIn(className);
 }
 
 std::vector<const ShapeType*> allTypes()
@@ -43,16 +51,25 @@ std::vector<const ShapeType*> allTypes()
     return all;
 }
 
+bool mayBeShadowed(const ShapeType& type)
+{
+    // Saved files may hold custom shapes of these names.
+    static const std::array types{findBuiltIn("Grid"), findBuiltIn("Sweep")};
+    return std::find(types.begin(), types.end(), &type) != types.end();
+}
+
 const ShapeType* findType(std::string_view keyword)
 {
-    for (const ShapeType& type : builtInTypes())
-        if (isSameWord(type.keyword, keyword))
-            return &type;
+    if (isSameWord(keyword.substr(0, ownPrefix.size()), ownPrefix))
+        return findBuiltIn(keyword.substr(ownPrefix.size()));
+    const ShapeType* builtIn = findBuiltIn(keyword);
+    if (builtIn && !mayBeShadowed(*builtIn))
+        return builtIn;
     const std::lock_guard lock(ShapeAccess::linkMutex());
     for (const ShapeType* type : addedTypes())
         if (isSameWord(type->keyword, keyword))
             return type;
-    return nullptr;
+    return builtIn;
 }
 
 const PropertyTable& commonProperties()
@@ -65,7 +82,7 @@ const PropertyTable& commonProperties()
 void addType(const ShapeType& type)
 {
     const std::lock_guard lock(ShapeAccess::linkMutex());
-    if (findType(type.keyword))
+    if (const ShapeType* known = findType(type.keyword); known && !mayBeShadowed(*known))
         throw Error("The keyword is taken.");
     addedTypes().push_back(&type);
 }

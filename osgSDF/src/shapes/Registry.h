@@ -11,7 +11,12 @@ const std::vector<ShapeType>& builtInTypes();
 
 /** Those, and then the application's. */
 std::vector<const ShapeType*> allTypes();
-/** Ignores letter case. Null if there is none. */
+/** Tells a keyword of ours from the same one that an application has declared. */
+constexpr std::string_view ownPrefix = "osgSDF::";
+/** Whether an application may declare its keyword, or that of one of its properties, as a kind of its own. */
+bool mayBeShadowed(const ShapeType& type);
+/** Ignores letter case. The application's kind comes first, unless the keyword has our prefix. Null if there is none.
+ */
 const ShapeType* findType(std::string_view keyword);
 /** The properties that every shape has, indexed by ShapeType::Common. */
 const PropertyTable& commonProperties();

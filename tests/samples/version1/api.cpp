@@ -2,7 +2,9 @@
 // the upgrade step in CHANGELOG.md. It runs in this folder, and needs no GL context.
 
 #include <osgSDF/Custom>
+#include <osgSDF/CutNode>
 #include <osgSDF/Glsl>
+#include <osgSDF/Grid>
 #include <osgSDF/Landscape>
 #include <osgSDF/LitScene>
 #include <osgSDF/Mesh>
@@ -12,10 +14,12 @@
 #include <osgSDF/Properties>
 #include <osgSDF/Query>
 #include <osgSDF/SDFNode>
+#include <osgSDF/SensorNode>
 #include <osgSDF/Shading>
 #include <osgSDF/Shapes>
 #include <osgSDF/Version>
 
+#include <osg/ShapeDrawable>
 #include <osgDB/ReadFile>
 #include <osgUtil/LineSegmentIntersector>
 
@@ -389,6 +393,64 @@ void useLighting()
     check(!lit->setPanoramaFile("missing.hdr") && lit->getPanoramaFile().empty());
 }
 
+void useCutsAndSensors()
+{
+    const osg::ref_ptr<CutNode> cut = new CutNode;
+    cut->setShape(new Sphere);
+    check(cut->getShape() != nullptr);
+    keeps(*cut, &CutNode::setKeep, &CutNode::getKeep, Keep::Inside);
+    keeps(*cut, &CutNode::setUp, &CutNode::getUp, {0, 1, 0});
+
+    const osg::ref_ptr<SensorNode> sensor = new SensorNode(new Sphere(5));
+    sensor->setOccluders(new osg::ShapeDrawable(new osg::Box({2, 0, 0}, 1)));
+    check(sensor->getOccluders() && sensor->isVisible({1, 0, 0}) && !sensor->isVisible({3, 0, 0}));
+    keeps(*sensor, &SensorNode::setSeenColor, &SensorNode::getSeenColor, {0, 0, 1, 1});
+    keeps(*sensor, &SensorNode::setUnseenColor, &SensorNode::getUnseenColor, {0, 0, 1, 1});
+    keeps(*sensor, &SensorNode::setEdgeLines, &SensorNode::getEdgeLines, true);
+    keeps(*sensor, &SensorNode::setSpokes, &SensorNode::getSpokes, true);
+    keeps(*sensor, &SensorNode::setGroundLine, &SensorNode::getGroundLine, true);
+    keeps(*sensor, &SensorNode::setLineColor, &SensorNode::getLineColor, {0, 0, 1, 1});
+    keeps(*sensor, &SensorNode::setLineWidth, &SensorNode::getLineWidth, 3);
+    keeps(*sensor, &SensorNode::setResolution, &SensorNode::getResolution, 64);
+}
+
+void useClearances()
+{
+    const osg::ref_ptr<SDFNode> box = new SDFNode(new Box);
+    const Query query(*box);
+    const osg::Matrixd aside = osg::Matrixd::translate(3, 0, 0);
+    check(isNear(query.getClearance(Query(*box, aside)).value().distance, 2) && !query.getClearance(*box, aside, 1.0));
+    check(isNear(query.getVolume(), 1) && isNear(query.getMassProperties(0.6).inertia(0, 0), 0.1));
+    check(query.getPartsAt({0, 0, 0}).size() == 1);
+
+    const osg::ref_ptr<Sweep> sweep = new Sweep;
+    keeps(*sweep, &Sweep::setPoints, &Sweep::getPoints, {{0, 0, 0}, {0, 0, 1}});
+    keeps(*sweep, &Sweep::setRotations, &Sweep::getRotations, {{0, 0, 0}, {0, 0, 90}});
+}
+
+void useGrids()
+{
+    const osg::ref_ptr<Grid> grid = new Grid;
+    check(grid->allocate({4, 5, 6}, 1.0f) && grid->getCounts() == osg::Vec3i(4, 5, 6) && !grid->isInsideAbove());
+    const osg::ref_ptr<osg::Image> region = grid->getRegion({0, 0, 0}, {2, 2, 2});
+    check(grid->setRegion({1, 1, 1}, *region) && grid->setImage(*region));
+    check(!grid->setFile("missing.vdb") && grid->getFile().empty());
+    grid->embedFile();
+    keeps(*grid, &Grid::setIsoValue, &Grid::getIsoValue, 0.5);
+    keeps(*grid, &Grid::setInside, &Grid::getInside, Inside::Above);
+    keeps(*grid, &Grid::setSpacing, &Grid::getSpacing, {1, 2, 3});
+    keeps(*grid, &Grid::setOrigin, &Grid::getOrigin, {4, 5, 6});
+    check(grid->getVoxelMatrix().getTrans() == grid->getOrigin());
+    const osg::ref_ptr<Shape> ball = new Sphere, box = new Box;
+    check(grid->sample(*ball, 0.1) && grid->subtract(*box) && grid->add(*box) && grid->getMemoryBytes() > 0);
+
+    const osg::ref_ptr<osg::HeightField> heights = new osg::HeightField;
+    heights->allocate(3, 3);
+    const osg::ref_ptr<HeightField> ground = new HeightField;
+    check(ground->setHeights(*heights) && ground->setTerrain(*osg::ref_ptr(new osg::ShapeDrawable(heights)), 9));
+    check(ground->setColors(whiteImage()) && ground->getColors()->s() == 3);
+}
+
 void useTraversals()
 {
     const osg::ref_ptr<Sphere> ball = new Sphere;
@@ -419,8 +481,9 @@ int main()
     // Some calls are meant to be refused.
     osg::setNotifyLevel(osg::FATAL);
     check(osgSDFGetVersion()[0] != '\0' && osgSDFGetLibraryName()[0] != '\0');
-    for (const auto use : {usePrimitives, useWhatEveryShapeHas, useOperators, useLandscapesAndMeshes, useGlsl, useNodes,
-                           useQueries, useProperties, useMaterialsAndMedia, useLighting, useTraversals})
+    for (const auto use :
+         {usePrimitives, useWhatEveryShapeHas, useOperators, useLandscapesAndMeshes, useGlsl, useNodes, useQueries,
+          useProperties, useMaterialsAndMedia, useLighting, useTraversals, useCutsAndSensors, useClearances, useGrids})
         use();
     return failures == 0 ? 0 : 1;
 }
