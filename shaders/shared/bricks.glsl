@@ -2,7 +2,8 @@
 // A brick has 5 x 5 x 5 samples, and then for each octant the index of a brick with half the spacing, or 0.
 //
 // Table: the corner of the root brick, and its side; the image's first row of bricks, the number of rows from there to
-// their colours, half the thickness of sheets, and the period with which the field repeats, or 0.
+// their colours, half the thickness of sheets, and the period with which the field repeats, or 0; and a length
+// that no feature is thinner than, by which a step may pass the end of its cell.
 
 // The cube of eight samples around a point.
 struct osgSDF_BrickCell
@@ -86,20 +87,27 @@ osgSDF_BrickValue osgSDF_brickValue(osgSDF_BrickCell cell, vec3 direction, float
     osgSDF_BrickValue result;
     result.leastRise = 1e30f;
     float value = 0.0f;
+    float rise = 0.0f;
     vec3 gradient = vec3(0.0f);
     for (int corner = 0; corner < 8; ++corner)
     {
         vec4 texel = osgSDF_brickTexel(cell, corner, 0u, image);
         vec4 offset = osgSDF_brickCorner(cell, corner);
         uint bits = floatBitsToUint(texel.y);
-        vec3 own = (vec3(float(bits & 511u), float(bits >> 9u & 511u), float(bits >> 18u & 511u)) - vec3(255.0f)) *
-                   (1.0f / 255.0f);
+        // Each part goes into the fraction of a float from 1 to 2, which needs no conversion.
+        vec3 own = vec3(uintBitsToFloat((bits & 0x1ffu) | 0x3f800000u) * 8388608.0f - 8388863.0f,
+                        uintBitsToFloat((bits & 0x3fe00u) | 0x3f800000u) * 16384.0f - 16639.0f,
+                        uintBitsToFloat((bits >> 9u & 0x3fe00u) | 0x3f800000u) * 16384.0f - 16639.0f);
         result.leastRise = min(result.leastRise, dot(own, direction));
-        float factor = sheet > 0.0f ? abs(texel.x + sheet) : 1.0f;
-        own = own * (offset.w * (sheet > 0.0f ? 2.0f * factor : 1.0f));
-        value += offset.w * (texel.x + sheet) * factor + 0.5f * cell.spacing * dot(own, osgSDF_xyz(offset));
-        gradient = gradient + own;
+        float factor = sheet > 0.0f ? offset.w * abs(texel.x + sheet) : offset.w;
+        value += (texel.x + sheet) * factor;
+        rise += factor * dot(own, osgSDF_xyz(offset));
+        gradient = gradient + own * factor;
     }
+    float unit = (sheet > 0.0f ? 2.0f : 1.0f) / 255.0f;
+    result.leastRise *= 1.0f / 255.0f;
+    value += 0.5f * cell.spacing * unit * rise;
+    gradient = gradient * unit;
     if (sheet > 0.0f)
     {
         float middle = sqrt(abs(value));
@@ -131,7 +139,7 @@ vec2 osgSDF_bricksLine(vec3 p, vec3 travel, float sense, osgSDF_Table table, osg
                       direction.z > 0.0f ? 1.0f - cell.within.z : cell.within.z);
     float exit = min(ahead.x / max(abs(direction.x), 1e-6f),
                      min(ahead.y / max(abs(direction.y), 1e-6f), ahead.z / max(abs(direction.z), 1e-6f)));
-    float inCell = min(extent, cell.spacing * exit);
+    float inCell = min(extent, cell.spacing * exit + osgSDF_number(table.at + 2).x);
     float start = sense * here.field.w;
     return vec2(start, start + (here.leastRise - 0.05f) * inCell - 1.1f * (extent - inCell));
 }

@@ -93,19 +93,22 @@ void runCut(const Options& options)
     const osg::ref_ptr<osgSDF::CutNode> cut = new osgSDF::CutNode(burr());
     cut->addChild(model);
     const auto move = [&](int frame) {
+        cut->getShape()->setRotation({0.0, 0.0, 3.0 * frame});
         cut->getShape()->setPosition({0.35 + 0.3 * std::sin(0.1 * frame), -0.7, 0.4 + 0.1 * std::cos(0.1 * frame)});
     };
     move(0);
-    for (const int samples : {1, 4})
+    for (const auto& [samples, scale] : {std::pair(1, 0.5), {1, 1.0}, {4, 0.5}})
     {
+        cut->getShape()->setScale(osg::Vec3d(1, 1, 1) * scale);
         Bench bench(options, wideView, samples);
         const double plain = bench.frameTime(model);
         const double first = bench.firstFrame(cut), still = bench.frameTime(cut), moving = bench.frameTime(cut, move);
-        std::printf("cut, %d samples: the model alone %.3f ms; the cutter adds %.3f ms, or %.3f ms as it moves (%.2f "
+        std::printf("cut, %d samples, %.1f across: the model alone %.3f ms; the cutter adds %.3f ms, or %.3f ms as it "
+                    "moves (%.2f "
                     "times); first frame %.0f ms\n",
-                    samples, plain, still - plain, moving - plain, moving / plain, first);
+                    samples, 1.1 * scale, plain, still - plain, moving - plain, moving / plain, first);
         move(0);
-        const test::Picture picture = bench.keep("cut" + std::to_string(samples));
+        const test::Picture picture = bench.keep("cut" + std::to_string(samples) + (scale < 1.0 ? "" : "-large"));
         bench.printProfile();
         std::printf("  it changes %d pixels\n", changedPixels(picture, bench.draw(model)));
     }
@@ -232,15 +235,17 @@ void runMilling(const Options& options)
         while (moves < mark + 50)
             times.push_back(millisecondsOf([&] { cut(0); }));
         bench.frame();
-        std::vector<double> frames;
+        std::vector<double> readied, frames;
+        for (int i = 0; i < 21; ++i)
+            readied.push_back(millisecondsOf([&] { cut(0), job.node().getBound(); }));
         for (int i = 0; i < 21; ++i)
             frames.push_back(millisecondsOf([&] {
                 cut(0);
                 bench.frame();
             }));
-        std::printf("  move %6d: %.3f ms, at most %.3f ms; with its frame %.3f ms; %.1f MB\n", mark, medianOf(times),
-                    *std::max_element(times.begin(), times.end()), medianOf(frames),
-                    static_cast<double>(job.grid().getMemoryBytes()) / 1e6);
+        std::printf("  move %6d: %.3f ms, at most %.3f ms; with its bricks %.3f ms, and its frame %.3f ms; %.1f MB\n",
+                    mark, medianOf(times), *std::max_element(times.begin(), times.end()), medianOf(readied),
+                    medianOf(frames), static_cast<double>(job.grid().getMemoryBytes()) / 1e6);
     }
     bench.keep("milling");
     mill::Job pocket({0, 0, -20, 100, 100, 0}, 0.25);

@@ -129,7 +129,7 @@ TEST(GridInput, ThatIsBadIsNamedAndChangesNothing)
     EXPECT_THAT(takeLog(), HasSubstr("do not lie within"));
     EXPECT_FALSE(grid->allocate({2000, 2000, 2000}, 0.0f));
     EXPECT_THAT(takeLog(), HasSubstr("2000 x 2000 x 2000"));
-    EXPECT_NEAR(queryOf(grid).getVolume(), 512.0, 5.0);
+    EXPECT_NEAR(queryOf(grid).getDistance({4, 4, 10}), 1.5, 0.01);
 }
 
 TEST(GridInput, IsSavedExactly)

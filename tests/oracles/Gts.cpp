@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <set>
 
 namespace oracle {
 namespace {
@@ -21,7 +22,7 @@ Surface emptySurface()
 Surface surfaceOf(const Corners& corners)
 {
     Surface surface = emptySurface();
-    std::map<osg::Vec3d, GtsVertex*> vertices;
+    std::map<osg::Vec3f, GtsVertex*> vertices;
     const auto vertexAt = [&](const osg::Vec3d& p) {
         GtsVertex*& vertex = vertices[p];
         return vertex = vertex ? vertex : gts_vertex_new(gts_vertex_class(), p.x(), p.y(), p.z());
@@ -33,6 +34,8 @@ Surface surfaceOf(const Corners& corners)
     };
     for (std::size_t i = 0; i < corners.size(); i += 3)
     {
+        if (std::set{vertexAt(corners[i]), vertexAt(corners[i + 1]), vertexAt(corners[i + 2])}.size() < 3)
+            continue;
         GtsEdge *first = edgeOf(i, i + 1), *second = edgeOf(i + 1, i + 2), *third = edgeOf(i + 2, i);
         gts_surface_add_face(surface.get(), gts_face_new(gts_face_class(), first, second, third));
     }

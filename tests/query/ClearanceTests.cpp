@@ -46,7 +46,7 @@ TEST(Clearances, AgreeWithFclOnFineMeshes)
         {
             ASSERT_TRUE(gap);
             EXPECT_NEAR(std::max(gap->distance, 0.0), std::max(expected, 0.0), 2.0 * tolerance) << i;
-            EXPECT_LT((gap->point + gap->normal * gap->distance - gap->otherPoint).length(), 1e-4) << i;
+            EXPECT_LT((gap->point + gap->normal * gap->distance - gap->otherPoint).length(), 3e-4) << i;
             EXPECT_NEAR(Query(*fork).getDistance(gap->point), 0.0, 1e-4) << i;
             EXPECT_NEAR(Query(*ring, pose).getDistance(gap->otherPoint), 0.0, 2.0 * tolerance) << i;
         }

@@ -10,7 +10,6 @@
 #include <osg/Fog>
 #include <osg/LOD>
 #include <osg/Program>
-#include <osg/ShapeDrawable>
 #include <osg/TexEnv>
 #include <osg/TexGen>
 #include <osg/Texture2D>
@@ -145,16 +144,6 @@ protected:
         return agrees(compare(lit(ours, light), lit(expected, light)), fraction);
     }
 
-    static NodePtr ground()
-    {
-        const osg::ref_ptr<osg::HeightField> heights = new osg::HeightField;
-        heights->allocate(9, 9);
-        heights->setOrigin({-8, -8, 0});
-        heights->setXInterval(2);
-        heights->setYInterval(2);
-        return new osg::ShapeDrawable(heights);
-    }
-
     const NodePtr block = meshBox({}, {2, 2, 1.2f}, {1, 1, 1, 1});
     const std::string solidBlock = "Box { Size 2 2 1.2 }";
     const std::string blockLessBall = "Subtract { " + solidBlock + ball + " }";
@@ -172,6 +161,25 @@ TEST_F(Cuts, FollowTheCutterAndTheMesh)
     EXPECT_TRUE(looksLike(node, nodeOf(blockLessBall)));
     node->setShape(nullptr);
     EXPECT_TRUE(looksLike(node, block, 0.0));
+}
+
+TEST_F(Cuts, FollowAGroupThatMovesAndChanges)
+{
+    const osg::ref_ptr<CutNode> node =
+        cut(facetsOf(ballCorners({}, 1.0, 80)), "Union { Color 1 0 0 Box { } Cone { Radius 0.4 Position 0.6 0 0 } }");
+    osgSDF::Operator& cutter = *node->getShape()->asOperator();
+    for (int step = 0; step < 6; ++step)
+    {
+        cutter.setPosition({0.1 * step, -0.6, 0.5});
+        cutter.setRotation({25.0 * step, 0, 30.0 * step});
+        if (step == 3)
+            cutter.setColor(osg::Vec3(0, 1, 0));
+        if (step == 5)
+            cutter.getChild(1)->setPosition({-0.6, 0, 0});
+        const NodePtr twin =
+            new osgSDF::SDFNode(parse("Sphere { }") - ShapePtr(osg::clone(&cutter, osg::CopyOp::DEEP_COPY_ALL)));
+        EXPECT_TRUE(agrees(compare(unlit(node), unlit(twin)))) << step;
+    }
 }
 
 TEST_F(Cuts, LeaveOtherUsesOfAMeshWhole)
@@ -224,9 +232,10 @@ TEST_F(Cuts, ACutterThatIsFlushLeavesNoSkin)
 
 TEST_F(Cuts, GroundGetsAPitAndATunnel)
 {
+    const NodePtr ground = facetsOf({{-8, -8, 0}, {8, -8, 0}, {8, 8, 0}, {-8, -8, 0}, {8, 8, 0}, {-8, 8, 0}});
     const std::string works = "Union { Color 1 0.4 0.1 Cylinder { Radius 1 Height 3 } "
                               "Cylinder { Radius 0.4 Height 4 Rotation 90 0 0 Position 0 2 -0.9 } }";
-    const NodePtr ours = cut(ground(), works),
+    const NodePtr ours = cut(ground, works),
                   twin = nodeOf("Subtract { Box { Size 16 16 6 Position 0 0 -3 } " + works + " }");
     stage.lookAt({1, -3, 6});
     EXPECT_TRUE(looksLike(ours, twin));

@@ -83,19 +83,36 @@ TEST(Viewsheds, IsVisibleAgreesWithGdal)
     EXPECT_GE(Hills::agreement([&](const osg::Vec3d& point) { return hills.sensor->isVisible(point); }), 0.99);
 }
 
-TEST(Viewsheds, TheTintAgreesWithGdal)
+TEST(Viewsheds, TheTintAgreesWithGdalAndWithIsVisible)
 {
     const Hills hills;
-    Stage stage({Hills::side, Hills::side});
+    Stage stage({5 * Hills::side, 5 * Hills::side});
     stage.camera().setViewMatrixAsLookAt({0, 0, 300}, {}, osg::Y_AXIS);
     // The outer cells' centres lie just within the ground.
-    stage.camera().setProjectionMatrixAsOrtho(-0.49, Hills::side - 0.51, -0.49, Hills::side - 0.51, 1, 600);
+    stage.camera().setProjectionMatrixAsOrtho(-0.499, Hills::side - 0.501, -0.499, Hills::side - 0.501, 250, 350);
+    stage.camera().setComputeNearFarMode(osg::CullSettings::DO_NOT_COMPUTE_NEAR_FAR);
     const Picture picture = stage.draw(hills.scene);
-    EXPECT_GE(Hills::agreement([&](const osg::Vec3d& point) {
-                  const osg::Vec3f color = picture.color(static_cast<int>(point.x()), static_cast<int>(point.y()));
-                  return color.y() > color.x();
-              }),
-              0.99);
+    const auto isTinted = [&](int x, int y) { return picture.color(x, y).y() > picture.color(x, y).x(); };
+    const osg::Matrixd worldFromWindow = osg::Matrixd::inverse(windowFromWorld(stage.camera()));
+    int alike = 0;
+    for (int i = 0; i < 143 * 143; ++i)
+    {
+        const int x = 3 + 7 * (i % 143), y = 3 + 7 * (i / 143);
+        alike += isTinted(x, y) ==
+                 hills.sensor->isVisible(osg::Vec3d(x + 0.5, y + 0.5, picture.depth(x, y)) * worldFromWindow +
+                                         osg::Vec3d(0, 0, 1e-4));
+    }
+    std::cout << alike / (1.43 * 143) << "% of pixels agree\n";
+    EXPECT_GE(alike, 0.99 * 143 * 143);
+
+    // Six facets meet at a cell's centre. GDAL's answer is that for the one over which the line of sight arrives.
+    const auto isCellTinted = [&](const osg::Vec3d& point) {
+        osg::Vec2d back(Hills::mastX - point.x(), Hills::mastY - point.y());
+        back.normalize();
+        return isTinted(static_cast<int>(5 * point.x() + 2.5 + 1.9 * back.x()),
+                        static_cast<int>(5 * point.y() + 2.5 + 1.9 * back.y()));
+    };
+    EXPECT_GE(Hills::agreement(isCellTinted), 0.99);
 }
 
 /** A sensor 1 above a floor, and a wall half as high, 1 away along X: its shadow ends at x = 2. */
@@ -187,7 +204,7 @@ TEST_F(SensorVolumes, HaveEdgesSpokesAndAGroundLine)
         const Picture picture = unlit(group({floor, sensor}));
         EXPECT_NEAR(colorAt(picture, toward(5, 20) * 3).x(), lines == 0, 0.1) << lines;
         EXPECT_NEAR(colorAt(picture, toward(-30, 20) * 1.7).x(), lines == 1, 0.1) << lines;
-        EXPECT_NEAR(colorAt(picture, {0, std::sqrt(9 - 0.25), -0.5}).x(), lines == 2, 0.1) << lines;
+        EXPECT_NEAR(colorAt(picture, toward(-20, -9.594) * 3).x(), lines == 2, 0.1) << lines;
     }
 }
 

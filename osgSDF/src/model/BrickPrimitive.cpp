@@ -35,7 +35,7 @@ BrickPrimitive::BrickPrimitive(BrickOctree octree, const BrickSettings& settings
       _error(settings.tolerance + 0.5f * settings.minSpacing), _isovalue(settings.isovalue)
 {
     numbers = {texelOf(osg::Vec3d(settings.corner), settings.side),
-               texelOf(0.0, octree.firstColorRow, settings.sheetHalfThickness, period)};
+               texelOf(0.0, octree.firstColorRow, settings.sheetHalfThickness, period), texelOf(0.0)};
     code = shaderCode(hasColors);
     lipschitz = octree.lipschitz;
     featureSize = 0.5f * settings.minSpacing;

@@ -16,7 +16,8 @@ enum Part
 {
     wholeNode = -1,
     uncutInstances = -2,
-    cutterOfMeshes = -3
+    cutterOfMeshes = -3,
+    cutterAtRest = -4
 };
 
 osg::BoundingBoxd boxAround(const osg::BoundingSphere& sphere)
@@ -28,13 +29,16 @@ osg::BoundingBoxd boxAround(const osg::BoundingSphere& sphere)
 class ColumnSearch : public SceneWalk
 {
 public:
-    ColumnSearch(osgUtil::CullVisitor& cull, const Cutter& cutter, const osg::BoundingBoxd& box)
-        : SceneWalk(cull, cutter.matrix), _cutter(cutter), _box(box)
+    ColumnSearch(osgUtil::CullVisitor& cull, const Cutter& cutter, const DrawItem& item)
+        : SceneWalk(cull, cutter.matrix), _inverse(osg::Matrixd::inverse(*item.modelView)), _box(item.shapeBox),
+          _up(safeNormalize(osg::Matrixd::transform3x3(cutter.up(), cutter.matrix * _inverse)))
     {
     }
 
     using SceneWalk::apply;
     void apply(osg::Billboard& /*billboard*/) override {}
+
+    osg::Vec3d up() const { return _up; }
 
     std::vector<CutMeshes::Placed> meshes;
     /** Where they can enclose anything. */
@@ -43,36 +47,38 @@ public:
 private:
     void enter(osg::Node& node, const std::function<void()>& descend) override
     {
-        const osg::Matrixd toCutter = matrix() * _cutter.inverse;
+        const osg::Matrixd toCutter = matrix() * _inverse;
         const auto [x, y, z] = axesOf(toCutter);
         const osg::Vec3d offset = osg::Vec3d(node.getBound().center()) * toCutter - _box.center();
         const double radius = node.getBound().radius() * std::max({x.length(), y.length(), z.length()});
         if (node.getBound().valid() &&
-            (offset ^ _cutter.up()).length() <= 1.01 * (radius + _box.radius()) + 1e-3 * offset.length() &&
+            (offset ^ _up).length() <= 1.01 * (radius + _box.radius()) + 1e-3 * offset.length() &&
             !Cutter::of(node, matrix()))
             descend();
     }
 
     void visit(osg::Drawable& drawable) override
     {
-        const osg::Matrixd toCutter = matrix() * _cutter.inverse;
+        const osg::Matrixd toCutter = matrix() * _inverse;
         if (dynamic_cast<ShapeDrawable*>(&drawable) || !(meanScaleOf(toCutter) > 0.0))
             return;
         const std::shared_ptr<const TriangleBvh> bvh = MeshCache::shared().bvhOf(drawable);
         osg::BoundingBoxd box = transformed(bvh->box, toCutter);
         if (bvh->nodeCount == 0 || (bvh->isClosed && !box.intersects(_box)))
             return;
-        if (VerticalLine(*bvh, _cutter.up(), osg::Matrixd::inverse(toCutter)).kind == MeshKind::Ground)
+        if (VerticalLine(*bvh, _up, osg::Matrixd::inverse(toCutter)).kind == MeshKind::Ground)
         {
             const double depth = (box.center() - _box.center()).length() + box.radius() + _box.radius();
-            box.expandBy(grown({box._min - _cutter.up() * depth, box._max - _cutter.up() * depth}, 1e-3 * depth));
+            box.expandBy(grown({box._min - _up * depth, box._max - _up * depth}, 1e-3 * depth));
         }
         solid.expandBy(box);
         meshes.push_back({bvh, toCutter});
     }
 
-    const Cutter& _cutter;
+    /** The item's own space is that of the others. */
+    osg::Matrixd _inverse;
     osg::BoundingBoxd _box;
+    osg::Vec3d _up;
 };
 
 }
@@ -156,6 +162,28 @@ void CutCache::forEachInstance(ShapeDrawable& subject, const osg::Matrixd& model
     visit(rest, modelView);
 }
 
+// A move of the root changes every leaf, so a pruning grid would be built anew in each frame.
+ShapeDrawable& CutCache::atRest(const osg::NodePath& path, const Cutter& cutter, double time, osg::Matrixd& modelView)
+{
+    Shape& root = *cutter.drawable().getRootShape();
+    const std::shared_ptr<FieldCache> source = FieldCache::of(root);
+    StandIn& standIn = standInFor(path, cutterAtRest);
+    if (standIn.source.lock() != source || standIn.form != source->formRevision())
+    {
+        standIn.source = source;
+        standIn.form = source->formRevision();
+        standIn.pose = root.getMatrix();
+        standIn.extra = nullptr;
+        standIn.node->setShape(nullptr);
+    }
+    if (!standIn.extra && standIn.pose == root.getMatrix())
+        return cutter.drawable();
+    if (!standIn.extra)
+        standIn.extra = osg::clone(&root);
+    modelView.preMult(osg::Matrixd::inverse(standIn.extra->getMatrix()) * root.getMatrix());
+    return adopt(standIn, standIn.extra.get(), cutter.drawable(), time);
+}
+
 std::optional<DrawItem> CutCache::cutterItem(const osg::NodePath& path, const Cutters& cutters, double time)
 {
     const std::lock_guard lock(_mutex);
@@ -163,8 +191,11 @@ std::optional<DrawItem> CutCache::cutterItem(const osg::NodePath& path, const Cu
     const bool keepsInside = std::any_of(cutters.begin(), cutters.end(), std::mem_fn(&Cutter::keepsInside));
     const bool isAnyEndless =
         std::any_of(cutters.begin(), cutters.end(), [](const Cutter& each) { return isEndless(each.field->box); });
-    ShapeDrawable* drawable = &own.drawable();
-    if (cutters.size() > 1 || isAnyEndless)
+    osg::Matrixd modelView = own.matrix;
+    ShapeDrawable* drawable = nullptr;
+    if (cutters.size() == 1 && !isAnyEndless)
+        drawable = &atRest(path, own, time, modelView);
+    else
     {
         // What is kept, as a part of a box around the children, or else what is removed.
         const osg::BoundingBoxd bounds = boxAround(own.node->getBound());
@@ -191,21 +222,21 @@ std::optional<DrawItem> CutCache::cutterItem(const osg::NodePath& path, const Cu
     ofCaps->coneLipschitz = 0.0f;
     ofCaps->terrain.reset();
     ofCaps->nodeName = own.node->getName();
-    DrawItem item{ofCaps, DrawItem::opaqueDepth, snapshot->gpuField->field->box, {}, new osg::RefMatrix(own.matrix)};
+    DrawItem item{ofCaps, DrawItem::opaqueDepth, snapshot->gpuField->field->box, {}, new osg::RefMatrix(modelView)};
     item.cut = std::make_shared<const CutFrame>(CutFrame{keepsInside ? -1.0f : 1.0f});
     return item;
 }
 
 std::optional<DrawItem> CutCache::capsItem(DrawItem cutter, const Cutter& innermost, osgUtil::CullVisitor& cull)
 {
-    ColumnSearch search(cull, innermost, cutter.shapeBox);
+    ColumnSearch search(cull, innermost, cutter);
     const_cast<CutNode*>(innermost.node)->osg::Group::traverse(search);
     cutter.shapeBox = cutter.shapeBox.intersect(search.solid);
     if (!search.solid.valid() || !cutter.shapeBox.valid())
         return {};
     const auto frame = std::make_shared<CutFrame>(*cutter.cut);
     const std::lock_guard lock(_mutex);
-    _meshes.list(search.meshes, cutter.snapshot->space.localFromUnit(), innermost.up(), *frame);
+    _meshes.list(search.meshes, cutter.snapshot->space.localFromUnit(), search.up(), *frame);
     cutter.cut = frame;
     return cutter;
 }

@@ -39,12 +39,18 @@ private:
         osg::ref_ptr<Shape> extra = {};
         osg::ref_ptr<Shape> clipped = {};
         std::optional<unsigned> revision = {};
+        /** Of a cutter, when its form last changed. */
+        std::weak_ptr<FieldCache> source = {};
+        std::uint64_t form = 0;
+        osg::Matrixd pose = {};
         std::uint64_t lastUse = 0;
     };
 
     /** `part` tells the stand-ins of one node apart. */
     StandIn& standInFor(const osg::NodePath& path, int part);
     ShapeDrawable& adopt(StandIn& standIn, Shape* shape, const ShapeDrawable& source, double time);
+    /** The cutter's own drawable or, while it only moves, a copy at rest. `modelView` then makes up for that. */
+    ShapeDrawable& atRest(const osg::NodePath& path, const Cutter& cutter, double time, osg::Matrixd& modelView);
     void forEachInstance(ShapeDrawable& subject, const osg::Matrixd& modelView, const osg::NodePath& path,
                          const Cutters& cutters, double time, const Visit& visit);
 

@@ -74,8 +74,31 @@ void replaceLeaves(osgUtil::StateGraph& graph, unsigned firstNumber, const Repla
         replaceLeaves(*child.second, firstNumber, replace);
 }
 
+class ScopedModelView
+{
+public:
+    ScopedModelView(osgUtil::CullVisitor& cull, const osg::Matrixd& matrix)
+        : _cull(cull), _isOther(matrix != *cull.getModelViewMatrix())
+    {
+        if (_isOther)
+            cull.pushModelViewMatrix(new osg::RefMatrix(matrix), osg::Transform::RELATIVE_RF);
+    }
+    ScopedModelView(const ScopedModelView&) = delete;
+    ScopedModelView& operator=(const ScopedModelView&) = delete;
+    ~ScopedModelView()
+    {
+        if (_isOther)
+            _cull.popModelViewMatrix();
+    }
+
+private:
+    osgUtil::CullVisitor& _cull;
+    bool _isOther;
+};
+
 void addCaps(const DrawItem& cutter, const Cutter& innermost, osgUtil::CullVisitor& cull)
 {
+    const ScopedModelView placed(cull, *cutter.modelView);
     if (cull.isCulled(osg::BoundingBox(cutter.shapeBox)))
         return;
     std::optional<DrawItem> caps = innermost.cache().capsItem(cutter, innermost, cull);
@@ -144,15 +167,12 @@ void cullBelowCutters(ShapeDrawable& drawable, osgUtil::CullVisitor& cull)
     try
     {
         const osg::Matrixd own = *cull.getModelViewMatrix();
-        current->cutters.back().cache().forEachPiece(
-            drawable, own, cull.getNodePath(), current->cutters, simulationTimeOf(cull),
-            [&](ShapeDrawable& piece, const osg::Matrixd& modelView) {
-                if (modelView != own)
-                    cull.pushModelViewMatrix(new osg::RefMatrix(modelView), osg::Transform::RELATIVE_RF);
-                piece.cull(cull);
-                if (modelView != own)
-                    cull.popModelViewMatrix();
-            });
+        current->cutters.back().cache().forEachPiece(drawable, own, cull.getNodePath(), current->cutters,
+                                                     simulationTimeOf(cull),
+                                                     [&](ShapeDrawable& piece, const osg::Matrixd& modelView) {
+                                                         const ScopedModelView placed(cull, modelView);
+                                                         piece.cull(cull);
+                                                     });
     }
     catch (const std::exception& error)
     {

@@ -37,6 +37,9 @@ public:
     /** Whether the shape began with a complex primitive, which may need the time before its first frame. */
     bool mayNeedTime() const { return _mayNeedTime; }
 
+    /** Counts the edits, but for those that only move or turn a root that is a CSG operator. */
+    std::uint64_t formRevision() const { return _formRevision; }
+
     /** Makes the pruning grid keep the colours inside the solid too, which the caps of clip planes show. */
     void keepInnerColors();
     /** Makes the field right within a LitScene's band too, from now on. Returns whether that has changed it. */
@@ -74,6 +77,7 @@ private:
     /** What patches have done since the field of `_gpuField`. Unset if there are many, or after a compile. */
     std::optional<TapeEdits> _tapeEdits;
     std::shared_ptr<const SolidSet> _solids;
+    std::uint64_t _formRevision = 0;
     std::atomic<bool> _isFieldStale = true;
     std::atomic<double> _time = 0.0;
     bool _isGpuFieldStale = true;

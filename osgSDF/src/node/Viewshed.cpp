@@ -122,7 +122,7 @@ Viewshed::Viewshed(unsigned resolution)
     state.setAttributeAndModes(new osg::Depth, Attribute::ON | Attribute::PROTECTED);
     state.setAttribute(new osg::PolygonMode, Attribute::ON | forced);
     // A surface must not hide itself, from any of the four texels that a lookup blends.
-    state.setAttributeAndModes(new osg::PolygonOffset(1.5f, 4.0f), Attribute::ON | forced);
+    state.setAttributeAndModes(new osg::PolygonOffset(1.0f, 4.0f), Attribute::ON | forced);
     for (const GLenum mode : {GL_CULL_FACE, GL_LIGHTING, GL_STENCIL_TEST, GL_SCISSOR_TEST})
         state.setMode(mode, Attribute::OFF | forced);
     for (GLenum plane = 0; plane < 6; ++plane)

@@ -33,7 +33,7 @@ public:
         const double step = field.step();
         const osg::Vec3d middle = toVec3d(field.all().end) / 2;
         center = origin + (middle - toVec3d({1, 1, 1}) * VoxelField::margin) * step;
-        numbers = {texelOf(-middle * step, bricks.side() * step), texelOf(0.0)};
+        numbers = {texelOf(-middle * step, bricks.side() * step), texelOf(0.0), texelOf(0.75 * step)};
         // The interpolant bulges a little between the crossings that give the box.
         if (const osg::BoundingBoxd own = bricks.box(); own.valid())
             box = grown({(own._min - middle) * step, (own._max - middle) * step}, 0.25 * step);

@@ -104,8 +104,12 @@ struct SphereSectorFormulas : TableFormulas
             vec2 wedge = osgSDF_mergedLines(pastLeft * sense, pastRight * sense, sense * osgSDF_side(azimuth.z));
             line = osgSDF_mergedLines(line, wedge, sense);
         }
+        // From within a sector that has no concave edge, the nearest point is always on a face.
+        float start = line.x;
+        if (sense > 0.0f || start <= 0.0f || range.z != 0.0f || azimuth.z < 0.0f ||
+            dot(osgSDF_xy(edges), osgSDF_zw(edges)) < 0.0f)
+            start = sense * osgSDF_sphereSector(p, table).w;
         // A negative bound says nothing of how far the field is below zero.
-        float start = sense * osgSDF_sphereSector(p, table).w;
         float steepest = start - length(travel);
         return vec2(start, start > 0.0f && line.x > start - 1e-6f * range.y
                                ? max(min(line.y, line.y + start - line.x), steepest)

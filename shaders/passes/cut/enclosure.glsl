@@ -57,6 +57,19 @@ ivec2 osgSDF_crossings(int address, int nodeCount, osgSDF_Ray line, bool looksBa
     return count;
 }
 
+const int osgSDF_unknownWinding = 3;
+
+// `grid` is an eighth of the address at which it ends, and its side.
+int osgSDF_windingAt(vec3 point, ivec2 grid)
+{
+    ivec3 cell = min(ivec3(point * float(grid.y)), grid.y - 1);
+    int index = (cell.z * grid.y + cell.y) * grid.y + cell.x - grid.y * grid.y * grid.y;
+    return grid.y == 0 ? osgSDF_unknownWinding
+                       : int(texelFetch(osgSDF_cutTriangles, 8 * grid.x + (index >> 6))[index >> 4 & 3] >>
+                                 uint(2 * (index & 15)) &
+                             3u);
+}
+
 bool osgSDF_isEnclosed(vec3 point)
 {
     int up = 0;
@@ -64,15 +77,17 @@ bool osgSDF_isEnclosed(vec3 point)
     int down = 0;
     for (int mesh = 0; mesh < osgSDF_cut_meshCount; ++mesh)
     {
-        vec3 local = vec4(point, 1.0) * mat3x4(texelFetch(osgSDF_cutMeshes, 5 * mesh),
-                                               texelFetch(osgSDF_cutMeshes, 5 * mesh + 1),
-                                               texelFetch(osgSDF_cutMeshes, 5 * mesh + 2));
-        vec4 line = texelFetch(osgSDF_cutMeshes, 5 * mesh + 3);
+        vec3 local = vec4(point, 1.0) * mat3x4(texelFetch(osgSDF_cutMeshes, 6 * mesh),
+                                               texelFetch(osgSDF_cutMeshes, 6 * mesh + 1),
+                                               texelFetch(osgSDF_cutMeshes, 6 * mesh + 2));
+        vec4 line = texelFetch(osgSDF_cutMeshes, 6 * mesh + 3);
         if (line.w >= osgSDF_groundMesh || all(lessThan(abs(local - 0.5), vec3(0.5))))
         {
-            ivec4 place = ivec4(texelFetch(osgSDF_cutMeshes, 5 * mesh + 4));
-            ivec2 count = place.z * osgSDF_crossings(8 * place.x, place.y, osgSDF_Ray(local, line.xyz),
-                                                     line.w == osgSDF_openMesh);
+            ivec4 place = ivec4(texelFetch(osgSDF_cutMeshes, 6 * mesh + 4));
+            ivec2 count = ivec2(osgSDF_windingAt(local, ivec2(texelFetch(osgSDF_cutMeshes, 6 * mesh + 5).xy)), 0);
+            if (count.x == osgSDF_unknownWinding)
+                count = place.z *
+                        osgSDF_crossings(8 * place.x, place.y, osgSDF_Ray(local, line.xyz), line.w == osgSDF_openMesh);
             up += count.x;
             ground += line.w == osgSDF_groundMesh ? count.x : 0;
             down += line.w == osgSDF_openMesh ? count.y : line.w == osgSDF_groundMesh ? 0 : count.x;

@@ -8,12 +8,13 @@ void osgSDF_hostMain();
 
 uniform vec2 osgSDF_samplePositions[32];
 
-// `depths` are the window's depth and 1 / w there. The second is the more precise, unless the view is orthographic.
+// `depths` are the window's depth and 1 / w there. The second is the more precise, unless the rays are parallel, as
+// they also are in a perspective shadow map.
 vec3 osgSDF_pointAt(vec2 windowPosition, vec2 depths)
 {
     float entry;
     osgSDF_Ray ray = osgSDF_viewPath(windowPosition, entry).scene;
-    vec4 plane = osgSDF_view_clipW.xyz == vec3(0.0)
+    vec4 plane = abs(dot(osgSDF_view_clipW.xyz, ray.direction)) <= 0.05 * length(osgSDF_view_clipW.xyz)
                      ? osgSDF_view_clipDepth - (depths.x - osgSDF_view_depthAtInfinity) * osgSDF_view_clipW
                      : osgSDF_view_clipW - vec4(0.0, 0.0, 0.0, 1.0 / depths.y);
     return osgSDF_advanced(ray, -dot(plane, vec4(ray.origin, 1.0)) / dot(plane.xyz, ray.direction)).origin;

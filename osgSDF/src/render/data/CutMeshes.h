@@ -15,9 +15,9 @@ struct CutFrame
     /** As in CutUniforms. */
     float keptSide = 1.0f;
     /**
-     * Five texels for each mesh that caps close: three rows that take the cutter's unit space to the mesh's box, as a
+     * Six texels for each mesh that caps close: three rows that take the cutter's unit space to the mesh's box, as a
      * unit cube; the vertical there, and the MeshKind; an eighth of its address in `triangles`, the number of its
-     * nodes, and its orientation.
+     * nodes, and its orientation; an eighth of the address after it, and the side of its grid.
      */
     std::shared_ptr<AppendBuffer<Texel>> meshes = {};
     std::shared_ptr<AppendBuffer<BitTexel>> triangles = {};
@@ -27,7 +27,7 @@ struct CutFrame
 /**
  * The hierarchies of a CutNode's meshes in one buffer, which a shader can walk in turn. A node is one texel: its box,
  * in 16 bits for each side; and its count of triangles, in two bits, with its first one or else its skip. The
- * triangles' corners follow.
+ * triangles' corners follow, and then a grid of winding numbers, which settles most points of a large, closed mesh.
  */
 class CutMeshes
 {

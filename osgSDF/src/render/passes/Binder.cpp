@@ -181,7 +181,7 @@ bool Binder::useCut(const NodeDraw& node, const Pass& pass)
     const Snapshot& snapshot = node.snapshot;
     setUniforms(
         _gl, _locations->cut,
-        CutUniforms{rowsOf(node.unitFromScene), cut.keptSide, Int(cut.meshes ? cut.meshes->size() / 5 : 0), {}});
+        CutUniforms{rowsOf(node.unitFromScene), cut.keptSide, Int(cut.meshes ? cut.meshes->size() / 6 : 0), {}});
     if (_locations->samplePositions >= 0)
         _gl.glUniform2fv(_locations->samplePositions, std::min(_host.samples, 32), _host.samplePositions[0].ptr());
     return !pass.does(Pass::marchesOpaque) ||
