@@ -4,6 +4,7 @@
 //
 //   segment_tracing.glsl  any field
 //   sphere_tracing.glsl   a field that is one user GLSL shape
+//   sector_roots.glsl     a sensor that is one SphereSector
 //   cone_tracing.glsl     the cone prepass
 //
 // A policy has a state, osgSDF_Stepper, and three functions: osgSDF_startSteps; osgSDF_step, which returns whether

@@ -292,8 +292,9 @@ TEST_F(Cuts, NeedNoChangeToAHostsShaders)
 {
     const osg::ref_ptr<osg::Program> program = new osg::Program;
     program->addShader(new osg::Shader(osg::Shader::VERTEX, "void main() { gl_Position = ftransform(); }"));
-    program->addShader(new osg::Shader(osg::Shader::FRAGMENT,
-                                       "#version 120\nuniform vec4 paint; void main() { gl_FragColor = paint; }"));
+    program->addShader(new osg::Shader(
+        osg::Shader::FRAGMENT,
+        "/* No #version 110\n */ #version 120\nuniform vec4 paint; void main() { gl_FragColor = paint; }"));
     block->getOrCreateStateSet()->setAttribute(program);
     block->getStateSet()->addUniform(new osg::Uniform("paint", osg::Vec4(0, 1, 1, 1)));
     const NodePtr twin = nodeOf("Subtract { Box { Size 2 2 1.2 Color 0 1 1 } " + ball + " }");

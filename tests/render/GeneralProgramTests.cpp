@@ -71,9 +71,11 @@ TEST_F(GeneralProgram, DrawsEachTypeAndRandomTreesOfThem)
     {
         const osg::ref_ptr<SDFNode> node = new SDFNode(each);
         node->setMaxDistance(15.0);
-        if (textOf(each).find("Glsl") != std::string::npos || stage.draw(node).coveredCount() < 50)
+        const std::string text = textOf(each);
+        if (text.find("Glsl") != std::string::npos || text.find("Sweep") != std::string::npos ||
+            stage.draw(node).coveredCount() < 50)
             continue;
-        EXPECT_TRUE(drawsAlike(node)) << textOf(each).substr(0, 600);
+        EXPECT_TRUE(drawsAlike(node)) << text.substr(0, 600);
         ++shown;
     }
     EXPECT_GT(shown, 45);

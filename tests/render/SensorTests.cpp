@@ -3,14 +3,13 @@
 #include <support/EffectTest.h>
 #include <support/Folder.h>
 
-#include <osgSDF/Query>
+#include <osgSDF/CutNode>
 #include <osgSDF/SensorNode>
 
 #include <osg/KdTree>
+#include <osg/LOD>
 #include <osg/ShapeDrawable>
 #include <osgUtil/Optimizer>
-
-#include <gmock/gmock.h>
 
 namespace test {
 namespace {
@@ -168,6 +167,31 @@ TEST_P(Sensors, SurviveTheOptimizer)
     EXPECT_TRUE(showsShadow(0.0, 1.2, 2.4));
 }
 
+TEST_P(Sensors, FindTheirOccludersInTheScene)
+{
+    // A site that is placed twice, and a list of occluders that is in no scene.
+    sensor->setOccluders(group({wall->getChild(0), occluders->getChild(0)}).get());
+    wall->setMatrix(osg::Matrixd::translate(0.2, 0, 0));
+    const NodePtr elsewhere = placed(scene, osg::Matrixd::translate(100, 0, 0));
+    EXPECT_TRUE(showsShadow(0.0, 1.2, 2.4));
+    EXPECT_FALSE(sensor->isVisible({102.39, 0, 0}));
+
+    const osg::ref_ptr<osgSDF::CutNode> cut = new osgSDF::CutNode(parse("Box { Size 30 30 1 Position 0 0 0.75 }"));
+    cut->addChild(wall);
+    occluders->replaceChild(wall, cut);
+    EXPECT_TRUE(showsShadow(0.0, 1.2, 1.6));
+    EXPECT_TRUE(sensor->isVisible({101.61, 0, 0}));
+}
+
+TEST_P(Sensors, SeeTheLevelOfDetailThatIsDrawn)
+{
+    const osg::ref_ptr<osg::LOD> levels = new osg::LOD;
+    levels->addChild(meshBox({0, 0, 0.2f}, {20, 20, 0.1f}), 0, 5);
+    levels->addChild(occluders->getChild(0), 5, 100);
+    occluders->setChild(0, levels);
+    EXPECT_TRUE(showsShadow(0.0, 1.0, 2.0));
+}
+
 INSTANTIATE_TEST_SUITE_P(Paths, Sensors, testing::Values(RenderPath{1, false}, RenderPath{4, false}), nameOf);
 
 using SensorVolumes = EffectTest;
@@ -183,6 +207,22 @@ TEST_F(SensorVolumes, LackWhatIsHidden)
     EXPECT_EQ(colorAt(picture, {3, 0, 0.3}).x(), 0.0f);
     sensor->setOccluders(nullptr);
     EXPECT_EQ(changedPixels(unlit(sensor), unlit(new osgSDF::SDFNode(sensor->getShape()))), 0);
+}
+
+TEST_F(SensorVolumes, OfASectorLookLikeThoseThatAreTraced)
+{
+    for (const std::string form :
+         {"Azimuth 300 60 Elevation -30 25", "Range 0.5 1 Azimuth 20 300 Elevation 0 60",
+          "Azimuth 0 360 Elevation 10 90", "Azimuth 0 180 Elevation -90 90 Scale 1 -0.7 1.2 Rotation 20 30 40"})
+        for (const osg::Vec3d& eye : {osg::Vec3d(2, -4, 1.5), osg::Vec3d(0.1, 0.7, 0.25)})
+        {
+            stage.lookAt(eye);
+            stage.setRange(0.01, 10.0, 40.0);
+            const auto sensor = sensorOf("SphereSector { Color 1 0.8 0.2 0.4 " + form + " }", nullptr);
+            sensor->setSeenColor({});
+            const Picture expected = lit(new osgSDF::SDFNode(sensor->getShape()), {1, -1, 1, 0});
+            EXPECT_LT(changedPixels(lit(sensor, {1, -1, 1, 0}), expected), 60) << form;
+        }
 }
 
 TEST_F(SensorVolumes, HaveEdgesSpokesAndAGroundLine)
@@ -208,13 +248,18 @@ TEST_F(SensorVolumes, HaveEdgesSpokesAndAGroundLine)
     }
 }
 
-TEST(SensorNodes, CannotBeBelowTheirOccluders)
+TEST(SensorNodes, BelowTheirOccludersAreFreedWithThem)
 {
-    const osg::ref_ptr<SensorNode> sensor = new SensorNode;
-    const NodePtr scene = group({sensor});
-    sensor->setOccluders(scene.get());
-    EXPECT_FALSE(sensor->getOccluders());
-    EXPECT_THAT(takeLog(), testing::HasSubstr("below its own occluders"));
+    osg::ref_ptr<osg::Group> scene = group({meshBox({2, 0, 0}, {1, 1, 1})});
+    const osg::observer_ptr<SensorNode> sensor = [&] {
+        const auto made = sensorOf("Sphere { Radius 5 }", scene);
+        scene->addChild(made);
+        return made.get();
+    }();
+    Stage().draw(scene);
+    EXPECT_FALSE(sensor->isVisible({3, 0, 0}));
+    scene = nullptr;
+    EXPECT_FALSE(sensor.valid());
 }
 
 TEST(SensorNodes, AzimuthsWrapAcrossNorth)

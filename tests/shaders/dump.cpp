@@ -98,8 +98,8 @@ int main(int argc, char** argv)
         everyKind->addChild(test::randomShape(type, random));
     const Tape allKinds = makeField(*everyKind).tape;
     codes.insert(codes.end(), {unrolledCode(allKinds).code, interpreterCode(allKinds, nullptr).code});
-    for (const char* text :
-         {"Terrain {}", "Glsl { Distance \"length(p) - 1.0\" }", "Union { Box {} Mirror { Sphere { Extinction 1 } } }"})
+    for (const char* text : {"Terrain {}", "SphereSector {}", "Glsl { Distance \"length(p) - 1.0\" }",
+                             "Union { Box {} Mirror { Sphere { Extinction 1 } } }"})
         codes.push_back(unrolledCode(makeField(*test::parse(text)).renderTape()).code);
 
     const test::ShapePtr morph = test::parse("Morph { Sphere { } Twist { } }");

@@ -116,11 +116,11 @@ Cutters cuttersAbove(osgUtil::CullVisitor& cull)
     return current && current->projection == cull.getProjectionMatrix() ? current->cutters : Cutters();
 }
 
-void cullCutNode(CutNode& node, osgUtil::CullVisitor& cull)
+void cullCutNode(CutNode& node, osgUtil::CullVisitor& cull, const std::function<void()>& descend)
 {
     const std::optional<Cutter> cutter = Cutter::of(node, *cull.getModelViewMatrix());
     if (!cutter)
-        return node.osg::Group::traverse(cull);
+        return descend();
     Current own{cuttersAbove(cull), cull.getProjectionMatrix()};
     own.cutters.push_back(*cutter);
     CutCache& cache = cutter->cache();
@@ -128,7 +128,7 @@ void cullCutNode(CutNode& node, osgUtil::CullVisitor& cull)
     cull.pushStateSet(cache.marker.get());
     osgUtil::StateGraph& graph = *cull.getCurrentStateGraph();
     const Current* const other = std::exchange(current, &own);
-    node.osg::Group::traverse(cull);
+    descend();
     current = other;
     cull.popStateSet();
     try

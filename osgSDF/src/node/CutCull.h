@@ -9,8 +9,8 @@ namespace osgSDF {
 /** Those above the node that this thread is culling, in its render stage. */
 Cutters cuttersAbove(osgUtil::CullVisitor& cull);
 
-/** Traverses the children, has the meshes among them drawn with the cutter, and adds the caps. */
-void cullCutNode(CutNode& node, osgUtil::CullVisitor& cull);
+/** Has the meshes that `descend` culls drawn with the cutter, and adds the caps. */
+void cullCutNode(CutNode& node, osgUtil::CullVisitor& cull, const std::function<void()>& descend);
 
 /** Adds what the CutNodes above leave of an SDFNode. */
 void cullBelowCutters(ShapeDrawable& drawable, osgUtil::CullVisitor& cull);

@@ -27,7 +27,7 @@ void CutNode::accept(osg::NodeVisitor& visitor)
 void CutNode::traverse(osg::NodeVisitor& visitor)
 {
     if (osgUtil::CullVisitor* cull = visitor.asCullVisitor())
-        return cullCutNode(*this, *cull);
+        return cullCutNode(*this, *cull, [&] { osg::Group::traverse(visitor); });
     if (osgUtil::IntersectionVisitor* picker = visitor.asIntersectionVisitor())
         return intersectCutNode(*this, *picker);
     _inner->follow(visitor);

@@ -6,19 +6,8 @@
 #include <osgSDF/src/node/Viewshed.h>
 #include <osgSDF/src/util/WeakCache.h>
 
-#include <osgUtil/LineSegmentIntersector>
-
 namespace osgSDF {
 namespace {
-
-/** From the space of the node's parent to the world, along its first parental path. */
-osg::Matrixd placeOf(const osg::Node& node)
-{
-    osg::NodePath path;
-    for (const osg::Node* at = &node; at->getNumParents() > 0 && path.size() < 100000; at = at->getParent(0))
-        path.push_back(const_cast<osg::Group*>(at->getParent(0)));
-    return osg::computeLocalToWorld(osg::NodePath(path.rbegin(), path.rend()));
-}
 
 /** That of the shape's first part. The boundaries are unlit, and about as bright as a wall that is lit from aside. */
 osg::Vec4f boundaryColorOf(const Snapshot& snapshot)
@@ -66,11 +55,10 @@ public:
         DrawItem item{nullptr, DrawItem::layers, snapshot->gpuField->field->box, {}};
         if (node.getOccluders())
         {
-            const osg::Matrixd sensorFromOccluders =
-                placeOf(*node.getOccluders()) * osg::computeWorldToLocal(visitor.getNodePath());
+            const osg::NodePath path = visitor.getNodePath();
             const osg::Matrixd mapFromSensor =
-                viewshedFor(visitor.getNodePath(), node.getResolution())
-                    .cull(visitor, *node.getOccluders(), sensorFromOccluders, item.shapeBox, *frame);
+                viewshedFor(path, node.getResolution())
+                    .cull(visitor, Occluders(*node.getOccluders(), path), item.shapeBox, *frame);
             frame->uniforms.mapFromScene = rowsOf(snapshot->space.localFromUnit() * mapFromSensor);
         }
 
@@ -87,6 +75,20 @@ public:
         item.shapeBox = grown(item.shapeBox, 0.02 * longestSide(item.shapeBox));
         if (frame->marksGround || frame->segments)
             addToFrame(visitor, std::move(item));
+    }
+
+    void own(osg::Node* occluders)
+    {
+        const std::lock_guard lock(_mutex);
+        _owned = occluders;
+    }
+
+    /** If the sensor is below its occluders, a reference to them would keep both alive for ever. */
+    void disownIfOn(const osg::NodePath& path)
+    {
+        const std::lock_guard lock(_mutex);
+        if (std::find(path.begin(), path.end(), _owned.get()) != path.end())
+            _owned.release();
     }
 
     void releaseGLObjects(osg::State* state)
@@ -136,7 +138,9 @@ private:
         return _segments;
     }
 
-    std::mutex _mutex;
+    /** The cull of occluders that are above the sensor comes to it again. */
+    std::recursive_mutex _mutex;
+    osg::ref_ptr<osg::Node> _owned;
     std::uint64_t _culls = 0;
     std::map<osg::NodePath, Placed> _viewsheds;
     std::weak_ptr<const Field> _linesField;
@@ -151,6 +155,7 @@ SensorNode::SensorNode(const SensorNode& other, const osg::CopyOp& copyop)
       _inner(new InnerNode(*this, *other._inner, copyop)), _cache(std::make_unique<SensorCache>())
 {
     copyProperties(other);
+    _cache->own(_occluders.get());
 }
 
 SensorNode::~SensorNode()
@@ -160,6 +165,8 @@ SensorNode::~SensorNode()
 
 void SensorNode::accept(osg::NodeVisitor& visitor)
 {
+    if (visitor.getTraversalMode() != osg::NodeVisitor::TRAVERSE_PARENTS)
+        _cache->disownIfOn(visitor.getNodePath());
     if (visitor.validNodeMask(*this) && !survivesFlattening(*this, visitor))
         osg::Group::accept(visitor);
 }
@@ -198,34 +205,27 @@ const Shape* SensorNode::getShape() const
 
 void SensorNode::setOccluders(osg::Node* occluders)
 {
-    trySetting(*this, [&] {
-        for (const osg::NodePath& path : getParentalNodePaths())
-            if (std::find(path.begin(), path.end(), occluders) != path.end())
-                throw Error("A SensorNode cannot be below its own occluders, as neither could ever be freed. Put them "
-                            "in a Group beside it.");
-        if (occluders)
-            occluders->getOrCreateStateSet();
-        _occluders = occluders;
-    });
+    // These keep the Optimizer from replacing them.
+    if (occluders)
+        occluders->getOrCreateStateSet();
+    if (occluders && occluders->asTransform())
+        occluders->setDataVariance(DYNAMIC);
+    _occluders = occluders;
+    _cache->own(occluders);
+    for (const osg::NodePath& path : getParentalNodePaths())
+        _cache->disownIfOn(path);
 }
 
 bool SensorNode::isVisible(const osg::Vec3d& point) const
 {
-    const osg::Matrixd worldFromSensor = placeOf(*this);
+    const osg::NodePathList paths = getParentalNodePaths();
+    const osg::NodePath path = paths.empty() ? osg::NodePath() : paths.front();
+    const osg::Matrixd worldFromSensor = osg::computeLocalToWorld(path);
     if (!Query(*_inner, worldFromSensor).isInside(point))
         return false;
-    if (!_occluders)
-        return true;
     // A point on an occluder is not hidden by it, and neither is a sensor that sits on one.
-    const osg::Matrixd occludersFromWorld = osg::Matrixd::inverse(placeOf(*_occluders));
-    const osg::Vec3d start = worldFromSensor.getTrans() * occludersFromWorld, run = point * occludersFromWorld - start;
-    const osg::ref_ptr<osgUtil::LineSegmentIntersector> line =
-        new osgUtil::LineSegmentIntersector(start + run * 1e-4, start + run * (1.0 - 1e-4));
-    line->setIntersectionLimit(osgUtil::Intersector::LIMIT_ONE);
-    line->setPrecisionHint(osgUtil::Intersector::USE_DOUBLE_CALCULATIONS);
-    osgUtil::IntersectionVisitor visitor(line.get());
-    _occluders->accept(visitor);
-    return !line->containsIntersections();
+    const osg::Vec3d margin = (point - worldFromSensor.getTrans()) * 1e-4;
+    return !_occluders || !Occluders(*_occluders, path).cross(worldFromSensor.getTrans() + margin, point - margin);
 }
 
 const PropertyTable& SensorNode::getPropertyTable() const

@@ -83,10 +83,10 @@ struct CullOccluders : osg::NodeCallback
     void operator()(osg::Node* /*camera*/, osg::NodeVisitor* visitor) override
     {
         stage = visitor->asCullVisitor()->getCurrentRenderStage();
-        occluders->accept(*visitor);
+        occluders->cull(*visitor->asCullVisitor());
     }
 
-    osg::Node* occluders = nullptr;
+    const Occluders* occluders = nullptr;
     osgUtil::RenderStage* stage = nullptr;
 };
 
@@ -104,7 +104,8 @@ Viewshed::Viewshed(unsigned resolution)
     for (const auto wrap : {osg::Texture::WRAP_S, osg::Texture::WRAP_T, osg::Texture::WRAP_R})
         _map->setWrap(wrap, osg::Texture::CLAMP_TO_EDGE);
 
-    _camera->setReferenceFrame(osg::Transform::ABSOLUTE_RF);
+    // Levels of detail must be the viewer's, or a fine one would hide the coarse one that is drawn.
+    _camera->setReferenceFrame(osg::Transform::ABSOLUTE_RF_INHERIT_VIEWPOINT);
     _camera->setRenderOrder(osg::Camera::PRE_RENDER);
     _camera->setRenderTargetImplementation(osg::Camera::FRAME_BUFFER_OBJECT);
     _camera->attach(osg::Camera::DEPTH_BUFFER, _map.get(), 0, 0);
@@ -130,13 +131,12 @@ Viewshed::Viewshed(unsigned resolution)
     state.addUniform(new osg::Uniform("osgSDF_LogDepth", osg::Vec2f()), forced);
 }
 
-osg::Matrixd Viewshed::cull(osgUtil::CullVisitor& visitor, osg::Node& occluders,
-                            const osg::Matrixd& sensorFromOccluders, const osg::BoundingBoxd& box, SensorFrame& frame)
+osg::Matrixd Viewshed::cull(osgUtil::CullVisitor& visitor, const Occluders& occluders, const osg::BoundingBoxd& box,
+                            SensorFrame& frame)
 {
     osg::BoundingBoxd reach = box;
     reach.expandBy(osg::Vec3d());
     reach = grown(reach, 1e-3 * reach.radius());
-    _camera->setViewMatrix(sensorFromOccluders);
     _camera->setProjectionMatrixAsOrtho(reach.xMin(), reach.xMax(), reach.yMin(), reach.yMax(), -reach.zMax(),
                                         -reach.zMin());
     auto& callback = dynamic_cast<CullOccluders&>(*_camera->getCullCallback());

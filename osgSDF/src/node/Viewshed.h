@@ -1,8 +1,7 @@
 #pragma once
 
+#include <osgSDF/src/node/Occluders.h>
 #include <osgSDF/src/render/data/SensorFrame.h>
-
-#include <osgUtil/CullVisitor>
 
 namespace osgSDF {
 
@@ -18,8 +17,8 @@ public:
      * Adds a render stage that draws the map, for the occluders within a box of the sensor's space. It sets the frame's
      * map, unless there are none, and returns the matrix from the sensor's space to the map's.
      */
-    osg::Matrixd cull(osgUtil::CullVisitor& visitor, osg::Node& occluders, const osg::Matrixd& sensorFromOccluders,
-                      const osg::BoundingBoxd& box, SensorFrame& frame);
+    osg::Matrixd cull(osgUtil::CullVisitor& visitor, const Occluders& occluders, const osg::BoundingBoxd& box,
+                      SensorFrame& frame);
 
     void releaseGLObjects(osg::State* state) const;
 

@@ -170,6 +170,8 @@ CodedTape unrolledCode(const Tape& tape)
         tape.leaves.size() == 1 && tape.frames.empty() && !tape.hasOffsets && leaf.complex && !deformerOf(leaf);
     if (isOneFormula && tape.hasEstimates)
         code.stepPolicy = "sphere_tracing.glsl";
+    else if (isOneFormula && leaf.type == findType("SphereSector") && !leaf.isRedistanced() && !leaf.isNegated)
+        code.stepPolicy = "sector_roots.glsl";
     return {interned(std::move(code)), complexes.images(), {}};
 }
 

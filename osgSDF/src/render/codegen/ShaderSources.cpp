@@ -27,6 +27,9 @@ std::string_view stepPolicyOf(const ProgramKey& key)
 {
     if (key.fragmentShader == "cones.frag")
         return "cone_tracing.glsl";
+    // It cannot tell that a ray has grazed a wall, so it would lose the slivers of an opaque solid between samples.
+    if (key.code->stepPolicy == "sector_roots.glsl")
+        return key.variant.isSensor ? key.code->stepPolicy : "segment_tracing.glsl";
     return key.variant.layers > 0 || key.variant.isMixed != 0 || key.variant.drawsCaps != 0 ? "segment_tracing.glsl"
                                                                                             : key.code->stepPolicy;
 }

@@ -148,13 +148,29 @@ bool hasFragmentShader(const osg::Program& program)
     return false;
 }
 
-/** A macro may stand anywhere after the #version. */
-std::string withMainRenamed(const std::string& source)
+/** Of the same length, with spaces for its comments. */
+std::string withoutComments(std::string source)
 {
+    for (std::size_t at = 0; (at = source.find('/', at)) < source.size(); ++at)
+    {
+        const std::size_t end = source.compare(at, 2, "//") == 0 ? source.find('\n', at)
+                                : source.compare(at, 2, "/*") == 0
+                                    ? std::min(source.find("*/", at + 2), source.size()) + 2
+                                    : at;
+        for (std::size_t i = at; i < std::min(end, source.size()); ++i)
+            source[i] = source[i] == '\n' ? '\n' : ' ';
+    }
+    return source;
+}
+
+/** A macro may stand anywhere after the #version. Early tests would write the depth of what is then discarded. */
+std::string withMainRenamed(const std::string& given)
+{
+    std::string source = std::regex_replace(withoutComments(given),
+                                            std::regex(R"(layout\s*\(\s*early_fragment_tests\s*\)\s*in\s*;)"), "");
     std::smatch version;
-    const bool hasVersion = std::regex_search(source, version, std::regex(R"((^|\n)[ \t]*#[ \t]*version[^\n]*\n)"));
-    return std::string(source).insert(hasVersion ? version.position() + version.length() : 0,
-                                      "#define main osgSDF_hostMain\n");
+    const bool hasVersion = std::regex_search(source, version, std::regex(R"(#[ \t]*version\b[^\n]*\n)"));
+    return source.insert(hasVersion ? version.position() + version.length() : 0, "#define main osgSDF_hostMain\n");
 }
 
 }
