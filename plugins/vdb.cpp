@@ -24,6 +24,8 @@ using openvdb::FloatGrid;
 constexpr int leafSide = FloatGrid::TreeType::LeafNodeType::DIM;
 const double halfWidth = openvdb::LEVEL_SET_HALF_WIDTH;
 constexpr double maxSide = 4096, maxCount = 1 << 30;
+/** OpenVDB has no name of its own for this. */
+constexpr const char* isoValueKey = "osgSDF_isoValue";
 
 osg::Vec3d toOsg(const openvdb::Vec3d& v)
 {
@@ -100,6 +102,8 @@ osg::ref_ptr<osgSDF::Grid> gridOf(const FloatGrid& source)
     const bool isDensity = source.getGridClass() == openvdb::GRID_FOG_VOLUME || (!isLevelSet && !hasNegative);
     grid->setInside(isDensity ? osgSDF::Inside::Above : osgSDF::Inside::Auto);
     grid->setName(source.getName());
+    if (const auto isoValue = source.getMetadata<openvdb::DoubleMetadata>(isoValueKey))
+        grid->setIsoValue(isoValue->value());
     const osg::Matrixd matrix = osg::Matrixd::translate(toOsg(box.min().asVec3d())) * matrixOf(source);
     const osg::Vec3d spacing = toOsg(source.voxelSize());
     grid->setSpacing(spacing);
@@ -139,33 +143,45 @@ FloatGrid::Ptr emptyLevelSet(const osg::Matrixd& matrix, float background)
     return grid;
 }
 
-/** A Grid's own samples, less its IsoValue if it is a level set. */
+/** A Grid's own samples. Those of a level set are taken less its IsoValue, and scaled with it. */
 FloatGrid::Ptr copyOf(const osgSDF::Grid& source, const osg::Matrixd& matrix)
 {
     const osg::Vec3i counts = source.getCounts();
     const bool isDensity = source.isInsideAbove();
+    const osg::Matrixd placing = source.getMatrix() * matrix;
+    const osg::Vec3d scales = placing.getScale();
     const auto shift = static_cast<float>(isDensity ? 0.0 : source.getIsoValue());
-    const auto forEachSlice = [&](const auto& visit) {
+    const auto scale = static_cast<float>(isDensity ? 1.0 : std::min({scales.x(), scales.y(), scales.z()}));
+    const auto forEachVoxel = [&](const auto& visit) {
         for (int z = 0; z < counts.z(); ++z)
         {
             const osg::ref_ptr<osg::Image> slice = source.getRegion({0, 0, z}, {counts.x(), counts.y(), 1});
             const auto* value = reinterpret_cast<const float*>(slice->data());
             for (int y = 0; y < counts.y(); ++y)
                 for (int x = 0; x < counts.x(); ++x)
-                    visit(Coord(x, y, z), *value++ - shift);
+                    visit(Coord(x, y, z), (*value++ - shift) * scale);
         }
     };
     float background = 0.0f;
     if (!isDensity)
-        forEachSlice([&](const Coord&, float value) { background = std::max(background, value); });
-    FloatGrid::Ptr grid = emptyLevelSet(source.getVoxelMatrix() * source.getMatrix() * matrix, background);
+        forEachVoxel([&](const Coord&, float value) { background = std::max(background, std::abs(value)); });
+    FloatGrid::Ptr grid = emptyLevelSet(source.getVoxelMatrix() * placing, background);
     auto voxels = grid->getAccessor();
-    forEachSlice([&](const Coord& at, float value) {
+    forEachVoxel([&](const Coord& at, float value) {
         if (value != background)
             isDensity || value > -background ? voxels.setValueOn(at, value) : voxels.setValueOff(at, value);
+        // A solid that reaches the side of a Grid ends half a voxel beyond.
+        for (int side = 0; !isDensity && value < 0.0f && side < 6; ++side)
+        {
+            Coord next = at;
+            if ((next[side / 2] += side % 2 * 2 - 1) < 0 || next[side / 2] == counts[side / 2])
+                voxels.setValueOn(next, -value);
+        }
     });
     grid->tree().prune();
     grid->setGridClass(isDensity ? openvdb::GRID_FOG_VOLUME : openvdb::GRID_LEVEL_SET);
+    if (isDensity)
+        grid->insertMeta(isoValueKey, openvdb::DoubleMetadata(source.getIsoValue()));
     return grid;
 }
 
@@ -229,9 +245,7 @@ struct Exporter : osg::NodeVisitor
             throw std::runtime_error("The node \"" + node->getName() + "\" is endless. Intersect it with a Box.");
         const osg::Matrixd matrix = osg::computeLocalToWorld(getNodePath());
         const auto* grid = dynamic_cast<const osgSDF::Grid*>(node->getShape());
-        const bool isAsItIs =
-            grid && voxel == 0.0 && !node->getInstanced() && std::abs(matrix.getScale().length2() - 3.0) < 1e-9 &&
-            grid->getScale() == osg::Vec3d(1, 1, 1) && (!grid->isInsideAbove() || grid->getIsoValue() == 0.0);
+        const bool isAsItIs = grid && voxel == 0.0 && !node->getInstanced();
         grids.push_back(isAsItIs ? copyOf(*grid, matrix) : sample(*node, matrix, voxel));
         grids.back()->setName(node->getName().empty() ? node->getShape()->getName() : node->getName());
     }

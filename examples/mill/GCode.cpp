@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 #include <set>
+#include <sstream>
 #include <stdexcept>
 #include <utility>
 
@@ -32,13 +33,16 @@ struct Block
 std::string stripped(const std::string& line)
 {
     std::string text;
-    for (std::size_t i = line.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0; i < line.size() && line[i] != ';'; ++i)
+    int depth = 0;
+    for (std::size_t i = line.rfind("\xEF\xBB\xBF", 0) == 0 ? 3 : 0; i < line.size() && (depth > 0 || line[i] != ';');
+         ++i)
     {
-        if (line[i] == '(')
-            require((i = line.find(')', i)) != std::string::npos, "A comment has no closing parenthesis.");
-        else if (static_cast<unsigned char>(line[i]) > ' ')
+        if (line[i] == '(' || (line[i] == ')' && depth > 0))
+            depth += line[i] == '(' ? 1 : -1;
+        else if (depth == 0 && static_cast<unsigned char>(line[i]) > ' ')
             text += line[i] >= 'a' && line[i] <= 'z' ? static_cast<char>(line[i] - 'a' + 'A') : line[i];
     }
+    require(depth == 0 || line.find(')') != std::string::npos, "A comment has no closing parenthesis.");
     return text == "%" ? "" : text.substr(text.rfind('/', 0) == 0 ? 1 : 0);
 }
 
@@ -56,7 +60,7 @@ Block parse(const std::string& text)
         const auto result = std::from_chars(word.data() + (word[1] == '+' ? 2 : 1), word.data() + word.size(), value);
         require(result.ec == std::errc() && result.ptr == word.data() + word.size() && std::abs(value) < 1e9,
                 "\"" + word + "\" needs one number after its letter, under 1e9.");
-        require(std::string("DFGHIJKMNOPQRSTXYZ").find(letter) != std::string::npos,
+        require(std::string("DFGHIJKMNOPQRSTXYZ").find(letter) != std::string::npos || (letter <= 'C' && value == 0.0),
                 "\"" + word + "\" is not supported: the machine has the axes X, Y and Z.");
         if (letter == 'G' || letter == 'M')
             (letter == 'G' ? block.g : block.m)
@@ -77,6 +81,13 @@ public:
     std::vector<osg::Vec3d> run(const Block& block)
     {
         setModes(block);
+        // These go to a place that only the machine knows, which is clear of the stock.
+        if (block.g.count(280) + block.g.count(300) + block.g.count(530) > 0)
+        {
+            _isHome = true;
+            _hasHeight = false;
+            return {};
+        }
         const bool isArc = _motion >= 2;
         if (!(block.has('X') || block.has('Y') || block.has('Z') || (isArc && hasCenter(block))) ||
             block.g.count(40) != 0)
@@ -88,7 +99,7 @@ public:
                 end[axis] = block.get(letter) * _unit + (_isRelative ? end[axis] : 0.0);
         std::vector<osg::Vec3d> points = isArc ? arcTo(end, block) : std::vector{_position, end};
         _position = end;
-        const bool wasKnown = std::exchange(_hasHeight, _hasHeight || block.has('Z'));
+        const bool wasKnown = std::exchange(_hasHeight, _hasHeight || (block.has('Z') && !(_isHome && _isRelative)));
         return wasKnown ? points : std::vector<osg::Vec3d>(_hasHeight ? 1 : 0, end);
     }
 
@@ -101,7 +112,8 @@ private:
     void setModes(const Block& block)
     {
         // A dwell, offsets that are taken to be zero, and how fast and how smoothly it moves.
-        const std::set<int> harmless{40, 400, 430, 490, 540, 610, 611, 640, 800, 930, 940, 950, 970, 980, 990};
+        const std::set<int> harmless{40,  280, 300, 400, 430, 490, 530, 610, 611,
+                                     640, 800, 930, 940, 950, 970, 980, 990};
         require(std::count_if(block.g.begin(), block.g.end(), [](int code) { return code <= 30; }) <= 1,
                 "It has two of G0, G1, G2 and G3.");
         for (const int code : block.g)
@@ -114,6 +126,12 @@ private:
                 _unit = code == 200 ? 25.4 : 1.0;
             else if (code == 900 || code == 910)
                 _isRelative = code == 910;
+            else if (code >= 540 && code <= 590 && code % 10 == 0)
+            {
+                const int before = std::exchange(_workOffset, code);
+                require(before == 0 || before == code,
+                        "It changes the work offset, by a distance that only the machine knows.");
+            }
             else if (code == 901 || code == 911)
                 _isCenterRelative = code == 911;
             else
@@ -156,7 +174,10 @@ private:
         const double way = _motion == 3 ? 1.0 : -1.0;
         double turn = way * std::atan2(from.x() * to.y() - from.y() * to.x(), from * to);
         turn += turn < 1e-9 ? 2.0 * osg::PI : 0.0;
-        const double steps = std::min(std::ceil(turn * std::sqrt(from.length() / (8.0 * _tolerance))), 20000.0);
+        require(!block.has('P') || (block.get('P') >= 1.0 && block.get('P') <= 1000.0),
+                "An arc's P is from 1 to 1000 turns.");
+        turn += block.has('P') ? 2.0 * osg::PI * (std::round(block.get('P')) - 1.0) : 0.0;
+        const double steps = std::min(std::ceil(turn * std::sqrt(from.length() / (8.0 * _tolerance))), 99999.0);
         std::vector<osg::Vec3d> points;
         for (int step = 0; step < steps; ++step)
         {
@@ -172,7 +193,8 @@ private:
 
     double _tolerance;
     osg::Vec3d _position;
-    bool _hasHeight = false;
+    bool _hasHeight = false, _isHome = false;
+    int _workOffset = 0;
     int _motion = -1;
     /** The axis about which arcs turn. */
     int _normal = 2;
@@ -187,8 +209,10 @@ std::vector<Move> readGCode(std::istream& text, double tolerance)
 {
     std::vector<Move> moves;
     Machine machine(tolerance);
-    std::string line;
-    for (std::size_t number = 1; !machine.hasEnded && std::getline(text, line); ++number)
+    std::string all(std::istreambuf_iterator<char>(text), {}), line;
+    const char ending = all.find('\n') == std::string::npos ? '\r' : '\n';
+    std::istringstream lines(all);
+    for (std::size_t number = 1; !machine.hasEnded && std::getline(lines, line, ending); ++number)
     {
         try
         {

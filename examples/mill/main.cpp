@@ -22,7 +22,7 @@ constexpr const char* usage =
     "  --flat D, --ball D     An end mill of that diameter. The default is --flat 6.\n"
     "  --vee D ANGLE          A V cutter. Give several tools for T1, T2 and so on.\n"
     "  --stock X Y Z X Y Z    Its least and greatest corner. The default lies around the cuts, with its top at 0.\n"
-    "  --voxel SIZE           The default is 1/400 of the stock's longest side.\n"
+    "  --voxel SIZE           The default suits the cuts, within 1/400 to 1/2000 of the stock.\n"
     "  --no-window            Only report the volume.\n"
     "  -o FILE                Save the result, as .osgb, .vdb, .stl and so on.\n";
 
@@ -85,6 +85,18 @@ osg::BoundingBoxd stockAround(const std::vector<mill::Move>& moves, const std::v
     return box;
 }
 
+/** What resolves the narrowest tool, and the depth of the cuts. */
+double voxelFor(const std::vector<mill::Move>& moves, const std::vector<const mill::Tool*>& tools, double top)
+{
+    double depth = 0.0, width = HUGE_VAL;
+    for (std::size_t i = 0; i < moves.size(); ++i)
+    {
+        depth = std::max(depth, top - moves[i].points.back().z());
+        width = std::min(width, tools[i]->diameter);
+    }
+    return std::min(width / 8, depth > 0.0 ? depth / 4 : HUGE_VAL);
+}
+
 void run(osg::ArgumentParser& arguments)
 {
     const std::vector<mill::Tool> given = readTools(arguments);
@@ -106,7 +118,11 @@ void run(osg::ArgumentParser& arguments)
                                             : stockAround(moves, tools);
     const osg::Vec3d size = stock._max - stock._min;
     require(std::min({size.x(), size.y(), size.z()}) > 0.0, "--stock needs its least corner first.");
-    mill::Job job(stock, voxel ? voxel->front() : std::max({size.x(), size.y(), size.z()}) / 400);
+    const double longest = std::max({size.x(), size.y(), size.z()}), needed = voxelFor(moves, tools, stock.zMax());
+    const double side = voxel ? voxel->front() : std::clamp(needed, longest / 2000, longest / 400);
+    if (side > 2.0 * needed)
+        std::cerr << "sdfmill: The volume will be rough. These cuts need a --voxel of " << needed << "." << std::endl;
+    mill::Job job(stock, side);
 
     const osg::ref_ptr<osgSDF::SDFNode> cutter = new osgSDF::SDFNode;
     const osg::ref_ptr<osg::MatrixTransform> spindle = new osg::MatrixTransform;

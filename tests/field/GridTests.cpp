@@ -75,6 +75,35 @@ TEST_F(Grids, OfADensityAreSolidAboveTheIsoValue)
     EXPECT_TRUE(looksLike(grid, "Sphere { Radius 1 }"));
 }
 
+TEST(Densities, KeepTheirSideAndSurfaceThroughACutAndAFile)
+{
+    const Folder folder;
+    for (const double spacing : {0.001, 1.0, 50.0})
+    {
+        const osg::ref_ptr<Grid> grid = new Grid;
+        grid->setImage(*imageOf<float>({32, 32, 32}, [](const osg::Vec3d& at) {
+            return std::clamp(0.5 + 0.2 * (10.0 - (at - osg::Vec3d(16, 16, 16)).length()), 0.0, 1.0);
+        }));
+        grid->setIsoValue(0.5);
+        grid->setSpacing(osg::Vec3d(1, 1, 1) * spacing);
+        const ShapePtr half = parse("Plane { }");
+        half->setPosition({0, 0, 16 * spacing});
+        ASSERT_TRUE(grid->subtract(*half));
+        ASSERT_TRUE(osgDB::writeNodeFile(*osg::ref_ptr(new osgSDF::SDFNode(grid)), folder / "half.vdb"));
+        const osgSDF::Query read(*osgDB::readRefFile<osgSDF::SDFNode>(folder / "half.vdb"));
+        EXPECT_NEAR(read.getVolume(1e-3) / std::pow(spacing, 3) / (2000 * osg::PI / 3), 1.0, 0.015) << spacing;
+    }
+}
+
+TEST(OpenVdb, ASolidThatFillsItsGridIsKept)
+{
+    const Folder folder;
+    const osg::ref_ptr<Grid> grid = new Grid;
+    grid->allocate({20, 20, 20}, -1.0f);
+    ASSERT_TRUE(osgDB::writeNodeFile(*osg::ref_ptr(new osgSDF::SDFNode(grid)), folder / "full.vdb"));
+    EXPECT_NEAR(osgSDF::Query(*osgDB::readRefFile<osgSDF::SDFNode>(folder / "full.vdb")).getVolume(1e-3), 8000.0, 80.0);
+}
+
 TEST_F(Grids, CutAndBlend)
 {
     ASSERT_TRUE(grid->sample(*parse("Sphere { Radius 1 }"), 0.03));

@@ -117,6 +117,17 @@ TEST(GCode, IsReadAsPeopleWriteIt)
     }
 }
 
+TEST(GCode, OfACamProgramGoesHomeAndWindsAHelix)
+{
+    const auto moves =
+        movesOf("O1 (Tool (6mm) flat)\rG55 G28 G91 Z0.\rG90 G0 X9 Y0 A0.\rG43 Z1 H1\rG2 I-9 Z-3 P4\rG53 G0 Z0\rX0\r");
+    ASSERT_EQ(moves.size(), 2u);
+    double length = 0.0;
+    for (std::size_t i = 1; i < moves[1].points.size(); ++i)
+        length += (moves[1].points[i] - moves[1].points[i - 1]).length();
+    EXPECT_NEAR(length, std::hypot(4 * 18 * osg::PI, 4.0), 0.02);
+}
+
 TEST(GCode, MistakesAreNamedWithTheirLine)
 {
     for (const auto& mistake :

@@ -5,6 +5,7 @@
 #include <support/Meshes.h>
 #include <support/Twin.h>
 
+#include <osg/ShapeDrawable>
 #include <osg/io_utils>
 
 #include <gmock/gmock.h>
@@ -95,6 +96,9 @@ TEST(Clearances, AShapeWithinAMeshOverlapsIt)
 {
     const auto gap = at("Sphere { Radius 0.2 Position 0.5 0 0 }").getClearance(*meshBox({}, {2, 4, 4}));
     EXPECT_NEAR(gap.value().distance, -0.7, 1e-3);
+    // The two sides of its seam are rounded differently.
+    const NodePtr can = new osg::ShapeDrawable(new osg::Cylinder({}, 10.0f, 10.0f));
+    EXPECT_NEAR(at("Sphere { }").getClearance(*can).value().distance, -5.0, 0.01);
     EXPECT_NEAR(at("Plane { }").getClearance(at("Box { Position 0 0 0.4 }")).value().distance, -0.1, 1e-4);
 }
 
@@ -116,8 +120,10 @@ TEST(MassProperties, VolumesHaveTheirClosedForms)
              {"Subtract { Box { Size 2 2 1 } Cylinder { Radius 0.5 Height 3 } }", 4 - osg::PI / 4},
              {"Subtract { Sphere { Radius 1 } Sphere { Radius 0.98 } }", 4 * osg::PI / 3 * (1 - std::pow(0.98, 3))},
              {"Box { Size 10 10 0.01 }", 1.0},
+             {"Cylinder { Radius 0.05 Height 100 }", osg::PI / 4},
              {"Assembly { Box { } Box { Position 0.5 0 0 Color 1 1 1 0.5 } }", 1.5}})
         EXPECT_NEAR(at(shape).getVolume() / volume, 1.0, 2e-4) << shape;
+    EXPECT_NEAR(at("Union { Sphere { } Sphere { Position 200 200 200 } }").getVolume(), 8 * osg::PI / 3, 0.01);
     EXPECT_THAT(at("Plane { }").getMassProperties().error, testing::HasSubstr("endless"));
 }
 

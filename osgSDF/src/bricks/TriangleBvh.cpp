@@ -143,16 +143,6 @@ void addNodes(std::vector<Texel>& texels, std::vector<Face>& faces, FaceIterator
     texels[at][3] = 0.5f * static_cast<float>(texels.size());
 }
 
-/** Two unrelated hashes of a point. */
-std::array<std::uint64_t, 2> hashesOf(const osg::Vec3f& point)
-{
-    // Adding zero makes -0 into 0.
-    const osg::Vec3f plain = point + osg::Vec3f();
-    const std::uint64_t hash =
-        std::hash<std::string_view>()({reinterpret_cast<const char*>(plain.ptr()), sizeof plain});
-    return {hash, (hash ^ hash >> 29) * 0x9e3779b97f4a7c15u};
-}
-
 }
 
 osg::ref_ptr<osg::Geometry> TriangleBvh::geometryOf(const std::vector<osg::Vec3d>& corners)
@@ -222,15 +212,6 @@ TriangleBvh::TriangleBvh(const osg::Geometry& geometry)
     const auto normalOf = [&](const Face& face) {
         return (pointAt(face, 1) - pointAt(face, 0)) ^ (pointAt(face, 2) - pointAt(face, 0));
     };
-    // Over a closed surface, any sum that changes its sign with an edge's direction is zero.
-    std::uint64_t boundary = 0;
-    for (const Face& face : faces)
-    {
-        const std::array hashes{hashesOf(pointAt(face, 0)), hashesOf(pointAt(face, 1)), hashesOf(pointAt(face, 2))};
-        for (int i = 0; i < 3; ++i)
-            boundary += hashes[i][0] * hashes[(i + 1) % 3][1] - hashes[i][1] * hashes[(i + 1) % 3][0];
-    }
-    isClosed = boundary == 0;
     const auto isUseless = [&](const Face& face) {
         const double area = normalOf(face).length();
         return !(area > 0.0 && area < 1e30) ||
@@ -245,6 +226,26 @@ TriangleBvh::TriangleBvh(const osg::Geometry& geometry)
             face.box.expandBy(pointAt(face, corner) - box.center());
     if (faces.empty())
         return;
+
+    // Around the edges of a closed surface, any field's circulation is zero. Unlike a search for twin edges, that
+    // allows for T-junctions, and for seams whose sides are rounded differently.
+    const std::array waves{osg::Vec3d(7.3, 4.1, 5.9) / box.radius(), osg::Vec3d(-3.7, 9.7, -6.1) / box.radius()};
+    osg::Vec3d circulation;
+    for (const Face& face : faces)
+    {
+        const std::array points{pointAt(face, 0) - box.center(), pointAt(face, 1) - box.center(),
+                                pointAt(face, 2) - box.center()};
+        for (const osg::Vec3d& wave : waves)
+        {
+            const osg::Vec3d phases(points[0] * wave + 1.0, points[1] * wave + 1.0, points[2] * wave + 1.0);
+            const osg::Vec3d sines(std::sin(phases[0]), std::sin(phases[1]), std::sin(phases[2]));
+            for (int i = 0, j = 2; i < 3; j = i++)
+                circulation += (points[i] - points[j]) * (std::abs(phases[i] - phases[j]) < 1e-6
+                                                              ? std::cos(0.5 * (phases[i] + phases[j]))
+                                                              : (sines[i] - sines[j]) / (phases[i] - phases[j]));
+        }
+    }
+    isClosed = circulation.length() < 3e-5 * box.radius();
 
     std::vector<Texel> all;
     addNodes(all, faces, faces.begin(), faces.end(), 0);

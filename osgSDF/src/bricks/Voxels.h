@@ -81,6 +81,8 @@ public:
     osg::Vec3d origin, spacing = {1.0, 1.0, 1.0};
     /** Its file or its type says that the solid has the higher values. */
     bool isDensity = false;
+    /** How much the values change over one voxel along X, at the surface. It is 0 until a shape is baked in. */
+    float slope = 0.0f;
 
 private:
     void replace(const osg::Vec3i& index, Block block);

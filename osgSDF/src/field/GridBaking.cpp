@@ -79,16 +79,44 @@ osg::Vec3i octantAt(int index)
     return {index & 1, index >> 1 & 1, index >> 2};
 }
 
+/** The mean length of the gradient at the surface. With no surface, one by which the values span the band, or 1. */
+double slopeOf(const Voxels& voxels, float isoValue, const osg::Vec3d& spacing)
+{
+    double sum = 0.0, count = 0.0, highest = 0.0;
+    voxels.allBlocks().forEach([&](const osg::Vec3i& index) {
+        const Voxels::Block& block = voxels.block(index);
+        highest = std::max<double>({highest, block.most - isoValue, isoValue - block.least});
+        if (count > 1e5 || block.least >= isoValue || block.most < isoValue)
+            return;
+        const IndexBox all = Voxels::voxelsOf(index);
+        IndexBox{all.first, all.end - osg::Vec3i(1, 1, 1)}.forEach([&](const osg::Vec3i& at) {
+            const float here = (*block.values)[all.offsetOf(at)];
+            osg::Vec3d gradient;
+            bool isCrossed = false;
+            for (int axis = 0; axis < 3; ++axis)
+            {
+                const float next = (*block.values)[all.offsetOf(at + octantAt(1 << axis))];
+                gradient[axis] = (next - here) / spacing[axis];
+                isCrossed |= (next < isoValue) != (here < isoValue);
+            }
+            sum += isCrossed ? gradient.length() : 0.0;
+            count += isCrossed;
+        });
+    });
+    const double slope = count > 0.0 ? sum / count : std::min(highest / (bandInVoxels * spacing.x()), 1.0);
+    return slope == 0.0 || std::abs(slope - 1.0) < 0.2 ? 1.0 : slope;
+}
+
 /**
- * Works on "levels": values that are negative on the side which the tool takes over. A cut is then a union with the
+ * Works on "levels": distances that are negative on the side which the tool takes over. A cut is then a union with the
  * air, as an addition is with the solid. A voxel's level falls to the tool's value, but no lower than the band.
  */
 class Baker
 {
 public:
-    Baker(const Grid& grid, const Tool& tool, bool adds)
+    Baker(const Grid& grid, const Tool& tool, bool adds, float slope)
         : _tool(tool), _matrix(grid.getVoxelMatrix()), _spacing(_matrix.getScale()),
-          _isoValue(static_cast<float>(grid.getIsoValue())), _sign(grid.isInsideAbove() == adds ? -1.0f : 1.0f),
+          _isoValue(static_cast<float>(grid.getIsoValue())), _slope(grid.isInsideAbove() == adds ? -slope : slope),
           _band(static_cast<float>(bandInVoxels * longestSide({{}, _spacing})))
     {
     }
@@ -135,9 +163,9 @@ public:
     }
 
 private:
-    float levelOf(float value) const { return _sign * (value - _isoValue); }
-    float valueOf(float level) const { return _isoValue + _sign * level; }
-    float highestLevel(const Voxels::Block& block) const { return levelOf(_sign > 0.0f ? block.most : block.least); }
+    float levelOf(float value) const { return (value - _isoValue) * _perValue; }
+    float valueOf(float level) const { return _isoValue + _slope * level; }
+    float highestLevel(const Voxels::Block& block) const { return levelOf(_slope > 0.0f ? block.most : block.least); }
 
     /** Within a cube of a block's voxels. Returns whether any has changed. */
     bool lower(Voxels::Values& values, const IndexBox& block, const osg::Vec3i& first, int side) const
@@ -187,7 +215,8 @@ private:
     const Tool& _tool;
     osg::Matrixd _matrix;
     osg::Vec3d _spacing;
-    float _isoValue, _sign, _band;
+    float _isoValue, _slope, _band;
+    float _perValue = 1.0f / _slope;
 };
 
 }
@@ -197,8 +226,18 @@ bool Grid::combine(const Shape& shape, bool adds)
     return trySetting(*this, [&] {
         const osg::BoundingBoxd all = grown({{}, toVec3d(getCounts())}, bandInVoxels);
         const Tool tool(shape, transformed(all, getVoxelMatrix()));
-        GridAccess::edit(
-            *this, [&](Voxels& voxels) { return tool.isEmpty() ? IndexBox() : Baker(*this, tool, adds).run(voxels); });
+        const bool wasAbove = isInsideAbove();
+        GridAccess::edit(*this, [&](Voxels& voxels) {
+            if (voxels.slope == 0.0f)
+                voxels.slope =
+                    static_cast<float>(slopeOf(voxels, static_cast<float>(_isoValue), _spacing) * _spacing.x());
+            return tool.isEmpty()
+                       ? IndexBox()
+                       : Baker(*this, tool, adds, static_cast<float>(voxels.slope / _spacing.x())).run(voxels);
+        });
+        // Auto goes by the range of the values, which this may have changed.
+        if (isInsideAbove() != wasAbove)
+            setInside(wasAbove ? Inside::Above : Inside::Below);
     });
 }
 

@@ -3,12 +3,11 @@
 #include <osgSDF/src/query/RayIntersection.h>
 #include <osgSDF/src/util/Parallel.h>
 
+#include <osg/Notify>
+
 namespace osgSDF {
 namespace {
 
-/** Rays start on Fibonacci lattices, whose error falls the fastest in the plane. Each pair is a count and its step. */
-constexpr std::array<std::pair<int, int>, 5> lattices{
-    {{4181, 2584}, {17711, 10946}, {75025, 46368}, {317811, 196418}, {1346269, 832040}}};
 constexpr int raysPerTask = 128;
 
 Moments zero()
@@ -53,48 +52,130 @@ std::vector<RaySpan> spansInside(const SolidField& solid, const std::vector<Unit
     return merged;
 }
 
-/** About the middle of the box. Rays are oblique, or a wall along them would make the integrand jump. */
-Moments integrate(const SolidField& solid, const std::vector<UnitTransform>& copies, const osg::BoundingBoxd& box,
-                  int count, int step)
+/** Parallel rays through a box, across its shortest side. They are oblique, or a wall along them would make the
+ * integrand jump. */
+struct Beam
 {
-    const osg::Vec3d size = box._max - box._min, run = osg::componentMultiply(size, {0.2371, 0.3119, 1.0});
-    const osg::Vec2d start(size.x() + run.x(), size.y() + run.y());
-    std::vector<Moments> sums((count + raysPerTask - 1) / raysPerTask, zero());
-    parallelFor(sums.size(), [&](std::size_t task, std::size_t /*worker*/) {
-        for (std::size_t i = task * raysPerTask; i < std::min<std::size_t>((task + 1) * raysPerTask, count); ++i)
+    explicit Beam(const osg::BoundingBoxd& box) : corner(box._min)
+    {
+        const osg::Vec3d size = box._max - box._min;
+        axis = static_cast<int>(std::min_element(size.ptr(), size.ptr() + 3) - size.ptr());
+        run[axis] = size[axis];
+        for (int i = 0; i < 2; ++i)
         {
-            const osg::Vec3d place((static_cast<double>(i) + 0.5) / count * start.x() - run.x(),
-                                   (static_cast<double>(i * step % count) + 0.5) / count * start.y() - run.y(), 0.0);
-            const Segment ray{box._min + place, safeNormalize(run), run.length()};
+            const int other = (axis + 1 + i) % 3;
+            run[other] = (i == 0 ? 0.2371 : 0.3119) * std::min(size[other], 8.0 * size[axis]);
+            corner[other] -= run[other];
+            sides[i][other] = size[other] + run[other];
+        }
+    }
+
+    /** `place` is in the unit square. */
+    Segment rayAt(const osg::Vec2d& place) const
+    {
+        return {corner + sides[0] * place.x() + sides[1] * place.y(), safeNormalize(run), run.length()};
+    }
+
+    int axis;
+    osg::Vec3d corner, run;
+    std::array<osg::Vec3d, 2> sides;
+};
+
+/** Equal squares of a beam's unit square. */
+struct Tiles
+{
+    double side = 1.0;
+    std::vector<osg::Vec2d> corners = {{}};
+};
+
+bool mayPassWithin(const SolidField& solid, const UnitTransform& copy, const Segment& ray, double radius)
+{
+    double t = 0.0;
+    for (int step = 0; step < 200 && t < ray.length + radius; ++step)
+    {
+        const double clear =
+            solid.distanceBound(allLanes(osg::Vec3f(copy.toUnit(ray.at(t)))))[0] * copy.minScale - radius;
+        if (clear < 0.2 * radius)
+            return true;
+        t += clear;
+    }
+    return t < ray.length + radius;
+}
+
+/** If the solid is a few specks or a slanting wire, the tiles of a quadtree whose rays can meet it. */
+Tiles tilesOf(const SolidField& solid, const std::vector<UnitTransform>& copies, const Beam& beam)
+{
+    Tiles tiles;
+    while (tiles.corners.size() < 256 && tiles.side > 1e-6)
+    {
+        Tiles finer{tiles.side / 2, {}};
+        const double radius = 0.5 * finer.side * (beam.sides[0] + beam.sides[1]).length();
+        for (std::size_t i = 0; i < 4 * tiles.corners.size(); ++i)
+        {
+            const osg::Vec2d corner = tiles.corners[i / 4] + osg::Vec2d(double(i & 1), double(i >> 1 & 1)) * finer.side;
+            const Segment ray = beam.rayAt(corner + osg::Vec2d(0.5, 0.5) * finer.side);
+            if (std::any_of(copies.begin(), copies.end(),
+                            [&](const UnitTransform& copy) { return mayPassWithin(solid, copy, ray, radius); }))
+                finer.corners.push_back(corner);
+        }
+        tiles = std::move(finer);
+    }
+    return static_cast<double>(tiles.corners.size()) * tiles.side * tiles.side < 0.15 ? tiles : Tiles();
+}
+
+/** Each tile has a lattice of `count` rays, with that step. */
+Moments integrate(const SolidField& solid, const std::vector<UnitTransform>& copies, const Beam& beam,
+                  const Tiles& tiles, const osg::Vec3d& center, std::size_t count, std::size_t step)
+{
+    const std::size_t rays = count * tiles.corners.size();
+    const double spacing = tiles.side / static_cast<double>(count);
+    std::vector<Moments> sums((rays + raysPerTask - 1) / raysPerTask, zero());
+    parallelFor(sums.size(), [&](std::size_t task, std::size_t /*worker*/) {
+        for (std::size_t i = task * raysPerTask; i < std::min((task + 1) * raysPerTask, rays); ++i)
+        {
+            const osg::Vec2d place(static_cast<double>(i % count) + 0.5, static_cast<double>(i * step % count) + 0.5);
+            const Segment ray = beam.rayAt(tiles.corners[i / count] + place * spacing);
             for (const auto& [from, to] : spansInside(solid, copies, ray))
             {
-                const osg::Vec4d middle(ray.at(0.5 * (from + to)) - box.center(), 1.0);
+                const osg::Vec4d middle(ray.at(0.5 * (from + to)) - center, 1.0);
                 const osg::Vec4d along(ray.direction * (to - from), 0.0);
                 for (int k = 0; k < 16; ++k)
                     sums[task].ptr()[k] +=
-                        along.z() * (middle[k / 4] * middle[k % 4] + along[k / 4] * along[k % 4] / 12);
+                        along[beam.axis] * (middle[k / 4] * middle[k % 4] + along[k / 4] * along[k % 4] / 12);
             }
         }
     });
     Moments total = zero();
     for (const Moments& sum : sums)
-        addTo(total, sum, start.x() * start.y() / count);
+        addTo(total, sum, beam.sides[0].length() * beam.sides[1].length() * tiles.side * spacing);
     return total;
 }
 
-Moments converge(const SolidField& solid, const std::vector<UnitTransform>& copies, osg::BoundingBoxd box,
+/** About the middle of the box. Rays start on ever finer Fibonacci lattices, whose error falls the fastest in the
+ * plane. */
+Moments converge(const SolidField& solid, const std::vector<UnitTransform>& copies, const osg::BoundingBoxd& box,
                  double tolerance)
 {
     const osg::Vec3d padding = (box._max - box._min) * 0.01 + osg::Vec3d(1, 1, 1) * (1e-4 * box.radius());
-    box = {box._min - padding, box._max + padding};
+    const Beam beam({box._min - padding, box._max + padding});
+    const Tiles tiles = tilesOf(solid, copies, beam);
     Moments moments = zero();
-    for (const auto& [count, step] : lattices)
+    double change = 0.0;
+    for (std::size_t count = 13, step = 8; !tiles.corners.empty() && count * tiles.corners.size() < 3000000;
+         std::tie(count, step) = std::pair(3 * count + 2 * step, 2 * count + step))
     {
-        const double before = std::exchange(moments, integrate(solid, copies, box, count, step))(3, 3);
+        if (count * tiles.corners.size() < 4000)
+            continue;
+        const double before =
+            std::exchange(moments, integrate(solid, copies, beam, tiles, box.center(), count, step))(3, 3);
+        change = std::abs(moments(3, 3) - before);
         // The error of the later one is usually a fifth of the change.
-        if (std::abs(moments(3, 3) - before) < 2.0 * tolerance * moments(3, 3))
+        if (change < 2.0 * tolerance * moments(3, 3))
             break;
     }
+    if (change > std::max(20.0 * tolerance, 1e-3) * moments(3, 3))
+        OSG_WARN << "osgSDF: the solid is too intricate for that tolerance. Its volume may be off by "
+                 << 100.0 * change / moments(3, 3) << "%." << std::endl;
     return moments;
 }
 
