@@ -51,10 +51,13 @@ bool hasBricks(const ShapePtr& shape)
     return has(shape, "Mesh") || has(shape, "Grid");
 }
 
-/** Bricks blend the gradients of their samples, which is smoother than the derivative of their value. */
+/**
+ * Bricks blend the gradients of their samples, which is smoother than the derivative of their value. A
+ * Sweep finds where its minimum lies to only the square root of that value's precision.
+ */
 double gradientErrorOf(const ShapePtr& shape, double usual)
 {
-    return hasBricks(shape) ? 0.25 : usual;
+    return hasBricks(shape) ? 0.25 : has(shape, "Sweep") ? std::max(usual, 0.01) : usual;
 }
 
 LanePoints inUnitSpace(const Tape& tape, const osg::Vec3d& point)

@@ -33,7 +33,9 @@ TEST(Properties, CopyEveryKindOfShape)
     Random random(3);
     for (const osgSDF::ShapeType& type : osgSDF::builtInTypes())
     {
-        const ShapePtr shape = randomShape(type, random);
+        // Voxels are no property: there can be a billion.
+        const ShapePtr shape = type.keyword == "Grid" ? parse("Grid { IsoValue 2 Inside Above Spacing 1 2 3 }")
+                                                      : randomShape(type, random);
         EXPECT_EQ(textOf(copyOf(*shape).get()), textOf(shape.get()));
     }
     EXPECT_EQ(copied.size(), osgSDF::builtInTypes().size());
