@@ -29,7 +29,8 @@ void main()
     for (int i = 0; i < osgSDF_effects_depthSamples; ++i)
     {
         vec2 offset = osgSDF_samplePositions[i] - fract(gl_FragCoord.xy);
-        kept |= osgSDF_isRemoved(osgSDF_pointAt(gl_FragCoord.xy + offset, gl_FragCoord.zw + slopes * offset)) ? 0 : 1 << i;
+        kept |=
+            osgSDF_isRemoved(osgSDF_pointAt(gl_FragCoord.xy + offset, gl_FragCoord.zw + slopes * offset)) ? 0 : 1 << i;
     }
     gl_SampleMask[0] = kept;
 #else

@@ -29,11 +29,13 @@ void main()
             value = min(value, osgSDF_valueAt(object, point, footprint, 1.0, false));
     // Across an outline of the scene, the derivative means nothing.
     float pixels = value / clamp(length(vec2(dFdx(value), dFdy(value))), 0.1 * footprint, 4.0 * footprint);
-    float line = osgSDF_sensor_hasGroundLine != 0 ? clamp(0.5 * osgSDF_sensor_lineWidth + 0.5 - abs(pixels), 0.0, 1.0) : 0.0;
+    float line =
+        osgSDF_sensor_hasGroundLine != 0 ? clamp(0.5 * osgSDF_sensor_lineWidth + 0.5 - abs(pixels), 0.0, 1.0) : 0.0;
     // The depth map's bias lets the sensor see a little way round a ridge, but no surface that faces away is seen.
     mat2x3 slopes = mat2x3(dFdx(point), dFdy(point));
     vec3 normal = normalize(cross(slopes[0], slopes[1]));
-    vec3 fromSensor = normalize(vec4(point, 1.0) * osgSDF_sensor_mapFromScene * inverse(mat3(osgSDF_sensor_mapFromScene)));
+    vec3 fromSensor =
+        normalize(vec4(point, 1.0) * osgSDF_sensor_mapFromScene * inverse(mat3(osgSDF_sensor_mapFromScene)));
     float rounding = abs(osgSDF_stopAt(path, depth - 2.4e-7 * depth) - t) / footprint;
     bool facesAway = osgSDF_sensor_hasMap != 0 && length(slopes[0]) + length(slopes[1]) < 12.0 * footprint &&
                      dot(faceforward(normal, path.unit.direction, normal), fromSensor) > rounding + 0.002;
@@ -41,7 +43,8 @@ void main()
     if (value < 1.0 && (value < 0.0 || line > 0.0))
     {
         float seen = facesAway ? 0.0 : osgSDF_seen(point);
-        color = mix(osgSDF_premultiplied(osgSDF_sensor_unseenColor), osgSDF_premultiplied(osgSDF_sensor_seenColor), seen);
+        color =
+            mix(osgSDF_premultiplied(osgSDF_sensor_unseenColor), osgSDF_premultiplied(osgSDF_sensor_seenColor), seen);
         color *= float(value < 0.0);
         color = mix(color, vec4(osgSDF_sensor_lineColor.rgb, 1.0), line * seen * osgSDF_sensor_lineColor.a);
     }
