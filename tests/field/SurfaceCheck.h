@@ -119,7 +119,7 @@ osg::Vec3d bisected(ValueAt valueAt, osg::Vec3d inside, osg::Vec3d outside, int 
 
 /** Compares the pruning grid with the reference field. Returns how many points of the surface it has checked. */
 inline int expectSameSurface(const Shape& shape, const GpuField& model, Random& random, int maxKinks = 1,
-                             double kink = 4e-3)
+                             double kink = 4e-3, bool isLengthFree = false)
 {
     const Reference reference(shape);
     const CellReader cells(model);
@@ -141,10 +141,10 @@ inline int expectSameSurface(const Shape& shape, const GpuField& model, Random& 
         const LaneSamples pruned = cells.at(inside);
         const osg::Vec3d gradient = reference.gradient(inside);
         EXPECT_LE(std::abs(pruned.value[0]) * model.field->tape.space.scale, tolerance * gradient.length());
-        kinks +=
-            (osg::Vec3d(pruned.gradient.x[0], pruned.gradient.y[0], pruned.gradient.z[0]) - gradient).length() > kink
-                ? 1
-                : 0;
+        osg::Vec3d found(pruned.gradient.x[0], pruned.gradient.y[0], pruned.gradient.z[0]);
+        if (isLengthFree)
+            found *= gradient.length() / found.length();
+        kinks += (found - gradient).length() > kink ? 1 : 0;
         ++checked;
     }
     EXPECT_LE(kinks, maxKinks);

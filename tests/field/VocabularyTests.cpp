@@ -51,13 +51,10 @@ bool hasBricks(const ShapePtr& shape)
     return has(shape, "Mesh") || has(shape, "Grid");
 }
 
-/**
- * Bricks blend the gradients of their samples, which is smoother than the derivative of their value. A
- * Sweep finds where its minimum lies to only the square root of that value's precision.
- */
+/** Bricks blend the gradients of their samples, which is smoother than the derivative of their value. */
 double gradientErrorOf(const ShapePtr& shape, double usual)
 {
-    return hasBricks(shape) ? 0.25 : has(shape, "Sweep") ? std::max(usual, 0.01) : usual;
+    return hasBricks(shape) ? 0.25 : usual;
 }
 
 LanePoints inUnitSpace(const Tape& tape, const osg::Vec3d& point)
@@ -146,7 +143,10 @@ TEST_P(Vocabulary, PruningKeepsTheSurface)
         const ShapePtr shape = finite(sample, field) | others;
         const GpuField model = makeGpuField(std::make_shared<Field>(makeField(*shape)), {0, {}}, nullptr);
         ASSERT_EQ(model.refusal, "");
-        checked += model.grid ? expectSameSurface(*shape, model, random, 2, gradientErrorOf(shape, 0.02)) : 0;
+        // Where an edge has swept it out, a surface's gradient is shorter inside than outside.
+        checked += model.grid
+                       ? expectSameSurface(*shape, model, random, 2, gradientErrorOf(shape, 0.02), has(shape, "Sweep"))
+                       : 0;
     });
     EXPECT_GT(checked, 40);
 }
