@@ -188,6 +188,7 @@ osg::BoundingBoxd boxOf(const SolidField& solid, const UnitTransform& copy)
 std::vector<std::vector<UnitTransform>> clustersOf(const SolidField& solid, const std::vector<UnitTransform>& copies)
 {
     std::vector<std::pair<osg::BoundingBoxd, std::size_t>> boxes;
+    boxes.reserve(copies.size());
     for (std::size_t i = 0; i < copies.size(); ++i)
         boxes.emplace_back(boxOf(solid, copies[i]), i);
     std::sort(boxes.begin(), boxes.end(), [](auto& a, auto& b) { return a.first.xMin() < b.first.xMin(); });

@@ -121,8 +121,8 @@ FixedStage readFixedStage(const osg::State& state, const HostState& host)
                               osg::Image::computePixelFormat(texture->getInternalFormat()) == GL_DEPTH_COMPONENT;
         samplers +=
             "uniform " + std::string(target->sampler) + (compares ? "Shadow" : "") + " osgSDF_unit" + index + ";\n";
-        const std::string lookUp = target->function + ("(osgSDF_unit" + index) + ", gl_TexCoord[" + index + "]" +
-                                   (target->mode == GL_TEXTURE_CUBE_MAP ? ".xyz)" : ")");
+        std::string lookUp = target->function + ("(osgSDF_unit" + index);
+        lookUp += ", gl_TexCoord[" + index + (target->mode == GL_TEXTURE_CUBE_MAP ? "].xyz)" : "])");
         lookUps += "vec4 " + texel + " = " + (compares ? "vec4(vec3(" + lookUp + "), 1.0)" : lookUp) + ";\n";
         const osg::StateAttribute* environment =
             state.getLastAppliedTextureAttribute(unit, osg::StateAttribute::TEXENV);
