@@ -1,13 +1,12 @@
 #include <osgSDF/src/node/CutCull.h>
 
 #include <osgSDF/src/bricks/Enclosure.h>
+#include <osgSDF/src/node/Intersectors.h>
 #include <osgSDF/src/node/MeshCache.h>
 #include <osgSDF/src/node/SceneWalk.h>
 #include <osgSDF/src/query/RayIntersection.h>
 
 #include <osg/Billboard>
-#include <osgUtil/LineSegmentIntersector>
-#include <osgUtil/RayIntersector>
 
 namespace osgSDF {
 namespace {
@@ -130,46 +129,22 @@ private:
     typename Line::Intersections _earlier;
 };
 
-struct CutLines
-{
-    void add(Intersector& intersector)
-    {
-        if (intersector.disabled() || intersector.reachedLimit())
-            return;
-        if (auto* group = dynamic_cast<osgUtil::IntersectorGroup*>(&intersector))
-        {
-            for (const osg::ref_ptr<Intersector>& member : group->getIntersectors())
-                add(*member);
-        }
-        else if (auto* line = dynamic_cast<osgUtil::LineSegmentIntersector*>(&intersector))
-        {
-            const osg::Vec3d vector = line->getEnd() - line->getStart();
-            segments.emplace_back(*line, Segment{line->getStart(), safeNormalize(vector), vector.length()},
-                                  &osgUtil::LineSegmentIntersector::Intersection::ratio, 1.0 / vector.length());
-        }
-        else if (auto* ray = dynamic_cast<osgUtil::RayIntersector*>(&intersector))
-            rays.emplace_back(*ray, Segment{ray->getStart(), safeNormalize(ray->getDirection()), infinity},
-                              &osgUtil::RayIntersector::Intersection::distance, 1.0);
-    }
-
-    std::vector<CutLine<osgUtil::LineSegmentIntersector>> segments;
-    std::vector<CutLine<osgUtil::RayIntersector>> rays;
-};
-
 }
 
 void intersectCutNode(CutNode& node, osgUtil::IntersectionVisitor& visitor)
 {
     const std::optional<Cutter> cutter =
         Cutter::of(node, visitor.getModelMatrix() ? osg::Matrixd(*visitor.getModelMatrix()) : osg::Matrixd());
-    CutLines lines;
+    std::vector<std::function<void()>> finishers;
+    const auto addLine = [&](auto& line, const auto&... rest) {
+        using Line = std::decay_t<decltype(line)>;
+        finishers.emplace_back([&, cut = CutLine<Line>(line, rest...)]() mutable { cut.finish(*cutter, visitor); });
+    };
     if (cutter && currentIntersector(visitor) && !visitor.getDoDummyTraversal())
-        lines.add(*currentIntersector(visitor));
+        forEachIntersector(*currentIntersector(visitor), addLine, [](Intersector& /*other*/) {});
     node.osg::Group::traverse(visitor);
-    for (std::size_t i = 0; cutter && i < lines.segments.size(); ++i)
-        lines.segments[i].finish(*cutter, visitor);
-    for (std::size_t i = 0; cutter && i < lines.rays.size(); ++i)
-        lines.rays[i].finish(*cutter, visitor);
+    for (const std::function<void()>& finish : finishers)
+        finish();
 }
 
 }

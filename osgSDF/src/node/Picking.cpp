@@ -1,11 +1,10 @@
 #include <osgSDF/src/node/ShapeDrawable.h>
 
+#include <osgSDF/src/node/Intersectors.h>
 #include <osgSDF/src/query/RayIntersection.h>
 
-#include <osgUtil/LineSegmentIntersector>
 #include <osgUtil/PlaneIntersector>
 #include <osgUtil/PolytopeIntersector>
-#include <osgUtil/RayIntersector>
 
 namespace osgSDF {
 namespace {
@@ -81,26 +80,9 @@ public:
 
     void pick(Intersector& intersector)
     {
-        if (intersector.disabled() || intersector.reachedLimit())
-            return;
-        if (auto* group = dynamic_cast<osgUtil::IntersectorGroup*>(&intersector))
-        {
-            for (const osg::ref_ptr<Intersector>& member : group->getIntersectors())
-                pick(*member);
-        }
-        else if (auto* line = dynamic_cast<osgUtil::LineSegmentIntersector*>(&intersector))
-        {
-            const osg::Vec3d vector = line->getEnd() - line->getStart();
-            pickLine(*line, {line->getStart(), safeNormalize(vector), vector.length()},
-                     &osgUtil::LineSegmentIntersector::Intersection::ratio, 1.0 / vector.length());
-        }
-        else if (auto* ray = dynamic_cast<osgUtil::RayIntersector*>(&intersector))
-        {
-            pickLine(*ray, {ray->getStart(), safeNormalize(ray->getDirection()), infinity},
-                     &osgUtil::RayIntersector::Intersection::distance, 1.0);
-        }
-        else
-            pickTriangles(intersector);
+        forEachIntersector(
+            intersector, [this](auto& line, const auto&... rest) { this->pickLine(line, rest...); },
+            [this](Intersector& other) { pickTriangles(other); });
     }
 
 private:
