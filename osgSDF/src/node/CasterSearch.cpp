@@ -170,7 +170,7 @@ private:
         if (!caps)
             return;
         if (_state.receives)
-            addBounds(caps->shapeBox, _cutters.back().matrix);
+            addBounds(caps->shapeBox, *caps->modelView);
         RenderSettings settings;
         SettingsAccess::overlayLighting(_scene, settings);
         SettingsAccess::setEffects(settings, _scene.getShadows(), 0.0, 0.0, 0);
