@@ -28,7 +28,7 @@ need() {
 # glslang's CMake package refuses to load without its tools.
 buildPackages=(g++ cmake make libopenscenegraph-dev openscenegraph libegl-dev libegl-mesa0 libgl1-mesa-dri
   libglew-dev libtbb-dev libstb-dev glslang-dev glslang-tools spirv-tools pkgconf libimgui-dev libglfw3-dev
-  fonts-dejavu-core libopenvdb-dev)
+  fonts-dejavu-core libopenvdb-dev libboost-dev)
 testPackages=(admesh gdal-bin imagemagick libfcl-dev libgmock-dev libgtest-dev libgts-dev xdotool xvfb)
 # This clang-tidy skips system headers, in which Debian's default version spends most of its time.
 clangVersion=22

@@ -15,19 +15,21 @@ add_library(osgdb_tosdf MODULE tosdf.cpp)
 
 set(plugins osgdb_serializers_osgsdf osgdb_tomesh osgdb_tosdf)
 
-# Debian's OpenVDB has no CMake package.
+# Debian's OpenVDB has no CMake package, and does not bring the Boost headers that it includes.
 find_path(OPENVDB_INCLUDE_DIR openvdb/openvdb.h)
 find_library(OPENVDB_LIBRARY openvdb)
+find_package(Boost QUIET)
 find_package(Imath CONFIG QUIET)
-if(OPENVDB_INCLUDE_DIR AND OPENVDB_LIBRARY)
+if(OPENVDB_INCLUDE_DIR AND OPENVDB_LIBRARY AND Boost_FOUND)
     add_library(osgSDF_openvdb INTERFACE)
     target_include_directories(osgSDF_openvdb SYSTEM INTERFACE "${OPENVDB_INCLUDE_DIR}")
-    target_link_libraries(osgSDF_openvdb INTERFACE "${OPENVDB_LIBRARY}" TBB::tbb $<TARGET_NAME_IF_EXISTS:Imath::Imath>)
+    target_link_libraries(osgSDF_openvdb INTERFACE "${OPENVDB_LIBRARY}" Boost::headers TBB::tbb
+                                                   $<TARGET_NAME_IF_EXISTS:Imath::Imath>)
     add_library(osgdb_vdb MODULE vdb.cpp)
     target_link_libraries(osgdb_vdb PRIVATE osgSDF_openvdb)
     list(APPEND plugins osgdb_vdb)
 else()
-    message(STATUS "OpenVDB was not found, so there will be no plugin for .vdb files")
+    message(STATUS "OpenVDB or Boost was not found, so there will be no plugin for .vdb files")
 endif()
 
 set(pluginFolder "osgPlugins-${OPENSCENEGRAPH_VERSION}")
