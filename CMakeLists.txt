@@ -31,10 +31,13 @@ endif()
 
 set(OpenGL_GL_PREFERENCE GLVND)
 find_package(OpenGL REQUIRED)
-find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgUtil)
+find_package(OpenSceneGraph 3.6 REQUIRED COMPONENTS osgDB osgText osgUtil)
 find_package(Threads REQUIRED)
 find_package(glslang CONFIG REQUIRED)
 find_package(TBB 2021 CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+set(modelingModules freetype2 harfbuzz muparser polyclipping qhull_r)
+pkg_check_modules(osgSDF_modeling REQUIRED IMPORTED_TARGET ${modelingModules})
 
 # Headers of other projects that most files here read, to be precompiled. <osg/Geometry> and others that include
 # <osg/Array> are left out: GCC would instantiate their templates again in every file, which takes a second each.

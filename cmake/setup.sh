@@ -28,8 +28,10 @@ need() {
 # glslang's CMake package refuses to load without its tools.
 buildPackages=(g++ cmake make libopenscenegraph-dev openscenegraph libegl-dev libegl-mesa0 libgl1-mesa-dri
   libglew-dev libtbb-dev libstb-dev glslang-dev glslang-tools spirv-tools pkgconf libimgui-dev libglfw3-dev
-  fonts-dejavu-core libopenvdb-dev libboost-dev)
-testPackages=(admesh gdal-bin imagemagick libfcl-dev libgmock-dev libgtest-dev libgts-dev xdotool xvfb)
+  fonts-dejavu-core libopenvdb-dev libboost-dev libmuparser-dev libpolyclipping-dev libqhull-dev libfreetype-dev
+  libharfbuzz-dev libfontconfig-dev librsvg2-dev lib3mf-dev libtinygltf-dev)
+testPackages=(admesh fonts-liberation gdal-bin imagemagick libfcl-dev libgmock-dev libgtest-dev libgts-dev openscad
+  openscad-mcad xdotool xvfb)
 # This clang-tidy skips system headers, in which Debian's default version spends most of its time.
 clangVersion=22
 lintPackages=(clang-format clang-$clangVersion clang-tidy-$clangVersion ninja-build)

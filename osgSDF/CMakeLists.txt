@@ -12,8 +12,18 @@ list(JOIN builtInShapes ", " builtInShapes)
 file(CONFIGURE OUTPUT generated/BuiltInShapes.h CONTENT "#define OSGSDF_BUILT_IN_SHAPES @builtInShapes@\n" @ONLY)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
+find_file(OSGSDF_DEFAULT_FONT DejaVuSans.ttf REQUIRED DOC "The font that a Text has unless it names another"
+          PATHS /usr/share/fonts /usr/local/share/fonts ${CMAKE_PREFIX_PATH}
+          PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF fonts)
+add_custom_command(
+    OUTPUT DefaultFont.cpp
+    COMMAND "${CMAKE_COMMAND}" "-DFONT=${OSGSDF_DEFAULT_FONT}" -DOUTPUT=DefaultFont.cpp
+            -P "${PROJECT_SOURCE_DIR}/cmake/EmbedFont.cmake"
+    DEPENDS "${OSGSDF_DEFAULT_FONT}" "${PROJECT_SOURCE_DIR}/cmake/EmbedFont.cmake")
+
 # The tests link these objects themselves, to reach what the library hides.
-add_library(osgSDF_objects OBJECT ${sources} "${CMAKE_CURRENT_BINARY_DIR}/ShaderFiles.cpp")
+add_library(osgSDF_objects OBJECT ${sources} "${CMAKE_CURRENT_BINARY_DIR}/ShaderFiles.cpp"
+                                  "${CMAKE_CURRENT_BINARY_DIR}/DefaultFont.cpp")
 set_target_properties(osgSDF_objects PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                                                 VISIBILITY_INLINES_HIDDEN ON)
 target_compile_definitions(osgSDF_objects PRIVATE OSGSDF_LIBRARY OSGSDF_VERSION="${PROJECT_VERSION}")
@@ -21,7 +31,7 @@ target_include_directories(osgSDF_objects PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(osgSDF_objects SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(osgSDF_objects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL Threads::Threads)
 set(glslangLibraries glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
-target_link_libraries(osgSDF_objects PRIVATE ${glslangLibraries} TBB::tbb)
+target_link_libraries(osgSDF_objects PRIVATE ${glslangLibraries} TBB::tbb PkgConfig::osgSDF_modeling)
 target_include_directories(osgSDF_objects SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated" "${STB_INCLUDE_DIR}")
 target_precompile_headers(osgSDF_objects PRIVATE ${commonHeaders})
 
@@ -53,8 +63,10 @@ if(OSGSDF_STATIC)
     add_library(osgSDF STATIC $<TARGET_OBJECTS:osgSDF_objects>)
     target_compile_definitions(osgSDF_objects PRIVATE OSGSDF_STATIC)
     target_compile_definitions(osgSDF INTERFACE OSGSDF_STATIC)
-    target_link_libraries(osgSDF PRIVATE ${glslangLibraries} GLEW::GLEW TBB::tbb OpenGL::GL Threads::Threads)
-    set(pkgConfigRequires "openscenegraph-osgUtil gl glew spirv tbb")
+    target_link_libraries(osgSDF PRIVATE ${glslangLibraries} GLEW::GLEW TBB::tbb OpenGL::GL Threads::Threads
+                                         PkgConfig::osgSDF_modeling)
+    list(JOIN modelingModules " " modelingModules)
+    set(pkgConfigRequires "openscenegraph-osgText openscenegraph-osgUtil gl glew spirv tbb ${modelingModules}")
     set(pkgConfigLibs "-lglslang-default-resource-limits")
     set(pkgConfigFlags -DOSGSDF_STATIC)
 else()

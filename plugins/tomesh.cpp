@@ -1,12 +1,13 @@
-// The pseudo-loader for FILE[.TOLERANCE].tomesh: reads a scene, and replaces its SDFNodes with triangle meshes.
+// The pseudo-loader for FILE[.TOLERANCE][.NAME=VALUE,...].tomesh: reads a scene, and replaces its SDFNodes with
+// triangle meshes.
 
 #include "PseudoLoader.h"
 
+#include <osgSDF/ParameterOwner>
 #include <osgSDF/Query>
 
 #include <osg/Timer>
 #include <osgDB/FileNameUtils>
-#include <osgDB/ReadFile>
 #include <osgDB/Registry>
 
 #include <algorithm>
@@ -26,6 +27,17 @@ std::pair<std::string, std::string> splitTolerance(const std::string& name)
     return {file, name.substr(std::min(file.size() + 1, name.size()))};
 }
 
+/** Splits "part.osgt.width=80,wall=1.5" into its file and its parameters. */
+std::pair<std::string, std::string> splitParameters(const std::string& name)
+{
+    const std::size_t lastEquals = name.rfind('=');
+    if (lastEquals == name.npos || name.find_first_not_of("0123456789eE+-.,", lastEquals + 1) != name.npos)
+        return {name, ""};
+    const std::size_t extension = name.find('.', name.size() - osgDB::getSimpleFileName(name).size());
+    const std::size_t dot = name.rfind('.', name.find('=', extension));
+    return dot == name.npos ? std::pair(name, std::string()) : std::pair(name.substr(0, dot), name.substr(dot + 1));
+}
+
 class ToMesh : public PseudoLoader
 {
 public:
@@ -37,15 +49,17 @@ public:
     {
         if (!acceptsExtension(osgDB::getLowerCaseFileExtension(name)))
             return ReadResult::FILE_NOT_HANDLED;
-        const auto [file, number] = splitTolerance(osgDB::getNameLessExtension(name));
+        const auto [rest, parameters] = splitParameters(osgDB::getNameLessExtension(name));
+        const auto [file, number] = splitTolerance(rest);
         osgSDF::TessellationSettings settings;
         const char* const end = number.data() + number.size();
         if (!number.empty() &&
             (std::from_chars(number.data(), end, settings.tolerance).ptr != end || !(settings.tolerance > 0.0)))
             return fail("\"" + number + "\" is no tolerance. Give a number above 0, as in part.osgt.0.001.tomesh.");
-        const osg::ref_ptr<osg::Node> scene = osgDB::readRefNodeFile(file, options);
+        osgSDF::Problem problem;
+        const osg::ref_ptr<osg::Node> scene = osgSDF::readWithParameters(file, parameters, problem, options);
         if (!scene)
-            return fail("Cannot read \"" + file + "\".");
+            return fail(problem.message);
 
         settings.progress = [timer = osg::ElapsedTime()](double fraction) mutable {
             if (timer.elapsedTime() > 3.0)

@@ -14,6 +14,8 @@ Draws any scene that OpenSceneGraph reads. It needs no display.
   --up X Y Z           The default is 0 0 1.
   --fov DEGREES        The vertical field of view. The default is 30.
   --time SECONDS       The simulation time, for animated scenes. The default is 0.
+  --set NAME=VALUE     Sets a Parameter of the scene, or a variable of a .scad file. It may be
+                       given many times.
   --background R G B   Each from 0 to 1. The default is osgviewer's.
   --depth FILE         Also write depth, as 16-bit grey: black at the near plane, white at the
                        far plane and where nothing is drawn, and linear in between. The two
@@ -53,6 +55,8 @@ Options readOptions(osg::ArgumentParser& arguments)
     if (!arguments.read("-o", options.output))
         arguments.read("--output", options.output);
     arguments.read("--depth", options.depthOutput);
+    for (std::string assignment; arguments.read("--set", assignment);)
+        options.parameters += (options.parameters.empty() ? "" : ",") + assignment;
 
     options.scene = common::readScene(arguments);
     require(!options.scene.empty() && !options.output.empty(), "Give a scene and -o OUT.png. See --help.");

@@ -10,6 +10,8 @@
 struct Options
 {
     std::string scene;
+    /** As in "width=80,wall=2". */
+    std::string parameters;
     std::string output;
     std::string depthOutput;
     headless::EglWindow::Settings window{1280, 720, 4};

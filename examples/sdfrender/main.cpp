@@ -4,9 +4,10 @@
 #include <headless/Viewer.h>
 #include <osgSDF/Version>
 
+#include <osgSDF/ParameterOwner>
+
 #include <osg/ComputeBoundsVisitor>
 #include <osgDB/FileUtils>
-#include <osgDB/Registry>
 
 #include <atomic>
 #include <iostream>
@@ -26,14 +27,13 @@ struct Log : osg::NotifyHandler
     std::atomic<bool> hasRefusal = false;
 };
 
-osg::ref_ptr<osg::Node> load(const std::string& path)
+osg::ref_ptr<osg::Node> load(const Options& options)
 {
-    osgDB::Registry& registry = *osgDB::Registry::instance();
-    osgDB::ReaderWriter::ReadResult result = registry.readNode(path, registry.getOptions());
-    if (result.validNode())
-        return result.getNode();
-    const bool isExplained = result.message().find("osgSDF:") != std::string::npos;
-    throw std::runtime_error("Cannot read " + path + (isExplained ? "." : ": " + result.statusMessage()));
+    osgSDF::Problem problem;
+    osg::ref_ptr<osg::Node> scene = osgSDF::readWithParameters(options.scene, options.parameters, problem);
+    if (!scene)
+        throw std::runtime_error(problem.message);
+    return scene;
 }
 
 void aim(osg::Camera& camera, osg::Node& scene, const Options& options)
@@ -95,7 +95,7 @@ void saveDepth(const osg::Image& depths, const osg::Matrixd& projection, const s
 
 void render(const Options& options, const Log& log)
 {
-    const osg::ref_ptr<osg::Node> scene = load(options.scene);
+    const osg::ref_ptr<osg::Node> scene = load(options);
     const osg::ref_ptr<headless::EglWindow> window = new headless::EglWindow(options.window);
     if (window->samples() < options.window.samples)
         std::cerr << "sdfrender: this driver has at most " << window->samples() << " samples.\n";

@@ -127,7 +127,7 @@ private:
             addOffset(index, context);
         else if (role == Role::Shell)
             addShell(index, context);
-        else if (role == Role::Morph && hasOneChild)
+        else if (type.takesTwoFields() && hasOneChild)
             _tasks.push_back({&_contexts.emplace_back(context), index + 1});
         else if (type.isDeformer())
             addDeformer(index, context);

@@ -1,9 +1,10 @@
-// The CPU's side of warp.glsl, displace.glsl, morph.glsl and sweep.glsl in shaders/field/complex.
+// The CPU's side of warp.glsl, displace.glsl, morph.glsl, thicken.glsl and sweep.glsl in shaders/field/complex.
 
 #include <osgSDF/src/compile/Deformer.h>
 
 #include <osgSDF/Displace>
 #include <osgSDF/Morph>
+#include <osgSDF/Thicken>
 #include <osgSDF/src/model/ShapeAccess.h>
 #include <osgSDF/src/model/Warp.h>
 #include <osgSDF/src/shapes/SweepPath.h>
@@ -47,6 +48,55 @@ public:
 
 private:
     Lanes _weight;
+};
+
+class Thickened : public Deformer
+{
+public:
+    Thickened(const Thicken& shape, double scale)
+    {
+        const osg::Vec2d range = shape.getRange() * scale, growth = shape.getThickness() * (scale / 2);
+        const double slope = (growth[1] - growth[0]) / (range[1] - range[0]);
+        if (!(std::abs(slope) <= 1000.0))
+            throw Error("the Range of a Thicken is too short for the change of its Thickness");
+        numbers = {texelOf(range[0], range[1], growth[0], slope)};
+    }
+
+    LaneSamples sample(const LanePoints& points) const override
+    {
+        LaneSamples samples = sampleChild(0, points);
+        const LaneSamples driver = sampleChild(1, points);
+        const auto [from, to, first, slope] = numbers[0];
+        for (int i = 0; i < laneCount; ++i)
+        {
+            const float rate = driver.value[i] > from && driver.value[i] < to ? slope : 0.0f;
+            setLane(samples, i,
+                    {pointIn(samples.gradient, i) - pointIn(driver.gradient, i) * rate,
+                     samples.value[i] - growthAt(driver.value[i])});
+        }
+        return samples;
+    }
+
+    LaneIntervals bound(const LanePoints& centers, const Lanes& radius) const override
+    {
+        LaneIntervals value = boundChild(0, centers, radius);
+        const LaneIntervals driver = boundChild(1, centers, radius);
+        for (int i = 0; i < laneCount; ++i)
+        {
+            value.low[i] -= std::max(growthAt(driver.low[i]), growthAt(driver.high[i]));
+            value.high[i] -= std::min(growthAt(driver.low[i]), growthAt(driver.high[i]));
+        }
+        return value;
+    }
+
+    std::optional<osg::Vec4f> colorAt(const osg::Vec3f& point) const override { return surfaceOfChild(0, point).color; }
+
+private:
+    float growthAt(float driver) const
+    {
+        const auto [from, to, first, slope] = numbers[0];
+        return first + slope * (std::clamp(driver, from, to) - from);
+    }
 };
 
 class Displaced : public Deformer
@@ -335,9 +385,9 @@ PruningGrid::Needs gridNeedsOf(Role role, const Deformer::Placement& placement)
     const auto& [scale, bandWidth, boxes, isMorphed] = placement;
     const bool needsAllValues = isMorphed || role >= Role::Morph || isEndless(boxes.region);
     const bool isEndlessChild = isEndless(boxes.children);
-    const Outside outside = isMorphed || role == Role::Sweep || (needsAllValues && isEndlessChild) ? Outside::All
-                            : isEndlessChild                                                       ? Outside::Endless
-                                                                                                   : Outside::None;
+    const Outside outside = isMorphed || role >= Role::Thicken || (needsAllValues && isEndlessChild) ? Outside::All
+                            : isEndlessChild                                                         ? Outside::Endless
+                                                                                                     : Outside::None;
     const osg::BoundingBoxd box =
         boxes.region.valid() && !isEndless(boxes.region) ? boxes.region : grown({{}, {}}, 1.0 / scale);
     return {needsAllValues ? FLT_MAX : static_cast<float>(bandWidth * scale), outside,
@@ -432,6 +482,8 @@ std::shared_ptr<const Deformer> Deformer::of(const Shape& shape, std::vector<Tap
         deformer = std::make_shared<Warped>(*type.warp, plan, placement, children[0].minGradient);
     else if (type.role == Role::Displace)
         deformer = std::make_shared<Displaced>(static_cast<const Displace&>(shape), placement.scale);
+    else if (type.role == Role::Thicken)
+        deformer = std::make_shared<Thickened>(static_cast<const Thicken&>(shape), placement.scale);
     else if (type.role == Role::Sweep)
         deformer = std::make_shared<Swept>(static_cast<const Sweep&>(shape), children[0], childBox, placement.scale);
     else

@@ -69,7 +69,7 @@ Subject subjectOf(const FlatTree& whole, DistanceRequest& request, double time)
     const Shape& shape = *whole.nodes[request.node].shape;
     const osg::Vec3d scale = shape.getScale();
     const double factor = smallestFactor(scale);
-    if (shape.asOperator() || std::max({std::abs(scale.x()), std::abs(scale.y()), std::abs(scale.z())}) != factor)
+    if (!isPrimitive(shape) || std::max({std::abs(scale.x()), std::abs(scale.y()), std::abs(scale.z())}) != factor)
     {
         std::vector<std::uint32_t> nodes(whole.nodes[request.node].end - request.node);
         std::iota(nodes.begin(), nodes.end(), request.node);

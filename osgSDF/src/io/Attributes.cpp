@@ -44,7 +44,7 @@ double readUserData(Tokenizer& tokens, const Token& keyword)
 
 bool isShadowed(const Shape& shape, std::string_view keyword)
 {
-    return (shape.asOperator() && findType(keyword)) || typeOf(shape).find(keyword);
+    return (shape.asOperator() && findType(keyword)) || declaredTypeOf(shape).find(keyword);
 }
 
 void AttributeBlock::applyTo(Shape& shape) const
@@ -66,11 +66,18 @@ template <class Holder>
 bool AttributeReader::readProperty(const Token& token, Holder& holder, Keywords& given, bool takesMaterial)
 {
     const Property* property = takesMaterial ? given.match(token, PropertyTable::of(Material::getDefault())) : nullptr;
+    ShapeAttribute* attribute = nullptr;
     if (property)
-        property->set(*holder.getOrCreateMaterial(), readValue(_tokens, token, *property, _options));
+        attribute = holder.getOrCreateMaterial();
     else if ((property = given.match(token, PropertyTable::of(Medium::getDefault()))))
-        property->set(*holder.getOrCreateMedium(), readValue(_tokens, token, *property, _options));
-    return property != nullptr;
+        attribute = holder.getOrCreateMedium();
+    else
+        return false;
+    const bool hadTerms = Property::hasTerms(*attribute);
+    property->set(*attribute, readValue(_tokens, token, *property, _options));
+    if (!hadTerms && Property::hasTerms(*attribute))
+        _withTerms.emplace_back(attribute);
+    return true;
 }
 
 bool AttributeReader::readShortForm(const Token& token, Shape& shape, Keywords& given)

@@ -44,6 +44,8 @@ public:
     bool readShortForm(const Token& token, Shape& shape, Keywords& given);
     /** Reads what follows the keyword Material or Medium. */
     AttributeBlock readBlock(const Token& keyword);
+    /** Those that it has given expressions. */
+    const std::vector<osg::ref_ptr<ShapeAttribute>>& withTerms() const { return _withTerms; }
 
 private:
     template <class Holder>
@@ -54,6 +56,7 @@ private:
     AttributeLabels& _labels;
     /** Those of them that this SDF block has given. */
     std::unordered_set<std::string> _own;
+    std::vector<osg::ref_ptr<ShapeAttribute>> _withTerms;
 };
 
 /** Whether the short form would lose something of it: its sharing, its name, its user data or its Color. */

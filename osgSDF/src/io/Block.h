@@ -4,6 +4,7 @@
 #include <osgSDF/Shape>
 #include <osgSDF/src/model/Instance.h>
 #include <osgSDF/src/model/NamedFiles.h>
+#include <osgSDF/src/model/Parameters.h>
 
 #include <functional>
 #include <streambuf>
@@ -13,7 +14,8 @@
 
 namespace osgSDF {
 
-constexpr int formatVersion = 1;
+/** The latest. A block is written with the lowest Version that has all that it uses. */
+constexpr int formatVersion = 2;
 
 /** What a block holds. */
 struct Block
@@ -25,6 +27,7 @@ struct Block
     PropertyOwner* owner = nullptr;
     /** Of a block that has been read: each shape or attribute that says `UserData`, with its number. */
     std::vector<std::pair<osg::ref_ptr<osg::Object>, double>> userData = {};
+    ParameterSet parameters = {};
 };
 
 /** The Ids of a file's blocks so far, which its later blocks can use too. */
@@ -53,9 +56,7 @@ Block readBlock(std::streambuf& text, const osgDB::Options* options = nullptr, F
                 PropertyOwner* owner = nullptr);
 
 /** The same for a block that has no shape, but only the properties of `owner`, such as a LitScene's. */
-void readSettingsBlock(std::streambuf& text, PropertyOwner& owner, const osgDB::Options* options = nullptr);
-void writeSettingsBlock(const PropertyOwner& owner, const std::function<void(const std::string&)>& writeLine,
-                        const WriteContext& context = {});
+Block readSettingsBlock(std::streambuf& text, PropertyOwner& owner, const osgDB::Options* options = nullptr);
 
 /** Writes what stands between the braces. Returns the user data that it has numbered, from 1 on. */
 std::vector<const osg::UserDataContainer*> writeBlock(const Block& block,

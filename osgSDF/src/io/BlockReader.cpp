@@ -39,6 +39,8 @@ struct Scope
     /** For errors: the line on which each text or list begins, by its keyword, and each uniform by its name. */
     std::map<std::string_view, std::size_t> lines = {};
     std::map<std::string, std::size_t> uniformLines = {};
+    /** A shape above it absorbs its children. */
+    bool isAbsorbed = false;
 };
 
 void readVersion(Tokenizer& tokens, const Token& keyword)
@@ -52,11 +54,13 @@ void readVersion(Tokenizer& tokens, const Token& keyword)
                      std::to_string(formatVersion) + ". Use a newer osgSDF.");
 }
 
-/** The Version, or one of the owner's properties. False if the token is neither. */
+/** The Version, a Parameter, or one of the owner's properties. False if the token is none of them. */
 bool readCommonSetting(Tokenizer& tokens, const Token& token, Keywords& given, PropertyOwner& owner,
-                       const osgDB::Options* options)
+                       ParameterSet& parameters, const osgDB::Options* options)
 {
-    if (const Property* setting = given.match(token, PropertyTable::of(owner)))
+    if (token.is("Parameter"))
+        readParameter(tokens, token, parameters);
+    else if (const Property* setting = given.match(token, PropertyTable::of(owner)))
         setting->set(owner, readValue(tokens, token, *setting, options));
     else if (given.match(token, "Version"))
         readVersion(tokens, token);
@@ -90,10 +94,30 @@ public:
             else if (!(_scopes.back().type ? readProperty(token) : readSetting(token)) && !readChild(token))
                 failUnknown(token);
         }
+        evaluateExpressions();
         return std::move(_block);
     }
 
 private:
+    /** At the end, since a Parameter may stand anywhere in the block. */
+    void evaluateExpressions()
+    {
+        _block.parameters.resolve();
+        Reevaluation all(_block.parameters);
+        all.add(settings());
+        for (const Scope& scope : _deferred)
+            all.add(*scope.subtree.shape);
+        for (const osg::ref_ptr<ShapeAttribute>& attribute : _attributes.withTerms())
+            all.add(*attribute);
+        all.commit();
+        for (std::size_t i = 0; _block.instances && i < _block.instances->size(); ++i)
+            if (Instance& instance = (*_block.instances)[i]; instance.source)
+                instance = *reevaluated(*instance.source, _block.parameters);
+        for (const Scope& scope : _deferred)
+            if (_isChecked)
+                build(scope);
+    }
+
     PropertyOwner& settings() { return _block.owner ? *_block.owner : _block.settings; }
 
     bool readSetting(const Token& token)
@@ -101,7 +125,7 @@ private:
         Keywords& given = _scopes.back().given;
         if (_tokens.peek().kind == Token::Kind::Open && findType(token.text))
             return false;
-        if (readCommonSetting(_tokens, token, given, settings(), _options))
+        if (readCommonSetting(_tokens, token, given, settings(), _block.parameters, _options))
             return true;
         if (token.is("Unchecked") && _tokens.peek().kind != Token::Kind::Open && given.match(token, "Unchecked"))
             _isChecked = !readFlag(token, "Unchecked");
@@ -149,7 +173,10 @@ private:
         Shape& shape = *scope.subtree.shape;
         if (readShadowable(token))
             return true;
-        if (mayBeShadowed(*scope.type) && _tokens.peek().kind == Token::Kind::Open && findType(token.text))
+        const Property* own = scope.type->find(token.text);
+        const bool mayBeShape =
+            mayBeShadowed(*scope.type) || scope.type->isComplexOperator || (own && own->mayBeShadowed);
+        if (mayBeShape && _tokens.peek().kind == Token::Kind::Open && findType(token.text))
             return false;
         if (const Property* property = scope.given.match(token, *scope.type))
             readOwnProperty(token, *property);
@@ -178,6 +205,8 @@ private:
         if (entries.size() == property.items.most)
             keyword.fail(scope.given.owner() + " passes the limit of " + std::to_string(entries.size()) + " of " +
                          std::string(property.keyword) + ".");
+        for (const Term& term : value.terms)
+            scope.repeated[&property].terms.push_back({entries.size(), term.index, term.expression, term.line});
         entries.push_back(std::move(value.entries.front()));
     }
 
@@ -215,7 +244,10 @@ private:
         if (const auto excess =
                 _scopes.size() == 1 && _isChecked ? _tokens.findExcess(maxShapes - 1, maxLevels) : std::nullopt)
             excess->fail(tooManyShapes());
+        const Scope& parent = _scopes.back();
+        const bool isAbsorbed = parent.isAbsorbed || (parent.type && absorbsChildren(*parent.type));
         _scopes.push_back({token, Keywords(found->keyword), found, {found->create()}});
+        _scopes.back().isAbsorbed = isAbsorbed;
         return true;
     }
 
@@ -237,21 +269,24 @@ private:
         const std::size_t counted = size.count;
         if (_isChecked)
             scope.keyword.blame([&] { scope.subtree.size.close(*scope.type); });
-        if (_isChecked && scope.type->makeComplex)
-            buildComplex(scope);
+        const bool isDeferred = ShapeAccess::mayHaveTerms(*shape);
+        if (_isChecked && !isDeferred)
+            build(scope);
         countShapes(scope.keyword, size.count - counted);
         if (!scope.label.empty())
             _labels[scope.label] = scope.subtree;
         addChild(scope.keyword, scope.subtree);
+        if (isDeferred)
+            _deferred.push_back(std::move(scope));
     }
 
     /** An error in a source or a model then fails the load, and not the first frame. */
-    static void buildComplex(const Scope& scope)
+    static void build(const Scope& scope)
     {
         std::shared_ptr<const ComplexPrimitive> complex;
         try
         {
-            complex = complexOf(*scope.subtree.shape);
+            complex = checkBuild(*scope.subtree.shape, scope.isAbsorbed);
         }
         catch (const Error& error)
         {
@@ -259,6 +294,8 @@ private:
             const std::size_t start = found == scope.lines.end() ? scope.keyword.line : found->second;
             throw Error(error.what(), {}, start + std::max<std::size_t>(error.line, 1) - 1);
         }
+        if (!complex)
+            return;
         for (const auto& [name, reason] : complex->rejectedUniforms)
             throw Error(reason, {}, scope.uniformLines.at(name));
     }
@@ -304,6 +341,8 @@ private:
     [[noreturn]] void failUnknown(const Token& token)
     {
         const PropertyTable& ofNode = PropertyTable::of(settings());
+        if (token.is("Parameter"))
+            token.fail("A Parameter belongs to the whole node. Put it in the SDF block, outside any shape.");
         if (const Property* setting = ofNode.find(token.text))
             token.fail(std::string(setting->keyword) +
                        " is a setting of the whole node. Put it in the SDF block, outside any shape.");
@@ -316,6 +355,8 @@ private:
 
         const Scope& scope = _scopes.back();
         std::vector<std::string_view> keywords{scope.type ? "Name" : "Version"};
+        if (!scope.type)
+            keywords.emplace_back("Parameter");
         if (scope.type || !_block.owner)
             keywords.emplace_back(scope.type ? "Id" : "Instances");
         (scope.type ? *scope.type : ofNode).listKeywords(keywords);
@@ -324,7 +365,7 @@ private:
             keywords.insert(keywords.end(), ofShapes.begin(), ofShapes.end());
             keywords.emplace_back("Hidden");
         }
-        const bool takesShapes = !scope.type || scope.type->role != Role::Primitive;
+        const bool takesShapes = !scope.type || scope.type->mostChildren() > 0;
         if (takesShapes)
         {
             keywords.emplace_back("Use");
@@ -340,6 +381,9 @@ private:
     AttributeReader _attributes;
     Block _block;
     std::vector<Scope> _scopes;
+    /** The closed shapes that have expressions at or below them, children first. */
+    std::vector<Scope> _deferred;
+    LoadScope _loadScope;
     std::unordered_map<std::string, Subtree>& _labels;
     std::unordered_set<std::string> _ownLabels;
     std::size_t _shapeCount = 0;
@@ -354,8 +398,9 @@ std::shared_ptr<FileLabels> makeFileLabels()
     return std::make_shared<FileLabels>();
 }
 
-void readSettingsBlock(std::streambuf& text, PropertyOwner& owner, const osgDB::Options* options)
+Block readSettingsBlock(std::streambuf& text, PropertyOwner& owner, const osgDB::Options* options)
 {
+    Block block;
     Tokenizer tokens(text);
     const Token start = tokens.peek();
     const PropertyTable& table = PropertyTable::of(owner);
@@ -365,14 +410,19 @@ void readSettingsBlock(std::streambuf& text, PropertyOwner& owner, const osgDB::
     {
         if (token.kind == Token::Kind::End)
             start.fail("The SDF block has no closing brace.");
-        if (readCommonSetting(tokens, token, given, owner, options))
+        if (readCommonSetting(tokens, token, given, owner, block.parameters, options))
             continue;
         if (findType(token.text))
             token.fail("A " + given.owner() + " holds no shape. Put it in an SDFNode among the Children.");
-        std::vector<std::string_view> keywords{"Version"};
+        std::vector<std::string_view> keywords{"Version", "Parameter"};
         table.listKeywords(keywords);
         token.fail(given.owner() + " has no setting " + token.quoted() + "." + suggestion(token.text, keywords));
     }
+    block.parameters.resolve();
+    Reevaluation settings(block.parameters);
+    settings.add(owner);
+    settings.commit();
+    return block;
 }
 
 Block readBlock(std::streambuf& text, const osgDB::Options* options, FileLabels* labels, PropertyOwner* owner)

@@ -10,10 +10,11 @@ namespace {
 
 /** Deeper shapes are not indented further, or a deep tree's file would grow with the square of its depth. */
 constexpr std::size_t deepestIndent = 32;
+constexpr int expressionsVersion = 2;
 
 bool namesFile(const Property& property)
 {
-    return property.kind >= Property::Kind::File && property.kind <= Property::Kind::Volume;
+    return property.kind >= Property::Kind::File && property.kind <= Property::Kind::Loaded;
 }
 
 /** Nothing if what the file holds is to be saved in its place. */
@@ -27,7 +28,7 @@ std::optional<std::string> savedName(const Entry& entry, const WriteContext& con
 /** The shape, or a copy that needs no text file or model. An image needs no copy, as its entry has the pixels. */
 osg::ref_ptr<const Shape> withFileEmbedded(const Shape& shape, const WriteContext& context)
 {
-    const ShapeType& type = typeOf(shape);
+    const ShapeType& type = declaredTypeOf(shape);
     const AnyValue file = type.embedFile ? type.find("File")->get(shape) : AnyValue();
     if (file.entries.empty() || savedName(file.entries[0], context))
         return &shape;
@@ -40,6 +41,7 @@ osg::ref_ptr<const Shape> withFileEmbedded(const Shape& shape, const WriteContex
 struct Text
 {
     const WriteContext& context;
+    const ParameterSet& parameters;
     std::string head = {};
     std::vector<std::string> body = {};
 
@@ -48,41 +50,64 @@ struct Text
         head += object.getName().empty() ? "" : " Name " + stringText(object.getName());
     }
 
+    AnyValue valueOf(const Property& property, const PropertyOwner& owner) const
+    {
+        AnyValue value = property.get(owner);
+        value.terms = savedTerms(property, owner, parameters);
+        return value;
+    }
+
+    /** For a file that cannot be embedded. */
+    std::string requiredName(const Entry& entry) const
+    {
+        if (!entry.path.empty() && entry.path == context.target)
+            throw Error("It would replace \"" + entry.text + "\", which one of its own shapes reads.");
+        return context.folder ? nameFrom(*context.folder, entry).value_or(entry.text) : entry.text;
+    }
+
     /** Leaves out a default. */
     void add(const Property& property, AnyValue value)
     {
-        if (property.isDefault(value))
+        if (property.isDefault(value) && value.terms.empty())
             return;
         for (Entry& entry : value.entries)
             if (namesFile(property) && !entry.text.empty())
-                entry.text = savedName(entry, context).value_or("");
+                entry.text = property.load ? requiredName(entry) : savedName(entry, context).value_or("");
         if (!property.hasEntries())
-            head += " " + propertyText(property, value.numbers);
-        for (const Entry& entry : value.entries)
-            for (const std::string& line : entryLines(property, entry))
-                body.push_back("  " + line);
+            head += " " + propertyText(property, value.numbers, value.terms);
+        for (const std::string& line : entryLines(property, value))
+            body.push_back("  " + line);
     }
 
     void addAll(const PropertyOwner& owner)
     {
         for (const Property& property : PropertyTable::of(owner).properties)
-            add(property, property.get(owner));
+            add(property, valueOf(property, owner));
     }
 };
 
 /** An edit to a source can leave behind the values of uniforms that it no longer has, which would fail the load. */
-void dropRejectedUniforms(const Shape& shape, std::vector<Entry>& uniforms)
+void dropRejectedUniforms(const Shape& shape, AnyValue& uniforms)
 {
     const std::shared_ptr<const ComplexPrimitive> complex = complexOf(shape);
-    const auto isRejected = [&](const Entry& entry) { return complex->rejectedUniforms.count(entry.text) != 0; };
-    uniforms.erase(std::remove_if(uniforms.begin(), uniforms.end(), isRejected), uniforms.end());
+    const AnyValue all = std::exchange(uniforms, {});
+    for (std::size_t i = 0; i < all.entries.size(); ++i)
+    {
+        if (complex->rejectedUniforms.count(all.entries[i].text) != 0)
+            continue;
+        for (const Term& term : all.terms)
+            if (term.entry == i)
+                uniforms.terms.push_back({uniforms.entries.size(), term.index, term.expression});
+        uniforms.entries.push_back(all.entries[i]);
+    }
 }
 
 class ShapeWriter
 {
 public:
-    ShapeWriter(const std::function<void(const std::string&)>& writeLine, const WriteContext& context, bool isChecked)
-        : _writeLine(writeLine), _context(context), _isChecked(isChecked)
+    ShapeWriter(const std::function<void(const std::string&)>& writeLine, const WriteContext& context,
+                const ParameterSet& parameters, bool isChecked)
+        : _writeLine(writeLine), _context(context), _parameters(parameters), _isChecked(isChecked)
     {
     }
 
@@ -159,9 +184,9 @@ private:
 
     void begin(const Shape& shape)
     {
-        const ShapeType& type = typeOf(shape);
+        const ShapeType& type = declaredTypeOf(shape);
         const bool isTheirs = mayBeShadowed(type) && findType(type.keyword) != &type;
-        Text text{_context, std::string(isTheirs ? ownPrefix : "").append(type.keyword) + " {"};
+        Text text{_context, _parameters, std::string(isTheirs ? ownPrefix : "").append(type.keyword) + " {"};
         if (const auto uses = _uses.find(&shape); uses != _uses.end())
         {
             if (const std::string label = earlierLabel(shape, uses->second); !label.empty())
@@ -177,17 +202,18 @@ private:
         for (std::size_t i = 0; i < type.properties.size(); ++i)
         {
             const Property& property = type.properties[(i + ShapeType::commonCount) % type.properties.size()];
-            AnyValue value = property.get(saved ? *saved : shape);
-            if (_isChecked && property.kind == Property::Kind::Named && !value.entries.empty())
-                dropRejectedUniforms(shape, value.entries);
+            AnyValue value = text.valueOf(property, saved ? *saved : shape);
+            if (_isChecked && type.makeComplex && property.kind == Property::Kind::Named && !value.entries.empty())
+                dropRejectedUniforms(shape, value);
             text.add(property, std::move(value));
         }
-        Text attributes{_context};
+        Text attributes{_context, _parameters};
         for (const ShapeAttribute* attribute : attributesOf(shape))
             if (attribute)
                 addAttribute(shape, *attribute, attributes);
 
-        const Operator* group = shape.asOperator();
+        const bool isChildless = absorbsChildren(type) && shape.asOperator()->getNumChildren() == 0;
+        const Operator* group = isChildless ? nullptr : shape.asOperator();
         const bool isOneLine = !group && text.body.empty() && attributes.body.empty();
         write(text.head + attributes.head + (isOneLine ? " }" : ""));
         for (const Text* part : {&attributes, &text})
@@ -204,7 +230,8 @@ private:
         if (!needsBlock(attribute))
             return text.addAll(attribute);
         const bool isKindsName = shape.asOperator() && isShadowed(shape, attribute.className());
-        Text block{_context, "  " + std::string(isKindsName ? ownPrefix : "") + attribute.className() + " {"};
+        Text block{_context, _parameters,
+                   "  " + std::string(isKindsName ? ownPrefix : "") + attribute.className() + " {"};
         Uses& uses = _uses[&attribute];
         if (const std::string label = earlierLabel(attribute, uses); !label.empty())
             return text.body.push_back(block.head + " Use " + label + " }");
@@ -222,6 +249,7 @@ private:
 
     const std::function<void(const std::string&)>& _writeLine;
     const WriteContext& _context;
+    const ParameterSet& _parameters;
     bool _isChecked;
     std::vector<const osg::UserDataContainer*> _userData;
     std::unordered_map<const osg::Object*, Uses> _uses;
@@ -231,16 +259,48 @@ private:
     std::vector<std::pair<const Operator*, unsigned>> _open;
 };
 
+int versionOf(const PropertyOwner& owner, const ParameterSet& parameters)
+{
+    int version = 1;
+    for (const Property& property : PropertyTable::of(owner).properties)
+        if (!savedTerms(property, owner, parameters).empty())
+            version = std::max({version, property.version, expressionsVersion});
+        else if (property.version > version && !property.isDefault(property.get(owner)))
+            version = property.version;
+    return version;
 }
 
-void writeSettingsBlock(const PropertyOwner& owner, const std::function<void(const std::string&)>& writeLine,
-                        const WriteContext& context)
+/** The lowest format Version that has all that a block uses. */
+int versionOf(const Block& block, const PropertyOwner& settings)
 {
-    writeLine("Version " + std::to_string(formatVersion));
+    const auto hasSource = [](const Instance& instance) { return instance.source != nullptr; };
+    if (!block.parameters.items().empty() ||
+        (block.instances && std::any_of(block.instances->begin(), block.instances->end(), hasSource)))
+        return expressionsVersion;
+    int version = versionOf(settings, block.parameters);
+    if (block.shape)
+        findShape(*block.shape, [&](const Shape& shape) {
+            const ShapeType& type = declaredTypeOf(shape);
+            const bool hasProfiles = absorbsChildren(type) && shape.asOperator()->getNumChildren() > 0;
+            version = std::max({version, type.version, hasProfiles ? 2 : 1, versionOf(shape, block.parameters)});
+            for (const ShapeAttribute* attribute : attributesOf(shape))
+                version = attribute ? std::max(version, versionOf(*attribute, block.parameters)) : version;
+            return version == formatVersion;
+        });
+    return version;
+}
+
+void writeSettings(const Block& block, const std::function<void(const std::string&)>& writeLine,
+                   const WriteContext& context)
+{
+    const PropertyOwner& owner = block.owner ? *block.owner : static_cast<const PropertyOwner&>(block.settings);
+    writeLine("Version " + std::to_string(versionOf(block, owner)));
+    for (const ParameterSet::Item& item : block.parameters.items())
+        writeLine(parameterText(item));
     for (const Property& setting : PropertyTable::of(owner).properties)
     {
-        Text text{context};
-        text.add(setting, setting.get(owner));
+        Text text{context, block.parameters};
+        text.add(setting, text.valueOf(setting, owner));
         if (!text.head.empty())
             writeLine(text.head.substr(1));
         for (const std::string& line : text.body)
@@ -248,19 +308,20 @@ void writeSettingsBlock(const PropertyOwner& owner, const std::function<void(con
     }
 }
 
+}
+
 std::vector<const osg::UserDataContainer*>
 writeBlock(const Block& block, const std::function<void(const std::string&)>& writeLine, const WriteContext& context)
 {
-    writeSettingsBlock(block.owner ? *block.owner : static_cast<const PropertyOwner&>(block.settings), writeLine,
-                       context);
+    writeSettings(block, writeLine, context);
     const bool isChecked = !block.shape || passesChecks(*block.shape);
     if (!isChecked)
         writeLine("Unchecked TRUE");
     std::vector<const osg::UserDataContainer*> userData;
     if (block.shape)
-        userData = ShapeWriter(writeLine, context, isChecked).writeTree(*block.shape);
+        userData = ShapeWriter(writeLine, context, block.parameters, isChecked).writeTree(*block.shape);
     if (block.instances)
-        writeInstances(*block.instances, writeLine);
+        writeInstances(*block.instances, block.parameters, writeLine);
     return userData;
 }
 

@@ -1,56 +1,64 @@
 
 #include <osgSDF/src/io/Keywords.h>
 #include <osgSDF/src/io/Values.h>
-#include <osgSDF/src/model/Transform.h>
 #include <osgSDF/src/shapes/Registry.h>
 
 namespace osgSDF {
 namespace {
 
 /** The braces are optional: people copy them along with a MatrixTransform's numbers. */
-osg::Matrixd readMatrix(Tokenizer& tokens, const Token& keyword)
+AnyValue readMatrix(Tokenizer& tokens, const Token& keyword)
 {
     const bool hasBraces = tokens.peek().kind == Token::Kind::Open;
     if (hasBraces)
         tokens.take();
-    const std::vector<double> numbers = readNumberList(tokens, "Matrix", 16);
-    if (numbers.size() != 16 || (hasBraces && tokens.take().kind != Token::Kind::Close))
-        keyword.fail("Matrix takes 16 numbers, row by row, but has " +
-                     (numbers.size() > 16 ? "more" : std::to_string(numbers.size())) + ".");
-    return osg::Matrixd(numbers.data());
+    AnyValue value{{}, {{}}};
+    const std::size_t count = (value.entries[0].numbers = readNumberList(tokens, "Matrix", 16, &value.terms)).size();
+    if (count != 16 || (hasBraces && tokens.take().kind != Token::Kind::Close))
+        keyword.fail("Matrix takes 16 numbers, row by row, but has " + (count > 16 ? "more" : std::to_string(count)) +
+                     ".");
+    return value;
 }
 
 Instance readInstance(Tokenizer& tokens, const Token& keyword)
 {
-    const PropertyTable& table = commonProperties();
+    InstanceProperties source;
+    const PropertyTable& table = PropertyTable::of(source);
     Keywords given("Instance");
-    Instance instance;
-    // Indexed by ShapeType::Common.
-    std::array<osg::Vec3d, 3> transform{osg::Vec3d(1, 1, 1)};
     tokens.expectOpen("Instance");
     for (Token token = tokens.take(); token.kind != Token::Kind::Close; token = tokens.take())
     {
         const Property* property = given.match(token, table);
-        if (property == &table.properties[ShapeType::color])
-            instance.color = MemberTraits<osg::Vec4>::restore(readValue(tokens, token, *property));
-        else if (property)
-            transform[property - table.properties.data()] =
-                MemberTraits<osg::Vec3d>::restore(readValue(tokens, token, *property));
-        else if (given.match(token, "Matrix"))
-            instance.matrix = readMatrix(tokens, token);
-        else
+        if (!property)
             token.fail("Instance has no property " + token.quoted() + "." +
                        suggestion(token.text, {"Matrix", "Scale", "Rotation", "Position", "Color"}));
+        property->set(source, property->hasEntries() ? readMatrix(tokens, token) : readValue(tokens, token, *property));
     }
-    if (!given.has("Matrix"))
-        instance.matrix =
-            Transform()
-                .of(transform[ShapeType::scale], transform[ShapeType::rotation], transform[ShapeType::position])
-                .matrix();
-    else if (given.count() > (instance.color ? 2 : 1))
+    if (given.has("Matrix") && given.count() > (source.color.isSet ? 2 : 1))
         keyword.fail("An Instance has either a Matrix, or Scale, Rotation and Position.");
-    keyword.blame([&] { checkInstance(instance); });
+    Instance instance;
+    if (Property::hasTerms(source))
+        instance.source = std::make_shared<const InstanceProperties>(source);
+    else
+        keyword.blame([&] { instance = source.instance(); });
     return instance;
+}
+
+std::string sourceText(const InstanceProperties& source, const ParameterSet& parameters)
+{
+    std::string text;
+    for (const Property& property : PropertyTable::of(source).properties)
+    {
+        AnyValue value = property.get(source);
+        value.terms = savedTerms(property, source, parameters);
+        if (property.isDefault(value) && value.terms.empty())
+            continue;
+        if (!property.hasEntries())
+            text += " " + propertyText(property, value.numbers, value.terms);
+        for (const std::string& line : entryLines(property, value))
+            text += " " + line;
+    }
+    return text;
 }
 
 }
@@ -72,12 +80,18 @@ std::vector<Instance> readInstances(Tokenizer& tokens)
     return instances;
 }
 
-void writeInstances(const std::vector<Instance>& instances, const std::function<void(const std::string&)>& writeLine)
+void writeInstances(const std::vector<Instance>& instances, const ParameterSet& parameters,
+                    const std::function<void(const std::string&)>& writeLine)
 {
     const std::vector<Property>& properties = commonProperties().properties;
     writeLine("Instances {");
     for (const Instance& instance : instances)
     {
+        if (instance.source)
+        {
+            writeLine("  Instance {" + sourceText(*instance.source, parameters) + " }");
+            continue;
+        }
         std::string line = "  Instance { ";
         const osg::Vec3d position = instance.matrix.getTrans();
         const bool onlyMoves = instance.matrix == osg::Matrixd::translate(position);

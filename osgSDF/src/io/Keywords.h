@@ -2,6 +2,7 @@
 
 #include <osgSDF/src/io/Tokenizer.h>
 #include <osgSDF/src/model/PropertyTable.h>
+#include <osgSDF/src/util/Spelling.h>
 
 namespace osgSDF {
 
@@ -28,8 +29,5 @@ private:
     std::string_view _owner;
     std::vector<std::string_view> _given;
 };
-
-/** " Did you mean X?" if one of `keywords` is near to `word`, and otherwise nothing. */
-std::string suggestion(std::string_view word, const std::vector<std::string_view>& keywords);
 
 }

@@ -29,6 +29,8 @@ std::string Token::quoted() const
     std::string shown = text.substr(0, longest);
     std::replace_if(
         shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, '?');
+    if (kind == Kind::Expression)
+        return "(" + shown + (text.size() > longest ? "...)" : ")");
     return (kind == Kind::String ? "the string \"" : "\"") + shown + (text.size() > longest ? "...\"" : "\"");
 }
 
@@ -52,9 +54,54 @@ const Token& Tokenizer::peek()
     else if (first == '"')
         readString(token);
     else if (first != endOfText)
-        for (token.kind = Token::Kind::Word; !atWordsEnd();)
-            append(token);
+        readWord(token);
+    _expected = _expected != Expected::Anything                ? Expected::Anything
+                : token.is("Id") || token.is("Use")            ? Expected::Label
+                : token.is("Parameter") || token.is("Uniform") ? Expected::Name
+                                                               : Expected::Anything;
     return _next.emplace(std::move(token));
+}
+
+void Tokenizer::readWord(Token& token)
+{
+    for (token.kind = Token::Kind::Word; !atWordsEnd() && (_text.sgetc() != '(' || _expected == Expected::Label);)
+        append(token);
+    if (_text.sgetc() != '(')
+        return;
+    if (token.text.empty() || token.text == "-")
+        readExpression(token);
+    else if (token.text[0] < 'A')
+        token.fail(token.quoted() + " runs into an expression. Put all of it in one pair of parentheses.");
+}
+
+void Tokenizer::readExpression(Token& token)
+{
+    const bool isNegated = !token.text.empty();
+    token.kind = Token::Kind::Expression;
+    _text.sbumpc();
+    token.text += isNegated ? "(" : "";
+    for (std::size_t level = 1;;)
+    {
+        const int c = _text.sgetc();
+        if (c == endOfText || c == '{' || c == '}' || c == '"')
+            token.fail("The expression " + token.quoted() + " lacks a closing parenthesis.");
+        if (c != ' ' && atWordsEnd())
+        {
+            skipSpace();
+            token.text += ' ';
+            continue;
+        }
+        level += c == '(' ? 1 : 0;
+        if (c == ')' && --level == 0)
+            break;
+        append(token);
+    }
+    _text.sbumpc();
+    token.text += isNegated ? ")" : "";
+    // In `(width)-4`, the rest would pass for the next number.
+    if (!atWordsEnd())
+        token.fail("The expression " + token.quoted() +
+                   " goes on after its parentheses. Put all of it in one pair, and a space before the next value.");
 }
 
 void Tokenizer::expectOpen(std::string_view keyword)

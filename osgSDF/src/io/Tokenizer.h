@@ -14,6 +14,7 @@ struct Token
     {
         Word,
         String,
+        Expression, ///< Its text is without the outer parentheses.
         Open,
         Close,
         End
@@ -74,12 +75,21 @@ private:
     bool atNoBreakSpace() { return atPair(0xC2, 0xA0); }
     bool atWordsEnd();
     bool skipString();
+    void readWord(Token& token);
+    void readExpression(Token& token);
     void readString(Token& token);
     void append(Token& token);
 
     std::streambuf& _text;
     std::size_t _line = 1;
     std::optional<Token> _next;
+    /** What the last word makes of the next one. A label may have parentheses in it. */
+    enum class Expected
+    {
+        Anything,
+        Label,
+        Name
+    } _expected = Expected::Anything;
 };
 
 }

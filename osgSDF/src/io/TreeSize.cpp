@@ -5,16 +5,27 @@
 namespace osgSDF {
 namespace {
 
-void checkShape(const Shape& shape, TreeSize& size)
+void checkShape(const Shape& shape, TreeSize& size, bool isAbsorbed)
 {
-    const ShapeType& type = typeOf(shape);
+    const ShapeType& type = declaredTypeOf(shape);
     size.close(type);
     if (size.count > maxShapes)
         throw Error(tooManyShapes());
-    if (type.makeComplex)
-        complexOf(shape);
+    checkBuild(shape, isAbsorbed);
 }
 
+}
+
+std::shared_ptr<const ComplexPrimitive> checkBuild(const Shape& shape, bool isAbsorbed)
+{
+    const ShapeType& type = typeOf(shape);
+    if (type.content)
+        type.content(shape);
+    else if (isAbsorbed && type.region)
+        type.region(shape, 0.0);
+    else if (type.makeComplex && !(isAbsorbed && type.isComplexOperator))
+        return complexOf(shape);
+    return nullptr;
 }
 
 void TreeSize::addChild(const TreeSize& child)
@@ -43,6 +54,7 @@ try
     struct Open
     {
         const Shape* shape;
+        bool isAbsorbed = false;
         unsigned nextChild = 0;
         TreeSize size = {};
     };
@@ -54,7 +66,7 @@ try
         const Shape* child = group ? group->getChild(last.nextChild) : nullptr;
         if (!child)
         {
-            checkShape(*last.shape, known[last.shape] = last.size);
+            checkShape(*last.shape, known[last.shape] = last.size, last.isAbsorbed);
             open.pop_back();
         }
         else if (const auto found = known.find(child); found != known.end())
@@ -64,7 +76,7 @@ try
         }
         else
         {
-            open.push_back({child});
+            open.push_back({child, last.isAbsorbed || absorbsChildren(declaredTypeOf(*last.shape))});
         }
     }
     return true;

@@ -23,6 +23,15 @@ inline std::string tooManyShapes()
            " shapes, counting all that each Use stands for.";
 }
 
+/** Whether the children of such a shape are built into one primitive, and not drawn themselves. */
+inline bool absorbsChildren(const ShapeType& type)
+{
+    return type.isComplexOperator && type.role == Role::Primitive;
+}
+
+/** Builds what a shape needs, to find its faults. Returns its ComplexPrimitive, if it has built one. Throws Error. */
+std::shared_ptr<const ComplexPrimitive> checkBuild(const Shape& shape, bool isAbsorbed);
+
 /** False for a tree that cannot be drawn, which the reader takes only from a block that says `Unchecked`. */
 bool passesChecks(const Shape& root);
 

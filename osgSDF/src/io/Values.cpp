@@ -12,6 +12,8 @@ using Kind = Property::Kind;
 
 bool looksLikeNumber(const Token& token)
 {
+    if (token.kind == Token::Kind::Expression)
+        return true;
     return token.kind == Token::Kind::Word &&
            (std::string_view("0123456789+-.,").find(token.text[0]) != std::string_view::npos || token.is("nan") ||
             token.is("inf") || token.is("infinity"));
@@ -19,6 +21,9 @@ bool looksLikeNumber(const Token& token)
 
 double parseNumber(const Token& token, std::string_view keyword, bool mayBeHex = false)
 {
+    if (token.kind == Token::Kind::Expression)
+        token.fail(std::string(keyword) + " takes plain numbers, and not an expression such as " + token.quoted() +
+                   ".");
     const std::string& text = token.text;
     const char* const end = text.data() + text.size();
     const bool hasPlus = text.size() > 1 && text[0] == '+' && text[1] != '-';
@@ -31,18 +36,43 @@ double parseNumber(const Token& token, std::string_view keyword, bool mayBeHex =
     const char* cause = result.ptr == end ? " is out of range."
                         : text.find(',') != std::string::npos
                             ? " is not a number. Write a decimal point, and put only spaces between numbers."
+                        : text.find_first_of("*/+-", text.size() > 1 ? 1 : 0) != std::string::npos
+                            ? " is not a number. Put an expression in parentheses."
                             : " is not a number.";
     token.fail(std::string(keyword) + ": " + token.quoted() + cause);
 }
 
-/** Appends the numbers to `typed` as they were written, for a message. */
-AnyValue::Numbers readNumbers(Tokenizer& tokens, const Token& keyword, const Property& property, std::string& typed)
+ExpressionPtr parseExpression(const Token& token, std::string_view keyword)
+try
 {
-    AnyValue::Numbers values{};
+    return std::make_shared<const Expression>(token.text);
+}
+catch (const Error& error)
+{
+    token.fail(std::string(keyword) + ": " + error.what());
+}
+
+/** Only a member can keep an expression. Version and the like are no members. */
+bool takesTerms(const Property& property)
+{
+    return property.member.read != nullptr;
+}
+
+/** Appends the numbers to `typed` as they were written, for a message. */
+AnyValue::Numbers readNumbers(Tokenizer& tokens, const Token& keyword, const Property& property, std::string& typed,
+                              Terms& terms)
+{
+    AnyValue::Numbers values = property.defaults.numbers;
     unsigned count = 0;
     for (; looksLikeNumber(tokens.peek()); ++count)
     {
         const Token token = tokens.take();
+        if (token.kind == Token::Kind::Expression && takesTerms(property))
+        {
+            if (count < values.size())
+                terms.push_back({0, count, parseExpression(token, property.keyword), token.line});
+            continue;
+        }
         const double value = parseNumber(token, property.keyword, property.isMask);
         if (count < values.size())
         {
@@ -53,7 +83,11 @@ AnyValue::Numbers readNumbers(Tokenizer& tokens, const Token& keyword, const Pro
         }
     }
     if (property.kind == Kind::Scale && count == 1)
+    {
+        for (std::size_t axis = 1; axis < 3 && !terms.empty(); ++axis)
+            terms.push_back({0, axis, terms[0].expression, terms[0].line});
         return {values[0], values[0], values[0]};
+    }
     if (property.kind == Kind::Color && count == 3)
         return {values[0], values[1], values[2], 1.0};
     if (count == property.count())
@@ -62,8 +96,10 @@ AnyValue::Numbers readNumbers(Tokenizer& tokens, const Token& keyword, const Pro
                                   : property.kind == Kind::Color ? "3 or "
                                                                  : "") +
                                  std::to_string(property.count()) + (property.count() == 1 ? " number" : " numbers");
+    const Token& next = tokens.peek();
+    const bool mayBeName = count < property.count() && next.kind == Token::Kind::Word && next.text[0] >= 'a';
     keyword.fail(std::string(property.keyword) + " takes " + expected + ", but has " + std::to_string(count) +
-                 " before " + tokens.peek().quoted() + ".");
+                 " before " + next.quoted() + "." + (mayBeName ? " Put the name of a Parameter in parentheses." : ""));
 }
 
 AnyValue::Numbers readWords(Tokenizer& tokens, const Property& property)
@@ -91,7 +127,7 @@ AnyValue::Numbers readWords(Tokenizer& tokens, const Property& property)
     return {static_cast<double>(flags)};
 }
 
-Entry readList(Tokenizer& tokens, const Property& property)
+Entry readList(Tokenizer& tokens, const Property& property, Terms& terms)
 {
     Entry entry;
     if (property.kind == Kind::Named)
@@ -102,16 +138,42 @@ Entry readList(Tokenizer& tokens, const Property& property)
                       ".");
         entry.text = name.text;
     }
-    entry.numbers = readNumberList(tokens, property.keyword, property.items.most * property.items.stride());
-    property.check(entry);
+    entry.numbers = readNumberList(tokens, property.keyword, property.items.most * property.items.stride(),
+                                   takesTerms(property) ? &terms : nullptr);
+    if (terms.empty())
+        property.check(entry);
     return entry;
 }
 
-Entry readEntry(Tokenizer& tokens, const Property& property, const osgDB::Options* options)
+AnyValue readCommands(Tokenizer& tokens, const Property& property)
+{
+    AnyValue value;
+    std::size_t count = 0;
+    for (const auto& words = property.words;;)
+    {
+        const auto word = std::find_if(words.begin(), words.end(), [&](auto one) { return tokens.peek().is(one); });
+        if (word == words.end() && value.entries.empty())
+            tokens.peek().fail("Each command of " + std::string(property.keyword) + " " + property.wordRule() +
+                               ", not " + tokens.peek().quoted() + "." + suggestion(tokens.peek().text, words));
+        if (word == words.end())
+            return value;
+        const Token command = tokens.take();
+        const std::size_t termCount = value.terms.size(), most = 6 * property.items.most;
+        Entry entry{std::string(*word), readNumberList(tokens, *word, most, &value.terms, value.entries.size())};
+        if ((count += entry.numbers.size()) > most || value.entries.size() == property.items.most)
+            command.fail(std::string(property.keyword) + " passes the limit of " + std::to_string(property.items.most) +
+                         " commands.");
+        if (value.terms.size() == termCount)
+            command.blame([&] { property.check(entry); });
+        value.entries.push_back(std::move(entry));
+    }
+}
+
+Entry readEntry(Tokenizer& tokens, const Property& property, const osgDB::Options* options, Terms& terms)
 {
     if (property.kind >= Kind::List)
-        return readList(tokens, property);
-    if (property.kind == Kind::Text || property.kind == Kind::File)
+        return readList(tokens, property, terms);
+    if (property.kind == Kind::Text || property.kind == Kind::File || property.kind == Kind::Loaded)
         return textEntry(property, tokens.takeString(property.keyword), options);
     if (property.kind == Kind::Volume && !property.items.form.empty())
         return volumeEntry(readVoxels(tokens));
@@ -134,18 +196,21 @@ Entry readEntry(Tokenizer& tokens, const Property& property, const osgDB::Option
 
 AnyValue readValue(Tokenizer& tokens, const Token& keyword, const Property& property, const osgDB::Options* options)
 {
+    if (property.kind == Kind::Commands)
+        return readCommands(tokens, property);
     AnyValue value;
     if (property.hasEntries())
     {
-        keyword.blame([&] { value.entries.push_back(readEntry(tokens, property, options)); });
+        keyword.blame([&] { value.entries.push_back(readEntry(tokens, property, options, value.terms)); });
         return value;
     }
     std::string typed(property.keyword);
-    value.numbers =
-        property.words.empty() ? readNumbers(tokens, keyword, property, typed) : readWords(tokens, property);
+    value.numbers = property.words.empty() ? readNumbers(tokens, keyword, property, typed, value.terms)
+                                           : readWords(tokens, property);
     try
     {
-        property.check(value);
+        if (value.terms.empty())
+            property.check(value);
     }
     catch (const Error& error)
     {
@@ -154,15 +219,68 @@ AnyValue readValue(Tokenizer& tokens, const Token& keyword, const Property& prop
     return value;
 }
 
-std::vector<double> readNumberList(Tokenizer& tokens, std::string_view keyword, std::size_t most)
+std::vector<double> readNumberList(Tokenizer& tokens, std::string_view keyword, std::size_t most, Terms* terms,
+                                   std::size_t entry)
 {
     std::vector<double> numbers;
     while (numbers.size() <= most && looksLikeNumber(tokens.peek()))
-        numbers.push_back(parseNumber(tokens.take(), keyword));
+    {
+        const Token token = tokens.take();
+        const bool isTerm = terms && token.kind == Token::Kind::Expression;
+        if (isTerm)
+            terms->push_back({entry, numbers.size(), parseExpression(token, keyword), token.line});
+        numbers.push_back(isTerm ? 0.0 : parseNumber(token, keyword));
+    }
     return numbers;
 }
 
-std::string propertyText(const Property& property, const AnyValue::Numbers& values)
+void readParameter(Tokenizer& tokens, const Token& keyword, ParameterSet& parameters)
+{
+    const Token name = tokens.take();
+    if (name.kind != Token::Kind::Word && name.kind != Token::Kind::String)
+        name.fail("Parameter takes a name and a number, but found " + name.quoted() + ".");
+    if (parameters.find(name.text))
+        name.fail("The SDF block has Parameter " + name.text + " twice.");
+    ParameterSet::Item item{name.text, {}, keyword.line};
+    const auto append = [&] {
+        Terms terms;
+        const std::size_t first = item.numbers.size();
+        for (const double number : readNumberList(tokens, "Parameter", 3, &terms))
+            item.numbers.push_back({number});
+        for (const Term& term : terms)
+            item.numbers[first + term.index].expression = term.expression;
+    };
+    append();
+    const bool hasRange = item.numbers.size() == 1 && tokens.peek().is("Range");
+    if (hasRange)
+    {
+        tokens.take();
+        append();
+    }
+    if (item.numbers.size() != 3 && (hasRange || item.numbers.size() != 1))
+        keyword.fail("Parameter " + name.quoted() + " takes a number, and may then have a Range of two, but has " +
+                     std::to_string(item.numbers.size()) + " before " + tokens.peek().quoted() + ".");
+    keyword.blame([&] { parameters.declare(std::move(item)); });
+}
+
+std::string parameterText(const ParameterSet::Item& item)
+{
+    std::string text = "Parameter " + item.name;
+    for (std::size_t i = 0; i < item.numbers.size(); ++i)
+    {
+        const auto& [value, expression] = item.numbers[i];
+        text.append(i == 1 ? " Range " : " ").append(expression ? "(" + expression->text() + ")" : numberText(value));
+    }
+    return text;
+}
+
+std::string textOr(const Terms& terms, const Term& place, std::string number)
+{
+    const auto found = std::lower_bound(terms.begin(), terms.end(), place);
+    return found == terms.end() || place < *found ? std::move(number) : "(" + found->expression->text() + ")";
+}
+
+std::string propertyText(const Property& property, const AnyValue::Numbers& values, const Terms& terms)
 {
     std::string text(property.keyword);
     if (!property.words.empty())
@@ -174,31 +292,43 @@ std::string propertyText(const Property& property, const AnyValue::Numbers& valu
         return text;
     }
     unsigned count = property.count();
-    if (property.kind == Kind::Scale && values[0] == values[1] && values[0] == values[2])
+    std::array<std::string, 4> texts;
+    for (unsigned i = 0; i < count; ++i)
+        texts[i] =
+            textOr(terms, {0, i, {}},
+                   property.kind == Kind::Color ? numberText(static_cast<float>(values[i])) : numberText(values[i]));
+    if (property.kind == Kind::Scale && texts[0] == texts[1] && texts[0] == texts[2])
         count = 1;
-    if (property.kind == Kind::Color && values[3] == 1.0)
+    if (property.kind == Kind::Color && texts[3] == "1")
         count = 3;
     for (unsigned i = 0; i < count; ++i)
-        text +=
-            " " + (property.kind == Kind::Color ? numberText(static_cast<float>(values[i])) : numberText(values[i]));
+        text += " " + texts[i];
     return text;
 }
 
-std::vector<std::string> entryLines(const Property& property, const Entry& entry)
+std::vector<std::string> entryLines(const Property& property, const AnyValue& value)
 {
-    std::vector<std::string> lines{std::string(property.keyword)};
-    if (!entry.text.empty())
-        lines.back() += " " + (property.kind == Kind::Named ? entry.text : stringText(entry.text));
-    else if (entry.raster)
-        lines.back() += " " + std::to_string(entry.raster->width) + " " + std::to_string(entry.raster->height);
-    else if (entry.voxels)
-        writeVoxels(*entry.voxels, lines);
-    // A few pixels stay legible.
-    if (entry.raster && entry.text.empty() && entry.raster->values.size() > 64)
-        writePixels(entry.raster->values, lines);
-    else if (entry.raster && entry.text.empty())
-        appendNumbers(lines, entry.raster->values, property.items.stride());
-    appendNumbers(lines, entry.numbers, property.items.stride());
+    std::vector<std::string> lines;
+    for (std::size_t i = 0; i < value.entries.size(); ++i)
+    {
+        const Entry& entry = value.entries[i];
+        if (i == 0 || property.kind != Kind::Commands)
+            lines.emplace_back(property.keyword);
+        if (property.kind == Kind::Commands)
+            lines.push_back("  " + entry.text);
+        else if (!entry.text.empty())
+            lines.back() += " " + (property.kind == Kind::Named ? entry.text : stringText(entry.text));
+        else if (entry.raster)
+            lines.back() += " " + std::to_string(entry.raster->width) + " " + std::to_string(entry.raster->height);
+        else if (entry.voxels)
+            writeVoxels(*entry.voxels, lines);
+        // A few pixels stay legible.
+        if (entry.raster && entry.text.empty() && entry.raster->values.size() > 64)
+            writePixels(entry.raster->values, lines);
+        else if (entry.raster && entry.text.empty())
+            appendNumbers(lines, entry.raster->values, property.items.stride());
+        appendNumbers(lines, entry.numbers, property.items.stride(), value.terms, i);
+    }
     return lines;
 }
 

@@ -82,6 +82,8 @@ public:
     /** It is the true distance to another field's surface: see tree/Exactness.h. No feature hides between samples. */
     bool isRedistanced = false;
     bool isAnimated = false;
+    /** It has no solid and no table, and is left out of its tree. */
+    bool isEmpty = false;
     /** It, or something within it, has colours of its own that vary over its surface. */
     bool hasColors = false;
 
@@ -95,9 +97,13 @@ public:
     /** The shape's uniforms that its source cannot take, each with the reason. A file may not have them. */
     std::map<std::string, std::string> rejectedUniforms;
 };
+
+/** One that `isEmpty`. */
+std::shared_ptr<const ComplexPrimitive> emptyComplex();
+
 class UserGlsl;
 
-/** What a ComplexShape has built from its properties. */
+/** What a ComplexShape or a ComplexOperator has built from its properties. */
 struct ComplexCache
 {
     struct Built

@@ -4,25 +4,54 @@
 #include <osgSDF/src/model/ShapeAccess.h>
 
 namespace osgSDF {
+namespace {
+
+std::unique_ptr<ComplexCache> copyOf(ComplexCache& original)
+{
+    const std::lock_guard lock(original.mutex);
+    // NOLINTNEXTLINE(modernize-make-unique): it cannot initialise an aggregate.
+    std::unique_ptr<ComplexCache> copy(
+        new ComplexCache{original.built, original.isStale, original.hadColor, original.compiled});
+    // An image that changes in place has one texture, which two shapes that go their own ways cannot share.
+    for (const ComplexCache::Built& built : copy->built)
+        copy->isStale |= !built.complex->images.empty() && built.complex->images.front()->pages;
+    return copy;
+}
+
+bool isOwn(const Shape& shape, const Property& property)
+{
+    return &property - PropertyTable::of(shape).properties.data() >= ShapeType::commonCount;
+}
+
+}
 
 ComplexShape::ComplexShape() : _cache(std::make_unique<ComplexCache>()) {}
 
-ComplexShape::ComplexShape(const ComplexShape& other, const osg::CopyOp& copyop) : Shape(other, copyop)
+ComplexShape::ComplexShape(const ComplexShape& other, const osg::CopyOp& copyop)
+    : Shape(other, copyop), _cache(copyOf(*other._cache))
 {
-    ComplexCache& original = *other._cache;
-    const std::lock_guard lock(original.mutex);
-    // NOLINTNEXTLINE(modernize-make-unique): it cannot initialise an aggregate.
-    _cache.reset(new ComplexCache{original.built, original.isStale, original.hadColor, original.compiled});
-    // An image that changes in place has one texture, which two shapes that go their own ways cannot share.
-    for (const ComplexCache::Built& built : _cache->built)
-        _cache->isStale |= !built.complex->images.empty() && built.complex->images.front()->pages;
 }
 
 ComplexShape::~ComplexShape() = default;
 
 void ComplexShape::propertyChanged(const Property& property)
 {
-    _cache->isStale |= &property - typeOf(*this).properties.data() >= ShapeType::commonCount;
+    _cache->isStale |= isOwn(*this, property);
+    Shape::propertyChanged(property);
+}
+
+ComplexOperator::ComplexOperator() : _cache(std::make_unique<ComplexCache>()) {}
+
+ComplexOperator::ComplexOperator(const ComplexOperator& other, const osg::CopyOp& copyop)
+    : Operator(other, copyop), _cache(copyOf(*other._cache))
+{
+}
+
+ComplexOperator::~ComplexOperator() = default;
+
+void ComplexOperator::propertyChanged(const Property& property)
+{
+    _cache->isStale |= isOwn(*this, property);
     Shape::propertyChanged(property);
 }
 
@@ -52,6 +81,16 @@ std::shared_ptr<const ComplexPrimitive> complexOf(const Shape& shape, const Comp
         cache.built.clear();
     cache.built.push_back({complex, context});
     return complex;
+}
+
+std::shared_ptr<const ComplexPrimitive> emptyComplex()
+{
+    struct Empty : ComplexPrimitive
+    {
+        Empty() { isEmpty = true; }
+        LaneSamples sample(const LanePoints& /*points*/) const override { return {{}, allLanes(FLT_MAX)}; }
+    };
+    return std::make_shared<const Empty>();
 }
 
 std::string titleOf(const Shape& shape)

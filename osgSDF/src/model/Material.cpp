@@ -21,6 +21,9 @@ void ShapeAttribute::setName(const std::string& name)
 void ShapeAttribute::propertyChanged(const Property& /*property*/)
 {
     const std::lock_guard lock(ShapeAccess::linkMutex());
+    if (Property::hasTerms(*this))
+        for (const Shape* parent : _parents)
+            ShapeAccess::noteTerms(*parent);
     ShapeAccess::notifyAll(_parents);
 }
 

@@ -18,6 +18,9 @@ namespace fs = std::filesystem;
 constexpr std::size_t maxOpenFiles = 32;
 
 thread_local std::vector<std::string> openFiles;
+thread_local unsigned loadScopes = 0;
+/** By the function that loads it, and its path or else its name. */
+thread_local std::map<std::pair<std::uintptr_t, std::string>, Entry> loadedFiles;
 
 /** Files are found as OSG finds images. Empty if it is not on disk, though an archive or a callback may have it. */
 std::string findFile(const std::string& name, const osgDB::Options* options)
@@ -71,6 +74,50 @@ Entry textFileEntry(const std::string& name, const osgDB::Options* options)
     return {name, {}, content, {}, {}, found.path()};
 }
 
+Entry loadedEntry(const Property& property, const std::string& name, const osgDB::Options* options)
+{
+    const LoadScope scope;
+    const std::string path = findFile(name, options);
+    const std::pair key(reinterpret_cast<std::uintptr_t>(property.load), path.empty() ? name : path);
+    auto known = loadedFiles.find(key);
+    if (known == loadedFiles.end())
+        known = loadedFiles.emplace(key, property.load(name, options)).first;
+    Entry entry = known->second;
+    entry.text = name;
+    return entry;
+}
+
+}
+
+LoadScope::LoadScope()
+{
+    ++loadScopes;
+}
+
+LoadScope::~LoadScope()
+{
+    if (--loadScopes == 0)
+        loadedFiles.clear();
+}
+
+std::pair<Entry, osg::ref_ptr<osg::Node>> sceneEntry(const std::string& name, const osgDB::Options* options,
+                                                     const std::string& pseudoLoader)
+{
+    const OpenFile found(name, options);
+    Entry entry{name};
+    entry.path = found.path();
+    // OSG would fetch it.
+    if (osgDB::containsServerAddress(name))
+        throw found.failure("");
+    osgDB::ReaderWriter::ReadResult result =
+        found.read([&](auto& reader) { return reader.readNode(name + pseudoLoader, options); });
+    if (result.validNode())
+        return {entry, result.getNode()};
+    std::string cause = result.statusMessage();
+    constexpr std::string_view ours = "osgSDF: ";
+    if (const std::size_t at = cause.find(ours); at != cause.npos)
+        cause.erase(0, at + ours.size());
+    throw found.failure("Cannot read \"" + name + "\": " + cause.substr(0, cause.find_first_of('\n')));
 }
 
 OpenFile::OpenFile(const std::string& name, const osgDB::Options* options)
@@ -103,6 +150,8 @@ Error OpenFile::failure(const std::string& message) const
 Entry textEntry(const Property& property, const std::string& text, const osgDB::Options* options)
 {
     property.check(Entry{text});
+    if (property.kind == Property::Kind::Loaded)
+        return loadedEntry(property, text, options);
     return property.kind == Property::Kind::File     ? textFileEntry(text, options)
            : property.kind == Property::Kind::Model  ? modelEntry(text, options)
            : property.kind == Property::Kind::Volume ? volumeEntry(text, options)

@@ -13,6 +13,20 @@ namespace osgSDF {
 /** The entry for a property that is given as a string. If that names a file, it is read. */
 Entry textEntry(const Property& property, const std::string& text, const osgDB::Options* options);
 
+/** While one of these lasts, this thread loads each file of a Kind::Loaded property only once. They may nest. */
+class LoadScope
+{
+public:
+    LoadScope();
+    LoadScope(const LoadScope&) = delete;
+    LoadScope& operator=(const LoadScope&) = delete;
+    ~LoadScope();
+};
+
+/** Reads a scene through OSG's plugins. The entry has its name and its path, and the scene is never null. */
+std::pair<Entry, osg::ref_ptr<osg::Node>> sceneEntry(const std::string& name, const osgDB::Options* options,
+                                                     const std::string& pseudoLoader = {});
+
 /** Marks a file as open while an OSG plugin reads it. Its shapes may name further files, and this finds a cycle. */
 class OpenFile
 {

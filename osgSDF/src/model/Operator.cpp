@@ -55,7 +55,7 @@ bool Operator::insertChild(unsigned index, Shape* child)
     _links.push_back(link(*child));
     std::rotate(_links.begin() + index, _links.end() - 1, _links.end());
     noteChild(*child);
-    ShapeEdit edit;
+    ShapeEdit edit{ShapeEdit::Kind::Other, nullptr, this};
     if (const Shape* previous = index > 0 ? getChild(index - 1) : nullptr; previous && isOneFormula(*child))
         edit = {ShapeEdit::Kind::Added, child, this, previous, haveSameColor(*child, *previous)};
     ShapeAccess::notify(*this, edit);
@@ -71,7 +71,7 @@ bool Operator::setChild(unsigned index, Shape* child)
     _links[index] = link(*child);
     noteChild(*child);
     lowerLevels();
-    ShapeAccess::notify(*this);
+    ShapeAccess::notify(*this, {ShapeEdit::Kind::Other, nullptr, this});
     return true;
 }
 
@@ -92,7 +92,7 @@ bool Operator::removeChildren(unsigned index, unsigned count)
     std::for_each(first, last, unlink);
     _links.erase(std::rotate(first, last, _links.end()), _links.end());
     lowerLevels();
-    ShapeAccess::notify(*this, only ? ShapeEdit{ShapeEdit::Kind::Removed, only.get(), this} : ShapeEdit());
+    ShapeAccess::notify(*this, {only ? ShapeEdit::Kind::Removed : ShapeEdit::Kind::Other, only.get(), this});
     return true;
 }
 
@@ -131,6 +131,8 @@ bool Operator::accepts(const Shape* child) const
 void Operator::noteChild(const Shape& child)
 {
     raiseLevels(child._levels + 1);
+    if (ShapeAccess::mayHaveTerms(child))
+        ShapeAccess::noteTerms(*this);
     if (!_mayHoldComplex && ShapeAccess::mayHaveComplex(child))
         ShapeAccess::forSelfAndAncestors(*this,
                                          [](const Shape& shape) { const_cast<Shape&>(shape)._mayHoldComplex = true; });

@@ -47,6 +47,32 @@ void checkList(const std::vector<double>& numbers, const Property& property)
         items.check(property, numbers);
 }
 
+void checkCommand(const Entry& command, const Property& property)
+{
+    const auto word = std::find(property.words.begin(), property.words.end(), command.text);
+    if (word == property.words.end())
+        throw Error("Each command of " + std::string(property.keyword) + " " + property.wordRule() + ".");
+    const std::string_view form = property.forms[static_cast<std::size_t>(word - property.words.begin())];
+    Property list{*word, Property::Kind::List};
+    list.items = {form, 1, property.items.most};
+    form.empty() ? list.require(command.numbers.empty(), "takes no numbers") : checkList(command.numbers, list);
+}
+
+bool haveSameNumbers(const AnyValue& a, const AnyValue& b)
+{
+    const auto areSame = [](const Entry& x, const Entry& y) { return x.text == y.text && x.numbers == y.numbers; };
+    return a.numbers == b.numbers && a.isSet == b.isSet &&
+           std::equal(a.entries.begin(), a.entries.end(), b.entries.begin(), b.entries.end(), areSame);
+}
+
+}
+
+double* AnyValue::find(const Term& term)
+{
+    if (entries.empty())
+        return term.entry == 0 && term.index < numbers.size() ? &numbers[term.index] : nullptr;
+    const bool isThere = term.entry < entries.size() && term.index < entries[term.entry].numbers.size();
+    return isThere ? &entries[term.entry].numbers[term.index] : nullptr;
 }
 
 Property& Property::between(double low, double high)
@@ -59,7 +85,10 @@ unsigned Property::count() const
 {
     if (hasEntries())
         return 0;
-    return kind == Kind::Color ? 4 : kind == Kind::Vector || kind == Kind::Scale ? 3 : kind == Kind::Span ? 2 : 1;
+    return kind == Kind::Color                           ? 4
+           : kind == Kind::Vector || kind == Kind::Scale ? 3
+           : kind == Kind::Span || kind == Kind::Pair    ? 2
+                                                         : 1;
 }
 
 std::string Property::wordRule() const
@@ -80,6 +109,8 @@ void Property::check(const AnyValue& value) const
 {
     for (const Entry& entry : value.entries)
         check(entry);
+    if (kind == Kind::Commands)
+        return require(value.entries.size() <= items.most, "has more than " + std::to_string(items.most) + " commands");
     if (!words.empty())
         return checkWords(value.numbers[0], *this);
     for (unsigned i = 0; i < count(); ++i)
@@ -92,7 +123,9 @@ void Property::check(const Entry& entry) const
 {
     if (entry.text.size() > maxTextLength)
         require(false, "is longer than the limit of " + std::to_string(maxTextLength) + " bytes");
-    if (kind >= Kind::List)
+    if (kind == Kind::Commands)
+        checkCommand(entry, *this);
+    else if (kind >= Kind::List)
         checkList(entry.numbers, *this);
     // A name is saved without quotes.
     const bool isWord = kind == Kind::Named && !entry.text.empty() &&
@@ -102,10 +135,46 @@ void Property::check(const Entry& entry) const
 
 void Property::set(PropertyOwner& owner, AnyValue value) const
 {
-    if (!hasEntries())
-        if (const AnyValue old = get(owner); old.numbers == value.numbers && old.isSet == value.isSet)
-            return;
-    member.write(addressIn(owner), std::move(value));
+    Terms terms = std::move(value.terms);
+    const Terms& oldTerms = termsOf(owner);
+    bool isSame = false;
+    if (!hasEntries() || !oldTerms.empty())
+    {
+        AnyValue old = get(owner);
+        isSame = haveSameNumbers(old, value);
+        const auto stays = [&](const Term& term) {
+            const bool isThere = value.isSet && value.entries.empty() == old.entries.empty() && value.find(term);
+            return isThere && *value.find(term) == *old.find(term);
+        };
+        if (terms.empty())
+            std::copy_if(oldTerms.begin(), oldTerms.end(), std::back_inserter(terms), stays);
+    }
+    if (!isSame)
+        member.write(addressIn(owner), std::move(value));
+    if (terms != oldTerms)
+        setTerms(owner, std::move(terms));
+    else if (!isSame)
+        owner.propertyChanged(*this);
+}
+
+const Terms& Property::termsOf(const PropertyOwner& owner) const
+{
+    // Never destroyed: a host may keep shapes in statics of its own.
+    static const Terms& nothing = *new Terms;
+    if (!owner._bindings)
+        return nothing;
+    const auto found = owner._bindings->find(keyword);
+    return found == owner._bindings->end() ? nothing : found->second;
+}
+
+void Property::setTerms(PropertyOwner& owner, Terms terms) const
+{
+    // Clones share the bindings.
+    Bindings all = owner._bindings ? *owner._bindings : Bindings();
+    all.erase(keyword);
+    if (!terms.empty())
+        all[keyword] = std::move(terms);
+    owner._bindings = all.empty() ? nullptr : std::make_shared<const Bindings>(std::move(all));
     owner.propertyChanged(*this);
 }
 

@@ -2,10 +2,17 @@
 
 #include <osgSDF/PropertyOwner>
 #include <osgSDF/src/mesh/import/Model.h>
+#include <osgSDF/src/model/Expression.h>
 #include <osgSDF/src/util/Error.h>
 #include <osgSDF/src/util/Text.h>
 
+#include <map>
+
 // Reflection for the typed members of a PropertyOwner. Files, setters and <osgSDF/Properties> all go through it.
+
+namespace osgDB {
+class Options;
+}
 
 namespace osgSDF {
 
@@ -27,6 +34,32 @@ struct Entry
     /** Where the file was found. Empty if that was not on disk. */
     std::string path = {};
     std::shared_ptr<const Voxels> voxels = {};
+    /** What Property::load has made of the file. */
+    std::shared_ptr<const void> loaded = {};
+};
+
+/** One number of a property that an expression gives. */
+struct Term
+{
+    /** Into AnyValue::entries, if there are any, and then into the numbers. */
+    std::size_t entry;
+    std::size_t index;
+    ExpressionPtr expression;
+    /** Where it was read, for errors. */
+    std::size_t line = 0;
+
+    bool operator<(const Term& other) const { return std::pair(entry, index) < std::pair(other.entry, other.index); }
+    bool operator==(const Term& other) const
+    {
+        return entry == other.entry && index == other.index && expression == other.expression;
+    }
+};
+/** In rising order. */
+using Terms = std::vector<Term>;
+
+/** The terms of one PropertyOwner, by keyword. No list is empty. */
+struct Bindings : std::map<std::string_view, Terms>
+{
 };
 
 /** The value of any property, with its C++ type erased. The property's kind says which of the first two it uses. */
@@ -38,6 +71,11 @@ struct AnyValue
     std::vector<Entry> entries = {};
     /** False for an Inheritable that is inherited. */
     bool isSet = true;
+    /** Property::get leaves these out. */
+    Terms terms = {};
+
+    /** The number that a term gives, or null if there is no such number. */
+    double* find(const Term& term);
 };
 
 /** One property of a class: its keyword, its syntax, its range and the member that holds it. */
@@ -48,6 +86,7 @@ struct Property
         // These use AnyValue::numbers.
         Number,
         Span, ///< Two numbers, the lower first.
+        Pair,
         Vector,
         Scale,  ///< Three numbers, for which one may stand.
         Color,  ///< Four numbers, of which the last may be left out.
@@ -59,9 +98,11 @@ struct Property
         Image,  ///< The name of an image file, or its pixels.
         Model,  ///< The name of a model's file, and its triangles.
         Volume, ///< The name of a 3D image's file, or its voxels.
+        Loaded, ///< The name of a file, and what `load` makes of it. It cannot be embedded.
         List,
-        Lists, ///< A list that may be given many times.
-        Named  ///< A name and its numbers, which may be given once for each name.
+        Lists,   ///< A list that may be given many times.
+        Named,   ///< A name and its numbers, which may be given once for each name.
+        Commands ///< Any sequence of `words`, each with its numbers.
     };
     enum class Range
     {
@@ -116,6 +157,12 @@ struct Property
     bool isEffect = false;
     /** A kind of shape, or one of its properties, may have the same keyword. That one then comes first. */
     bool mayBeShadowed = false;
+    /** The first format Version that has it. */
+    int version = 1;
+    /** For Kind::Loaded. Throws Error. */
+    Entry (*load)(const std::string& name, const osgDB::Options* options) = nullptr;
+    /** For Kind::Commands: the numbers of each word, as in "x y". A word may have several such groups. */
+    std::vector<std::string_view> forms = {};
     AnyValue defaults = {};
     Member member = {};
 
@@ -136,8 +183,15 @@ struct Property
     void check(const Entry& entry) const;
 
     AnyValue get(const PropertyOwner& owner) const { return member.read(addressIn(owner)); }
-    /** Does not check the value. Tells the owner, unless it has these numbers already. */
+    /**
+     * Does not check the value. Tells the owner, unless it has these numbers already. If the value has no terms, each
+     * number that does not change keeps its own.
+     */
     void set(PropertyOwner& owner, AnyValue value) const;
+    const Terms& termsOf(const PropertyOwner& owner) const;
+    /** Leaves the numbers as they are, and tells the owner. */
+    void setTerms(PropertyOwner& owner, Terms terms) const;
+    static bool hasTerms(const PropertyOwner& owner) { return owner._bindings != nullptr; }
     /** Whether a file can leave it out. */
     bool isDefault(const AnyValue& value) const;
     void* addressIn(const PropertyOwner& owner) const;

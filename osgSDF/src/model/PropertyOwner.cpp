@@ -16,6 +16,13 @@ const Property* PropertyTable::find(std::string_view name) const
     return nullptr;
 }
 
+void PropertyTable::introduce(int formatVersion, std::string_view first)
+{
+    for (auto property = properties.begin() + (find(first) - properties.data()); property != properties.end();
+         ++property)
+        std::tie(property->version, property->mayBeShadowed) = std::pair(formatVersion, true);
+}
+
 void PropertyTable::listKeywords(std::vector<std::string_view>& keywords) const
 {
     for (const Property& property : properties)
@@ -96,6 +103,7 @@ osg::ref_ptr<osg::Image> PropertyOwner::pixelsOf(const Asset& asset)
 
 void PropertyOwner::copyProperties(const PropertyOwner& other)
 {
+    _bindings = other._bindings;
     for (const Property& property : getPropertyTable().properties)
         property.member.copy(property.addressIn(other), property.addressIn(*this));
 }

@@ -60,6 +60,16 @@ public:
         properties.back().items = {channels, 1, longestSide};
     }
 
+    void addFile(std::string_view name, const Asset& member, decltype(Property::load) load)
+    {
+        add(name, member).kind = Property::Kind::Loaded;
+        properties.back().load = load;
+    }
+
+    /** Marks the properties from `first` on as new in a format Version. An application may have taken their keywords.
+     */
+    void introduce(int formatVersion, std::string_view first);
+
     /** Ignores letter case. Null if there is no such property. */
     const Property* find(std::string_view name) const;
     /** Appends them. */

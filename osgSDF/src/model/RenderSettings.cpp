@@ -20,6 +20,14 @@ void SettingsAccess::declare(PropertyTable& table, const RenderSettings& default
     table.addChoice("ToneMapping", defaults._toneMapping, {"Neutral", "Filmic", "None"});
     for (std::size_t i = reserved; i < table.properties.size(); ++i)
         table.properties[i].mayBeShadowed = true;
+    table.addChoice("Unit", defaults._unit, {"Unspecified", "Millimeter", "Centimeter", "Meter", "Inch", "Foot"});
+    table.introduce(2, "Unit");
+}
+
+double getMetersPerUnit(Unit unit)
+{
+    constexpr std::array meters{0.0, 0.001, 0.01, 1.0, 0.0254, 0.3048};
+    return static_cast<std::size_t>(unit) < meters.size() ? meters[static_cast<std::size_t>(unit)] : 0.0;
 }
 
 void SettingsAccess::overlayLighting(const RenderSettings& scene, RenderSettings& node)

@@ -28,10 +28,17 @@ std::recursive_mutex& ShapeAccess::linkMutex()
     return *mutex;
 }
 
+void ShapeAccess::noteTerms(const Shape& shape)
+{
+    const std::lock_guard lock(linkMutex());
+    if (!shape._mayHoldTerms)
+        forSelfAndAncestors(shape, [](const Shape& above) { const_cast<Shape&>(above)._mayHoldTerms = true; });
+}
+
 // The copy constructor of the final class copies the properties.
 Shape::Shape(const Shape& other, const osg::CopyOp& copyop)
     : osg::Object(other, copyop), _levels(other._levels), _isHidden(other._isHidden),
-      _mayHoldComplex(other._mayHoldComplex)
+      _mayHoldComplex(other._mayHoldComplex), _mayHoldTerms(other._mayHoldTerms)
 {
     const auto copy = [&](auto& slot, auto* original) {
         if (!original)
@@ -52,9 +59,12 @@ void Shape::propertyChanged(const Property& property)
 {
     const void* const member = property.addressIn(*this);
     ShapeEdit edit{ShapeEdit::Kind::Other, this};
-    if (isOneFormula(*this))
+    if (Property::hasTerms(*this))
+        ShapeAccess::noteTerms(*this);
+    // A choice can change the formula.
+    if (isOneFormula(*this) && property.kind != Property::Kind::Choice)
         edit.kind = member == &_color ? ShapeEdit::Kind::Recolored : ShapeEdit::Kind::Moved;
-    else if (asOperator() && typeOf(*this).role <= Role::Subtract && (member == &_position || member == &_rotation))
+    else if (asOperator() && typeOf(*this).isCsg() && (member == &_position || member == &_rotation))
         edit.kind = ShapeEdit::Kind::Moved;
     ShapeAccess::notify(*this, edit);
 }
@@ -119,9 +129,13 @@ void Shape::attach(osg::ref_ptr<Attribute>& slot, Attribute* attribute, bool isI
     {
         attribute->_parents.insert(this);
         attribute->_isImplicit = isImplicit;
+        if (Property::hasTerms(*attribute))
+            ShapeAccess::noteTerms(*this);
     }
     slot = attribute;
-    ShapeAccess::notify(*this);
+    // A shape that is being constructed or destroyed has no type, and nothing to tell.
+    if (!_parents.empty() || !_observer.expired())
+        ShapeAccess::notify(*this);
 }
 
 void Shape::setMaterial(Material* material)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <osgSDF/ComplexOperator>
 #include <osgSDF/ComplexShape>
-#include <osgSDF/Operator>
 #include <osgSDF/src/model/ShapeType.h>
 
 #include <osg/Node>
@@ -29,6 +29,7 @@ struct ShapeEdit
 
     Kind kind = Kind::Other;
     const Shape* shape = nullptr;
+    /** The operator whose list of children has changed, if any. */
     const Shape* parent = nullptr;
     const Shape* previous = nullptr;
     /** What haveSameColor said of `shape` and `previous` at the time. */
@@ -58,6 +59,9 @@ struct ShapeAccess
     static unsigned levels(const Shape& shape) { return shape._levels; }
     /** False only if no ComplexShape is in the tree. It takes constant time. */
     static bool mayHaveComplex(const Shape& shape);
+    /** False only if no expression is in the tree, its materials and imported files included. */
+    static bool mayHaveTerms(const Shape& shape);
+    static void noteTerms(const Shape& shape);
     static std::weak_ptr<ShapeObserver>& observer(Shape& shape) { return shape._observer; }
     /** By operators and by nodes. */
     static std::size_t useCount(const Shape& shape)
@@ -70,7 +74,11 @@ struct ShapeAccess
     /** Whether it is in the tree of a node that matches. */
     static bool isUsedBy(const Shape& shape, const NodePredicate& matches);
     static bool isUsedBy(const ShapeAttribute& attribute, const NodePredicate& matches);
-    static ComplexCache& cache(const Shape& shape) { return *static_cast<const ComplexShape&>(shape)._cache; }
+    static ComplexCache& cache(const Shape& shape)
+    {
+        return shape.asOperator() ? *static_cast<const ComplexOperator&>(shape)._cache
+                                  : *static_cast<const ComplexShape&>(shape)._cache;
+    }
     static bool isImplicit(const ShapeAttribute& attribute) { return attribute._isImplicit; }
     static void setImplicit(ShapeAttribute& attribute, bool isImplicit) { attribute._isImplicit = isImplicit; }
     /** Null if it has none. */
@@ -92,9 +100,23 @@ struct ShapeAccess
     static void forSelfAndAncestors(const Shape& shape, Visit visit);
 };
 
-inline const ShapeType& typeOf(const Shape& shape)
+/** The type that has its keyword and its properties. */
+inline const ShapeType& declaredTypeOf(const Shape& shape)
 {
     return static_cast<const ShapeType&>(PropertyTable::of(shape));
+}
+
+/** The type that evaluates it, which may be a variant. Take its properties from declaredTypeOf(). */
+inline const ShapeType& typeOf(const Shape& shape)
+{
+    const ShapeType& type = declaredTypeOf(shape);
+    return type.variant.applies && type.variant.applies(shape) ? *type.variant.type : type;
+}
+
+/** Whether it is a leaf of a FlatTree. An Extrusion is, though it may have children. */
+inline bool isPrimitive(const Shape& shape)
+{
+    return typeOf(shape).role == Role::Primitive;
 }
 
 /** Whether the shape compiles to one leaf that is a formula, as a Sphere does and a Tube or a Mesh does not. */
@@ -106,13 +128,19 @@ inline bool isOneFormula(const Shape& shape)
 
 inline bool ShapeAccess::mayHaveComplex(const Shape& shape)
 {
-    return shape._mayHoldComplex || typeOf(shape).makeComplex;
+    return shape._mayHoldComplex || typeOf(shape).makeComplex || typeOf(shape).content;
+}
+
+inline bool ShapeAccess::mayHaveTerms(const Shape& shape)
+{
+    return shape._mayHoldTerms || declaredTypeOf(shape).content;
 }
 
 /** The first shape at or below `root` for which `matches` holds, or null. It tries each once, depth first. */
 const Shape* findShape(const Shape& root, const std::function<bool(const Shape&)>& matches);
 
-/** What a ComplexShape evaluates. It is cached until the shape is edited. Safe from many threads. Throws Error. */
+/** What a ComplexShape or a ComplexOperator evaluates. It is cached until the shape is edited. Safe from many threads.
+ * Throws Error. */
 std::shared_ptr<const ComplexPrimitive> complexOf(const Shape& shape, const ComplexContext& context = {});
 
 /** Either may be null. */
@@ -133,13 +161,16 @@ void ShapeAccess::notifyAll(const Shapes& shapes, const ShapeEdit& edit)
     const std::lock_guard lock(linkMutex());
     // An observer may turn out to be the last owner of its shapes, so it must outlive the walk over them.
     std::vector<std::shared_ptr<ShapeObserver>> observers;
+    bool isRebuilt = false;
     for (const Shape* shape : shapes)
         forSelfAndAncestors(*shape, [&](const Shape& changed) {
+            if (declaredTypeOf(changed).isComplexOperator && (&changed != shape || edit.parent == shape))
+                isRebuilt = cache(changed).isStale = true;
             if (auto observer = changed._observer.lock())
                 observers.push_back(std::move(observer));
         });
     for (const auto& observer : observers)
-        observer->shapeChanged(edit);
+        observer->shapeChanged(isRebuilt ? ShapeEdit() : edit);
 }
 
 template <class Visit>

@@ -1,6 +1,6 @@
 #include <osgSDF/src/model/ShapeType.h>
 
-#include <osgSDF/Shape>
+#include <osgSDF/ComplexOperator>
 #include <osgSDF/src/model/Warp.h>
 
 namespace osgSDF {
@@ -12,8 +12,9 @@ ShapeType::ShapeType(const Shape& prototype)
     add("Rotation", prototype._rotation);
     addLength("Position", prototype._position, Property::Range::Any);
     add("Color", prototype._color, Property::Range::Fraction);
+    isComplexOperator = dynamic_cast<const ComplexOperator*>(&prototype) != nullptr;
     prototype.describe(*this);
-    if (role == Role::Primitive || role == Role::Warp)
+    if ((role == Role::Primitive || role == Role::Warp) && !borrowsFormula)
         modules.push_back("shapes/" + std::string(keyword) + ".cpp");
 }
 

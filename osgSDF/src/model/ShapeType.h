@@ -4,9 +4,17 @@
 #include <osgSDF/src/model/Primitive.h>
 #include <osgSDF/src/model/PropertyTable.h>
 
+#include <osg/Vec2d>
+
 namespace osgSDF {
 
+class Operator;
 struct Warp;
+
+/** A closed polygon. */
+using Ring = std::vector<osg::Vec2d>;
+/** Part of the XY plane, which lies to the left of each ring. The rings do not cross. */
+using Region = std::vector<Ring>;
 
 /** What a kind of shape does in a tree. Code compares these by order. */
 enum class Role
@@ -23,6 +31,7 @@ enum class Role
     Warp,
     Displace,
     Morph,
+    Thicken,
     Sweep
 };
 
@@ -66,8 +75,15 @@ public:
     Shape* create() const;
     unsigned mostChildren() const
     {
-        return role == Role::Primitive ? 0 : role <= Role::Subtract ? ~0u : role == Role::Morph ? 2 : 1;
+        if (maxChildren)
+            return *maxChildren;
+        return role == Role::Primitive ? 0 : isCsg() ? ~0u : takesTwoFields() ? 2 : 1;
     }
+    /** With only one child, it stands for that. */
+    bool takesTwoFields() const { return role == Role::Morph || role == Role::Thicken; }
+    /** Whether it is a deformer that the general program can evaluate. */
+    bool isGeneralDeformer() const { return isDeformer() && role < Role::Thicken; }
+    bool isCsg() const { return role >= Role::Union && role <= Role::Subtract; }
     bool isDeformer() const { return role >= Role::Warp; }
     /** As one solid, an Assembly is a union that cannot blend. */
     bool isAssembly() const { return role == Role::Union && properties.size() == commonCount; }
@@ -82,7 +98,7 @@ public:
     /** A primitive has one of these two. The second throws Error. */
     std::optional<Primitive> primitive;
     std::shared_ptr<const ComplexPrimitive> (*makeComplex)(const ComplexRequest& request) = nullptr;
-    /** The GLSL of what that makes, with any colour function. Unset for user GLSL, which differs by shape. */
+    /** The GLSL of what that makes, with any colour function, if the general program is to have it. */
     std::optional<ShaderCode> formula;
     /** makeComplex asks whether the shape has a colour. */
     bool dependsOnColor = false;
@@ -90,6 +106,28 @@ public:
     /** Moves what the shape's text file or model holds into its other properties. */
     void (*embedFile)(Shape& shape) = nullptr;
     Offsets (*offsets)(const Shape& shape) = nullptr;
+    /** In place of that within a profile, or null. */
+    Offsets (*planarOffsets)(const Shape& shape) = nullptr;
+    /** For a profile. Its curves are within `tolerance`, or are only rough if that is 0. Throws Error. */
+    Region (*region)(const Shape& shape, double tolerance) = nullptr;
+    /** The union that an Import stands for. Throws Error. */
+    const Operator& (*content)(const Shape& shape) = nullptr;
+
+    /** Another way to evaluate the shapes for which `applies` holds. The registry makes `type`, a copy of this one. */
+    struct Variant
+    {
+        bool (*applies)(const Shape& shape) = nullptr;
+        void (*describe)(ShapeType& copy) = nullptr;
+        const ShapeType* type = nullptr;
+    } variant;
+    bool isVariant = false;
+    bool isComplexOperator = false;
+    /** In place of the number that goes with its role. */
+    std::optional<unsigned> maxChildren;
+    /** Its formula is that of another kind, whose modules it lists. */
+    bool borrowsFormula = false;
+    /** The first format Version that has it. */
+    int version = 1;
 
 private:
     const Shape* _defaultShape;

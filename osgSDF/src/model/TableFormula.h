@@ -69,6 +69,7 @@ struct TableFormulas : Formulas
 
 #include <shaders/shared/noise.glsl>
 
+#include <shaders/shared/box_tree.glsl>
 #include <shaders/shared/bumps.glsl>
 #include <shaders/shared/polygon.glsl>
 #include <shaders/shared/warps.glsl>

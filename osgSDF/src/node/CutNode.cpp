@@ -5,11 +5,11 @@
 
 namespace osgSDF {
 
-CutNode::CutNode(Shape* shape) : _inner(new InnerNode(*this, shape)), _cache(std::make_unique<CutCache>()) {}
+CutNode::CutNode(Shape* shape) : _inner(new InnerNode(*this, *this, shape)), _cache(std::make_unique<CutCache>()) {}
 
 CutNode::CutNode(const CutNode& other, const osg::CopyOp& copyop)
-    : osg::Group(other, copyop), PropertyOwner(other), _keep(other._keep), _up(other._up),
-      _inner(new InnerNode(*this, *other._inner, copyop)), _cache(std::make_unique<CutCache>())
+    : osg::Group(other, copyop), PropertyOwner(other), ParameterOwner(other), _keep(other._keep), _up(other._up),
+      _inner(new InnerNode(*this, *this, *other._inner, copyop)), _cache(std::make_unique<CutCache>())
 {
 }
 
@@ -59,6 +59,11 @@ void CutNode::setShape(Shape* shape)
 const Shape* CutNode::getShape() const
 {
     return _inner->getShape();
+}
+
+SDFNode* CutNode::getShapeNode()
+{
+    return _inner.get();
 }
 
 const PropertyTable& CutNode::getPropertyTable() const

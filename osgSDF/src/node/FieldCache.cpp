@@ -61,7 +61,7 @@ void FieldCache::removeUser(osg::Node& user)
 
 void FieldCache::shapeChanged(const ShapeEdit& edit)
 {
-    _formRevision += edit.kind != ShapeEdit::Kind::Moved || edit.shape != _shape || !_shape->asOperator();
+    _formRevision += edit.kind != ShapeEdit::Kind::Moved || edit.shape != _shape || isPrimitive(*_shape);
     const auto isRepeated = [&](const ShapeEdit& last) {
         return edit.kind == ShapeEdit::Kind::Moved && last.kind == edit.kind && last.shape == edit.shape;
     };

@@ -18,16 +18,18 @@ struct FlattenerAccess : Flattener
 
 }
 
-InnerNode::InnerNode(osg::Group& owner, Shape* shape)
+InnerNode::InnerNode(osg::Group& owner, ParameterOwner& parameters, Shape* shape)
 {
+    drawable().setOwner(&parameters);
     addParent(&owner);
     setShape(shape);
 }
 
-InnerNode::InnerNode(osg::Group& owner, const InnerNode& other, const osg::CopyOp& copyop)
-    : InnerNode(owner, other.getShape() && (copyop.getCopyFlags() & osg::CopyOp::DEEP_COPY_SHAPES) != 0
-                           ? osg::clone(other.getShape(), copyop)
-                           : const_cast<Shape*>(other.getShape()))
+InnerNode::InnerNode(osg::Group& owner, ParameterOwner& parameters, const InnerNode& other, const osg::CopyOp& copyop)
+    : InnerNode(owner, parameters,
+                other.getShape() && (copyop.getCopyFlags() & osg::CopyOp::DEEP_COPY_SHAPES) != 0
+                    ? osg::clone(other.getShape(), copyop)
+                    : const_cast<Shape*>(other.getShape()))
 {
 }
 

@@ -12,12 +12,16 @@ namespace osgSDF {
 class InnerNode : public SDFNode
 {
 public:
-    InnerNode(osg::Group& owner, Shape* shape);
+    InnerNode(osg::Group& owner, ParameterOwner& parameters, Shape* shape);
     /** For the owner's copy constructor. */
-    InnerNode(osg::Group& owner, const InnerNode& other, const osg::CopyOp& copyop);
+    InnerNode(osg::Group& owner, ParameterOwner& parameters, const InnerNode& other, const osg::CopyOp& copyop);
 
     /** The owner calls this before it is destroyed. */
-    void disown() { removeParent(getParent(0)); }
+    void disown()
+    {
+        removeParent(getParent(0));
+        drawable().setOwner(nullptr);
+    }
     /** Passes on those visitors that it needs: the update's, and the one that would flatten the transforms above. */
     void follow(osg::NodeVisitor& visitor);
 

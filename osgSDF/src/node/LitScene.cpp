@@ -1,6 +1,7 @@
 #include <osgSDF/LitScene>
 
 #include <osgSDF/src/model/SettingsAccess.h>
+#include <osgSDF/src/node/ParameterAccess.h>
 #include <osgSDF/src/node/SceneCull.h>
 
 #include <osgDB/Registry>
@@ -16,19 +17,28 @@ LitScene::LitScene() : _meshes(std::make_unique<MeshCache>())
 }
 
 LitScene::LitScene(const LitScene& other, const osg::CopyOp& copyop)
-    : osg::Group(other, copyop), RenderSettings(other), _meshes(std::make_unique<MeshCache>())
+    : osg::Group(other, copyop), RenderSettings(other), ParameterOwner(other), _meshes(std::make_unique<MeshCache>())
 {
     copyProperties(other);
+    LitScene::expressionsChanged();
 }
 
 LitScene::~LitScene() = default;
 
 void LitScene::traverse(osg::NodeVisitor& visitor)
 {
+    if (_followsTime && visitor.getVisitorType() == osg::NodeVisitor::UPDATE_VISITOR && visitor.getFrameStamp())
+        ParameterAccess::setTime(*this, visitor.getFrameStamp()->getSimulationTime());
     if (osgUtil::CullVisitor* cull = visitor.asCullVisitor())
         cullLitScene(*this, *cull, *_meshes);
     else
         osg::Group::traverse(visitor);
+}
+
+void LitScene::expressionsChanged()
+{
+    if (const bool reads = ParameterAccess::readsTime(*this); std::exchange(_followsTime, reads) != reads)
+        setNumChildrenRequiringUpdateTraversal(getNumChildrenRequiringUpdateTraversal() + (reads ? 1 : -1));
 }
 
 void LitScene::propertyChanged(const Property& property)

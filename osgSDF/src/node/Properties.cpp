@@ -1,7 +1,9 @@
 #include <osgSDF/Properties>
 
+#include <osgSDF/src/io/TreeSize.h>
 #include <osgSDF/src/model/NamedFiles.h>
 #include <osgSDF/src/model/ShapeAccess.h>
+#include <osgSDF/src/node/ParameterAccess.h>
 #include <osgSDF/src/shapes/Registry.h>
 #include <osgSDF/src/tree/FlatTree.h>
 
@@ -41,7 +43,7 @@ std::vector<Slot> slotsOf(const osg::Object& object)
     // A Material's first property is Color, which the shape has itself.
     add(Material::getDefault(), Group::Material, 1);
     add(Medium::getDefault(), Group::Material);
-    const ShapeType& type = typeOf(static_cast<const Shape&>(object));
+    const ShapeType& type = declaredTypeOf(static_cast<const Shape&>(object));
     const auto isLeftOut = [&](const Slot& slot) {
         return slot.attribute ? type.find(slot.property->keyword) != nullptr
                               : slot.property->kind == Kind::Volume && !slot.property->items.form.empty();
@@ -76,10 +78,11 @@ PropertyInfo::Kind publicKind(Kind kind)
     case Kind::Choice: return Public::Choice;
     case Kind::Flags: return Public::Flags;
     case Kind::Text: return Public::Text;
-    case Kind::File: case Kind::Image: case Kind::Model: case Kind::Volume: return Public::File;
+    case Kind::File: case Kind::Image: case Kind::Model: case Kind::Volume: case Kind::Loaded: return Public::File;
     case Kind::List: return Public::List;
     case Kind::Lists: return Public::Lists;
     case Kind::Named: return Public::Named;
+    case Kind::Commands: return Public::Commands;
     default: return Public::Numbers;
     }
     // clang-format on
@@ -124,7 +127,9 @@ AnyValue checkedValue(const Property& property, const PropertyValues& values)
 {
     if (values.empty())
         return property.defaults;
-    property.require(values.size() <= (property.mayRepeat() ? property.items.most : 1), "is given too often");
+    property.require(values.size() <=
+                         (property.mayRepeat() || property.kind == Kind::Commands ? property.items.most : 1),
+                     "is given too often");
     AnyValue result;
     for (const PropertyValue& value : values)
     {
@@ -139,7 +144,7 @@ AnyValue checkedValue(const Property& property, const PropertyValues& values)
             std::copy(value.numbers.begin(), value.numbers.end(), result.numbers.begin());
         }
         else if (property.kind >= Kind::List)
-            result.entries.push_back({property.kind == Kind::Named ? value.text : "", value.numbers});
+            result.entries.push_back({property.kind >= Kind::Named ? value.text : "", value.numbers});
         else if (!value.text.empty())
             result.entries.push_back(textEntry(property, value.text, osgDB::Registry::instance()->getOptions()));
         else if (!value.numbers.empty() && property.kind == Kind::Image)
@@ -147,6 +152,27 @@ AnyValue checkedValue(const Property& property, const PropertyValues& values)
     }
     property.check(result);
     return result;
+}
+
+PropertyOwner& editableHolderOf(osg::Object& object, const Slot& slot)
+{
+    if (slot.attribute == &Material::getDefault())
+        return *static_cast<Shape&>(object).getOrCreateMaterial();
+    if (slot.attribute == &Medium::getDefault())
+        return *static_cast<Shape&>(object).getOrCreateMedium();
+    return dynamic_cast<PropertyOwner&>(object);
+}
+
+/** Where each number of a value lies, in the order of getProperty(). */
+Terms placesIn(const Property& property, const AnyValue& value)
+{
+    Terms places;
+    for (std::size_t i = 0; i < property.count() && property.words.empty(); ++i)
+        places.push_back({0, i, {}});
+    for (std::size_t entry = 0; entry < value.entries.size(); ++entry)
+        for (std::size_t i = 0; i < value.entries[entry].numbers.size(); ++i)
+            places.push_back({entry, i, {}});
+    return places;
 }
 
 }
@@ -167,7 +193,7 @@ osg::ref_ptr<Shape> createShape(const std::string& kind)
 
 unsigned getMaxChildren(const Shape& shape)
 {
-    return typeOf(shape).mostChildren();
+    return declaredTypeOf(shape).mostChildren();
 }
 
 std::vector<PropertyInfo> getProperties(const osg::Object& object)
@@ -201,11 +227,7 @@ Problem setProperty(osg::Object& object, const std::string& keyword, const Prope
     try
     {
         AnyValue value = checkedValue(*slot->property, values);
-        if (slot->attribute == &Material::getDefault())
-            static_cast<Shape&>(object).getOrCreateMaterial();
-        if (slot->attribute == &Medium::getDefault())
-            static_cast<Shape&>(object).getOrCreateMedium();
-        slot->property->set(*const_cast<PropertyOwner*>(holderOf(object, *slot)), std::move(value));
+        slot->property->set(editableHolderOf(object, *slot), std::move(value));
         return {};
     }
     catch (const std::exception& problem)
@@ -214,13 +236,62 @@ Problem setProperty(osg::Object& object, const std::string& keyword, const Prope
     }
 }
 
+std::vector<std::string> getExpressions(const osg::Object& object, const std::string& keyword)
+{
+    const std::optional<Slot> slot = slotOf(object, keyword);
+    const PropertyOwner* holder = slot ? holderOf(object, *slot) : nullptr;
+    if (!holder)
+        return {};
+    const Terms places = placesIn(*slot->property, slot->property->get(*holder));
+    std::vector<std::string> texts(places.size());
+    for (const Term& term : slot->property->termsOf(*holder))
+        texts[std::lower_bound(places.begin(), places.end(), term) - places.begin()] = term.expression->text();
+    return texts;
+}
+
+Problem ParameterOwner::setExpression(osg::Object& object, const std::string& keyword, std::size_t index,
+                                      const std::string& text)
+{
+    const std::optional<Slot> slot = slotOf(object, keyword);
+    if (!slot)
+        return {std::string(object.className()) + " has no property \"" + keyword + "\"."};
+    const Property& property = *slot->property;
+    try
+    {
+        const PropertyOwner* holder = holderOf(object, *slot);
+        AnyValue value = holder ? property.get(*holder) : property.defaults;
+        const Terms places = placesIn(property, value);
+        property.require(index < places.size(), "has no number " + std::to_string(index) + ", counting from 0");
+        Term term = places[index];
+        Terms terms = holder ? property.termsOf(*holder) : Terms();
+        const auto [first, last] = std::equal_range(terms.begin(), terms.end(), term);
+        const auto place = terms.erase(first, last);
+        if (!text.empty())
+        {
+            term.expression = std::make_shared<const Expression>(text);
+            terms.insert(place, term);
+            *value.find(term) = asHeldBy(property, ParameterAccess::of(*this).evaluate(*term.expression));
+            value.isSet = true;
+            property.check(value);
+            property.set(editableHolderOf(object, *slot), std::move(value));
+        }
+        if (holder || !text.empty())
+            property.setTerms(editableHolderOf(object, *slot), std::move(terms));
+        expressionsChanged();
+        return {};
+    }
+    catch (const std::exception& problem)
+    {
+        return {problem.what(), std::string(property.keyword)};
+    }
+}
+
 Problem findProblem(const Shape& shape)
 {
     bool isOwn = true;
     try
     {
-        if (typeOf(shape).makeComplex)
-            complexOf(shape);
+        checkBuild(shape, false);
         isOwn = false;
         flattenTree(shape);
         return {};

@@ -41,6 +41,7 @@ void editInstance(SDFNode& node, unsigned index, Value Instance::*member, const 
     trySetting(node, [&] {
         Instance instance = instanceAt(node, index);
         instance.*member = value;
+        instance.source.reset();
         checkInstance(instance);
         ShapeDrawable::of(node).editInstances().set(index, instance);
     });
@@ -51,15 +52,23 @@ void editInstance(SDFNode& node, unsigned index, Value Instance::*member, const 
 SDFNode::SDFNode(Shape* shape)
 {
     osg::Group::insertChild(0, new ShapeDrawable);
+    ShapeDrawable::of(*this).setOwner(this);
     setShape(shape);
 }
 
-SDFNode::SDFNode(const SDFNode& other, const osg::CopyOp& copyop) : osg::Geode(other, copyop), RenderSettings(other)
+SDFNode::SDFNode(const SDFNode& other, const osg::CopyOp& copyop)
+    : osg::Geode(other, copyop), RenderSettings(other), ParameterOwner(other)
 {
     // Even a shallow copy needs a drawable of its own, or setShape on one node would change both.
     osg::Group::setChild(0, new ShapeDrawable(ShapeDrawable::of(other), copyop));
+    ShapeDrawable::of(*this).setOwner(this);
     if (getShape() && (copyop.getCopyFlags() & osg::CopyOp::DEEP_COPY_SHAPES))
         setShape(osg::clone(getShape(), copyop));
+}
+
+SDFNode::~SDFNode()
+{
+    ShapeDrawable::of(*this).setOwner(nullptr);
 }
 
 void SDFNode::accept(osg::NodeVisitor& visitor)

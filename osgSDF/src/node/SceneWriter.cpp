@@ -63,8 +63,8 @@ struct PrecisionCheck : osg::NodeVisitor
 {
     explicit PrecisionCheck(const std::string& extension)
         : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN),
-          keepsTransforms(
-              isOneOf(extension, {"osg", "osgz", "osgt", "osgb", "osgx", "osg2", "dot", "ive", "ivez", "dae", "fbx"})),
+          keepsTransforms(isOneOf(extension, {"osg", "osgz", "osgt", "osgb", "osgx", "osg2", "dot", "ive", "ivez",
+                                              "dae", "fbx", "3mf", "glb"})),
           // OSG writes STL with seven decimals.
           leastError(extension == "stl" ? 1e-7 : 0.0)
     {
@@ -216,7 +216,8 @@ private:
         // Some writers open the file before they look at its name, so the plugin is loaded first.
         if (!osgDB::Registry::instance()->getReaderWriterForExtension(extension))
             return _next->writeNode(node, name, options);
-        const bool holdsShapes = isOneOf(extension, {"osgt", "osgb", "osgx", "osg2", "dot", "vdb"});
+        // Our own writers mesh or sample the shapes as their formats need.
+        const bool holdsShapes = isOneOf(extension, {"osgt", "osgb", "osgx", "osg2", "dot", "vdb", "3mf", "glb"});
         const osg::ref_ptr<const osg::Node> scene =
             holdsShapes || !hasShapes ? osg::ref_ptr(&node) : trianglesOf(node, extension);
         PrecisionCheck check(extension);

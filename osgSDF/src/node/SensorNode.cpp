@@ -148,11 +148,14 @@ private:
     std::shared_ptr<AppendBuffer<Texel>> _segments;
 };
 
-SensorNode::SensorNode(Shape* shape) : _inner(new InnerNode(*this, shape)), _cache(std::make_unique<SensorCache>()) {}
+SensorNode::SensorNode(Shape* shape)
+    : _inner(new InnerNode(*this, *this, shape)), _cache(std::make_unique<SensorCache>())
+{
+}
 
 SensorNode::SensorNode(const SensorNode& other, const osg::CopyOp& copyop)
-    : osg::Group(other, copyop), PropertyOwner(other), _occluders(other._occluders),
-      _inner(new InnerNode(*this, *other._inner, copyop)), _cache(std::make_unique<SensorCache>())
+    : osg::Group(other, copyop), PropertyOwner(other), ParameterOwner(other), _occluders(other._occluders),
+      _inner(new InnerNode(*this, *this, *other._inner, copyop)), _cache(std::make_unique<SensorCache>())
 {
     copyProperties(other);
     _cache->own(_occluders.get());
@@ -226,6 +229,11 @@ bool SensorNode::isVisible(const osg::Vec3d& point) const
     // A point on an occluder is not hidden by it, and neither is a sensor that sits on one.
     const osg::Vec3d margin = (point - worldFromSensor.getTrans()) * 1e-4;
     return !_occluders || !Occluders(*_occluders, path).cross(worldFromSensor.getTrans() + margin, point - margin);
+}
+
+SDFNode* SensorNode::getShapeNode()
+{
+    return _inner.get();
 }
 
 const PropertyTable& SensorNode::getPropertyTable() const

@@ -8,6 +8,7 @@
 #include <osgSDF/Shading>
 #include <osgSDF/src/io/Block.h>
 #include <osgSDF/src/io/Tokenizer.h>
+#include <osgSDF/src/node/ParameterAccess.h>
 #include <osgSDF/src/node/ShapeDrawable.h>
 #include <osgSDF/src/shapes/Registry.h>
 
@@ -170,16 +171,18 @@ constexpr BlockForm formOfSdfNode{
         Block block{const_cast<Shape*>(node.getShape()), node};
         if (const InstanceSet* instances = ShapeDrawable::of(node).getInstances())
             block.instances = instances->all();
+        block.parameters = ParameterAccess::of(node);
         return writeBlock(block, writeLine, context);
     }};
 
 constexpr BlockForm formOfLitScene{
     [](osg::Object& node, std::streambuf& text, osgDB::InputStream& in) {
-        return readSettingsBlock(text, static_cast<LitScene&>(node), in.getOptions()), Block();
+        return readSettingsBlock(text, static_cast<LitScene&>(node), in.getOptions());
     },
     [](osg::Object& /*node*/, Block& /*block*/) {},
-    [](const osg::Object& node, const WriteLine& writeLine, const WriteContext& context) {
-        return writeSettingsBlock(static_cast<const LitScene&>(node), writeLine, context), UserData();
+    [](const osg::Object& object, const WriteLine& writeLine, const WriteContext& context) {
+        auto& node = static_cast<LitScene&>(const_cast<osg::Object&>(object));
+        return writeBlock({{}, {}, {}, &node, {}, ParameterAccess::of(node)}, writeLine, context);
     }};
 
 /** For a group that has a shape, and properties of its own. */
@@ -191,7 +194,7 @@ constexpr BlockForm formOfGroup{
     [](osg::Object& node, Block& block) { static_cast<Node&>(node).setShape(block.shape.get()); },
     [](const osg::Object& object, const WriteLine& writeLine, const WriteContext& context) {
         auto& node = static_cast<Node&>(const_cast<osg::Object&>(object));
-        return writeBlock({node.getShape(), {}, {}, &node}, writeLine, context);
+        return writeBlock({node.getShape(), {}, {}, &node, {}, ParameterAccess::of(node)}, writeLine, context);
     }};
 
 /** With its article, for messages. */
@@ -340,6 +343,7 @@ public:
         {
             Block block = in.isBinary() ? readBinaryBlock(_form, object, in) : text.emplace(object, in).read(_form);
             _form.take(object, block);
+            ParameterAccess::adopt(dynamic_cast<ParameterOwner&>(object), std::move(block.parameters));
             return true;
         }
         catch (const Error& error)

@@ -4,6 +4,7 @@
 #include <osgSDF/src/bricks/BrickPages.h>
 #include <osgSDF/src/node/Batch.h>
 #include <osgSDF/src/node/CutCull.h>
+#include <osgSDF/src/node/ParameterAccess.h>
 #include <osgSDF/src/node/SceneCull.h>
 #include <osgSDF/src/render/gpu/ContextObjects.h>
 #include <osgSDF/src/render/passes/Effects.h>
@@ -100,7 +101,16 @@ void ShapeDrawable::setRootShape(Shape* shape)
     if (_cache)
         _cache->addUser(*this, narrowBandOf(_settings));
     _snapshot.reset();
-    requestTraversals(_cache && _cache->mayNeedTime(), false);
+    _mayReadTime = true;
+    requestTraversals(_cache && (_cache->mayNeedTime() || ShapeAccess::mayHaveTerms(*shape)), false);
+    dirtyBound();
+}
+
+void ShapeDrawable::expressionsChanged()
+{
+    _mayReadTime = _owner && ParameterAccess::readsTime(*_owner);
+    if (_mayReadTime)
+        requestTraversals(true, _isEndless);
     dirtyBound();
 }
 
@@ -176,6 +186,8 @@ void ShapeDrawable::accept(osg::PrimitiveFunctor& functor) const
 
 void ShapeDrawable::setTime(double time)
 {
+    if (_owner && _mayReadTime)
+        ParameterAccess::setTime(*_owner, time);
     if (_cache)
         _cache->setTime(time);
 }
@@ -282,7 +294,9 @@ osg::BoundingBox ShapeDrawable::computeBoundingBox() const
         if (std::exchange(_lastFieldWarning, field->warning) != field->warning && !field->warning.empty())
             OSG_WARN << "osgSDF warning: in node \"" << _nodeName << "\", " << field->warning << "." << std::endl;
         // OSG's viewers compute the bounds after the update and before the cull, so this is in time for the frame.
-        const_cast<ShapeDrawable*>(this)->requestTraversals(field->isAnimated, isEndless(field->box));
+        auto& self = const_cast<ShapeDrawable&>(*this);
+        self._mayReadTime = _owner && ParameterAccess::readsTime(*_owner);
+        self.requestTraversals(field->isAnimated || _mayReadTime, isEndless(field->box));
         if (_isEndless && _instances)
             throw Error("an endless shape cannot have instances. Use a Repeat, or intersect it with a Box");
         if (_isEndless)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osgSDF/ParameterOwner>
 #include <osgSDF/src/node/FieldCache.h>
 #include <osgSDF/src/node/Tessellate.h>
 #include <osgSDF/src/render/passes/Renderer.h>
@@ -24,6 +25,9 @@ public:
 
     void setRootShape(Shape* shape);
     Shape* getRootShape() const { return _cache ? _cache->shape() : nullptr; }
+    /** That whose expressions follow the time that it is given, or null. */
+    void setOwner(ParameterOwner* owner) { _owner = owner; }
+    void expressionsChanged();
     /** For messages. */
     void setNodeName(const std::string& name);
 
@@ -77,6 +81,9 @@ private:
 
     std::shared_ptr<FieldCache> _cache;
     std::unique_ptr<InstanceSet> _instances;
+    ParameterOwner* _owner = nullptr;
+    /** False only if none of the owner's expressions reads the time. */
+    bool _mayReadTime = true;
     bool _isEndless = false;
     /** The name or a setting has changed. */
     bool _isSnapshotStale = false;

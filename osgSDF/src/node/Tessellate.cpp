@@ -17,6 +17,62 @@ struct PlacedMesh
     std::size_t leavesOfEach;
 };
 
+/** The meshes of a node, and the records that their wedges index. */
+struct PlacedMeshes
+{
+    std::vector<PlacedMesh> all;
+    std::vector<MaterialRecord> records;
+};
+
+/** What of a record the colours of vertices cannot hold. */
+osg::ref_ptr<const Material> materialOf(const MaterialRecord& record)
+{
+    const osg::ref_ptr<Material> material = new Material;
+    if (record.emission.a() > 0.0f)
+        material->setEmission(linearPart(record.emission));
+    if (record.specular.a() > 0.0f)
+        material->setSpecular(linearPart(record.specular));
+    if (record.shininess >= 0.0f)
+        material->setShininess(record.shininess);
+    if (record.reflectivity > 0.0f)
+        material->setReflectivity(record.reflectivity);
+    if (record.rim > 0.0f)
+        material->setRim(record.rim);
+    if (record.physical > 0.0f)
+    {
+        material->setMetallic(record.metallic);
+        material->setRoughness(record.roughness);
+        material->setTransmission(record.transmission);
+        material->setIOR(record.ior);
+    }
+    return material;
+}
+
+/** Turns `triangleMaterials` from indices of records into indices of the different materials that are used. */
+void listMaterials(Tessellation& result, const std::vector<MaterialRecord>& records)
+{
+    if (records.empty())
+        return result.materials.assign(result.triangles.empty() ? 0 : 1, new Material);
+    std::map<std::tuple<osg::Vec4f, osg::Vec4f, osg::Vec4f, osg::Vec4f>, unsigned> known;
+    std::vector<unsigned> indices(records.size(), none);
+    for (unsigned& index : result.triangleMaterials)
+    {
+        // United copies have the records once for each copy.
+        const MaterialRecord& record = records[index % records.size()];
+        unsigned& listed = indices[index % records.size()];
+        if (listed == none)
+        {
+            const std::tuple key(record.specular, record.emission,
+                                 osg::Vec4f(record.shininess, record.reflectivity, record.rim, record.physical),
+                                 osg::Vec4f(record.metallic, record.roughness, record.transmission, record.ior));
+            listed = known.try_emplace(key, result.materials.size()).first->second;
+            if (listed == result.materials.size())
+                result.materials.push_back(materialOf(record));
+        }
+        index = listed;
+    }
+}
+
 /** Sums signed tetrahedra. Their apex is a vertex of the mesh, so that a shape far from the origin stays precise. */
 void computeMassProperties(Tessellation& result)
 {
@@ -33,14 +89,13 @@ void computeMassProperties(Tessellation& result)
         result.centerOfMass = result.vertices[0] + moment / result.volume;
 }
 
-Tessellation assemble(const std::vector<PlacedMesh>& meshes, const std::vector<PlacedInstance>& instances,
-                      const osg::Vec4& color)
+Tessellation assemble(const PlacedMeshes& meshes, const std::vector<PlacedInstance>& instances, const osg::Vec4& color)
 {
     std::size_t corners = 0;
     double tolerance = infinity;
     bool hasColors =
         std::any_of(instances.begin(), instances.end(), [](const PlacedInstance& instance) { return instance.color; });
-    for (const PlacedMesh& placed : meshes)
+    for (const PlacedMesh& placed : meshes.all)
     {
         corners += placed.mesh->corners.size();
         hasColors |= placed.mesh->hasColors;
@@ -55,7 +110,7 @@ Tessellation assemble(const std::vector<PlacedMesh>& meshes, const std::vector<P
     const osg::ref_ptr<osg::Vec4Array> colors = new osg::Vec4Array(osg::Array::BIND_PER_VERTEX);
     const osg::ref_ptr<osg::DrawElementsUInt> indices = new osg::DrawElementsUInt(GL_TRIANGLES);
     double farthest = 0.0;
-    for (const auto& [mesh, transform, members, leavesOfEach] : meshes)
+    for (const auto& [mesh, transform, members, leavesOfEach] : meshes.all)
     {
         const bool isMirrored = isMirroring(transform.worldFromUnit);
         const auto firstVertex = static_cast<unsigned>(result.vertices.size());
@@ -73,12 +128,15 @@ Tessellation assemble(const std::vector<PlacedMesh>& meshes, const std::vector<P
         for (std::size_t first = 0; first < mesh->corners.size(); first += 3)
         {
             osg::Vec3ui& triangle = result.triangles.emplace_back();
+            std::array<unsigned, 3> materials{};
             for (int i = 0; i < 3; ++i)
             {
                 const std::uint32_t wedge = mesh->corners[first + (isMirrored ? 2 - i : i)];
+                materials[i] = mesh->wedges[wedge].material;
                 triangle[i] = firstVertex + mesh->wedges[wedge].vertex;
                 indices->push_back(firstWedge + wedge);
             }
+            result.triangleMaterials.push_back(materials[materials[1] == materials[2] ? 1 : 0]);
         }
     }
     if (!hasColors)
@@ -93,6 +151,7 @@ Tessellation assemble(const std::vector<PlacedMesh>& meshes, const std::vector<P
     if (std::sqrt(farthest) * FLT_EPSILON <= 0.2 * tolerance)
         result.geometry = withFloatVertices(result.geometry.get(), {});
     computeMassProperties(result);
+    listMaterials(result, meshes.records);
     return result;
 }
 
@@ -145,6 +204,39 @@ std::vector<PlacedMesh> meshInstances(const SolidSet& set, const std::vector<Pla
     return meshes;
 }
 
+/** Throws Error. */
+PlacedMeshes meshesOf(const SolidSet& set, const std::vector<PlacedInstance>& instances,
+                      const TessellationSettings& settings)
+{
+    if (!(settings.tolerance >= 0.0))
+        throw Error("The tolerance must not be negative.");
+    if (!set.field->refusal.empty())
+        throw Error("The shape cannot be meshed: " + set.field->refusal + ".");
+    if (!set.whole || instances.empty())
+        return {};
+
+    const UnitSpace& space = set.field->tape.space;
+    const osg::BoundingBoxd region = settings.region.valid() ? settings.region : everywhere();
+    double maxScale = 0.0;
+    for (const PlacedInstance& instance : instances)
+        maxScale = std::max(maxScale, instance.transform.maxScale);
+    const double tolerance =
+        toleranceOf(*set.whole, {space.toUnit(region), settings.tolerance / maxScale, maxScale, {}, false});
+
+    // The distances that are drawn are sampled, and only as fine as a screen needs.
+    std::optional<SolidSet> finer;
+    if (set.snapshot && tolerance > 0.0)
+        finer.emplace(std::make_shared<const Field>(
+                          makeExportField(*set.snapshot, space, set.snapshotTime, tolerance * space.scale, region)),
+                      nullptr, 0.0);
+    const SolidSet& meshed = finer ? *finer : set;
+    if (!meshed.field->refusal.empty() || !meshed.field->warning.empty())
+        throw Error("The shape cannot be meshed: " + meshed.field->refusal + meshed.field->warning + ".");
+    if (!meshed.whole)
+        return {};
+    return {meshInstances(meshed, instances, settings, tolerance * maxScale), meshed.field->objects.materials.records};
+}
+
 }
 
 osg::ref_ptr<osg::Geometry> withFloatVertices(osg::Geometry* geometry, const osg::Vec3d& origin)
@@ -158,38 +250,25 @@ osg::ref_ptr<osg::Geometry> withFloatVertices(osg::Geometry* geometry, const osg
     return geometry;
 }
 
+void tessellateInColors(const SolidSet& set, const std::vector<osg::Vec4>& colors, const TessellationSettings& settings,
+                        const std::function<void(const osg::Vec4&, const Tessellation&)>& take)
+{
+    const std::vector<PlacedInstance> one{{UnitTransform(set.field->tape.space, {}), 0, {}}};
+    const PlacedMeshes meshes = meshesOf(set, one, settings);
+    if (meshes.all.empty() || meshes.all[0].mesh->corners.empty())
+        return;
+    if (meshes.all[0].mesh->corners.size() * colors.size() > 3 * maxTriangles)
+        throw toleranceTooSmall();
+    for (const osg::Vec4& color : colors)
+        take(color, assemble(meshes, one, color));
+}
+
 Tessellation tessellate(const SolidSet& set, const std::vector<PlacedInstance>& instances,
                         const TessellationSettings& settings)
 {
     try
     {
-        if (!(settings.tolerance >= 0.0))
-            throw Error("The tolerance must not be negative.");
-        if (!set.field->refusal.empty())
-            throw Error("The shape cannot be meshed: " + set.field->refusal + ".");
-        if (!set.whole || instances.empty())
-            return assemble({}, instances, settings.color);
-
-        const UnitSpace& space = set.field->tape.space;
-        const osg::BoundingBoxd region = settings.region.valid() ? settings.region : everywhere();
-        double maxScale = 0.0;
-        for (const PlacedInstance& instance : instances)
-            maxScale = std::max(maxScale, instance.transform.maxScale);
-        const double tolerance =
-            toleranceOf(*set.whole, {space.toUnit(region), settings.tolerance / maxScale, maxScale, {}, false});
-
-        // The distances that are drawn are sampled, and only as fine as a screen needs.
-        std::optional<SolidSet> finer;
-        if (set.snapshot && tolerance > 0.0)
-            finer.emplace(std::make_shared<const Field>(
-                              makeExportField(*set.snapshot, space, set.snapshotTime, tolerance * space.scale, region)),
-                          nullptr, 0.0);
-        const SolidSet& meshed = finer ? *finer : set;
-        if (!meshed.field->refusal.empty() || !meshed.field->warning.empty())
-            throw Error("The shape cannot be meshed: " + meshed.field->refusal + meshed.field->warning + ".");
-        return assemble(meshed.whole ? meshInstances(meshed, instances, settings, tolerance * maxScale)
-                                     : std::vector<PlacedMesh>(),
-                        instances, settings.color);
+        return assemble(meshesOf(set, instances, settings), instances, settings.color);
     }
     catch (const std::exception& error)
     {

@@ -23,6 +23,14 @@ struct PlacedInstance
 Tessellation tessellate(const SolidSet& set, const std::vector<PlacedInstance>& instances,
                         const TessellationSettings& settings);
 
+/** Meshes the shape once, in its own space. Unless it is empty, `take` gets it in each inherited colour. Throws Error.
+ */
+void tessellateInColors(const SolidSet& set, const std::vector<osg::Vec4>& colors, const TessellationSettings& settings,
+                        const std::function<void(const osg::Vec4&, const Tessellation&)>& take);
+
+/** What stands for a node with TessellationSettings::separatesParts. Throws Error. */
+osg::ref_ptr<osg::Group> tessellateParts(const SDFNode& node, const TessellationSettings& settings);
+
 /** The name of a user value of each Tessellation::geometry: its tolerance, as a double. */
 constexpr const char* toleranceValueName = "osgSDF::Tolerance";
 

@@ -8,6 +8,8 @@
 
 #include <osg/Material>
 #include <osg/MatrixTransform>
+#include <osg/UserDataContainer>
+#include <osg/ValueObject>
 
 namespace osgSDF {
 namespace {
@@ -31,6 +33,50 @@ void showColors(osg::Geometry& geometry, const osg::Material* inherited)
     }
 }
 
+/** `copy` stands for a node of ours, and shares its user data. */
+void keepUnit(osg::Node& copy, const RenderSettings& settings)
+{
+    if (settings.getUnit() == Unit::Unspecified)
+        return;
+    if (copy.getUserDataContainer())
+        copy.setUserDataContainer(
+            osg::clone(copy.getUserDataContainer(), osg::CopyOp::DEEP_COPY_USERDATA | osg::CopyOp::DEEP_COPY_OBJECTS));
+    copy.setUserValue("osgSDF::Unit", static_cast<int>(settings.getUnit()));
+}
+
+void standFor(osg::Node& copy, const SDFNode& node)
+{
+    copy.setName(node.getName());
+    copy.setNodeMask(node.getNodeMask());
+    copy.setStateSet(const_cast<osg::StateSet*>(node.getStateSet()));
+    copy.setUserDataContainer(const_cast<osg::UserDataContainer*>(node.getUserDataContainer()));
+    keepUnit(copy, node);
+}
+
+osg::ref_ptr<osg::Node> convertParts(const SDFNode& node, const TessellationSettings& settings,
+                                     const osg::Material* material, bool isHidden)
+{
+    try
+    {
+        const osg::ref_ptr<osg::Group> parts = tessellateParts(node, settings);
+        for (unsigned i = 0; i < parts->getNumChildren(); ++i)
+        {
+            osg::Node* instance = parts->getChild(i);
+            osg::Geode& geode = *instance->asGroup()->getChild(0)->asGeode();
+            for (unsigned j = 0; geode.getParent(0) == instance && j < geode.getNumDrawables(); ++j)
+                showColors(*geode.getDrawable(j)->asGeometry(), material);
+        }
+        standFor(*parts, node);
+        return parts;
+    }
+    catch (const Error& error)
+    {
+        if (isHidden)
+            return new osg::Geode;
+        throw Error("Node \"" + node.getName() + "\": " + error.what());
+    }
+}
+
 class SceneTessellator
 {
 public:
@@ -49,7 +95,8 @@ public:
         const auto [x, y, z] = axesOf(matrix);
         // Paths that differ in none of these can share a copy.
         const double scale = _settings.tolerance > 0.0 ? std::max({x.length(), y.length(), z.length(), 1e-30}) : 1.0;
-        const std::tuple key(&node, isMirroring(matrix), static_cast<float>(scale), material, isHidden);
+        const std::tuple key(&node, isMirroring(matrix) && !_settings.separatesParts, static_cast<float>(scale),
+                             material, isHidden);
         if (!_cutters.empty() && node.asDrawable() && !isHidden)
             return cutMesh(*node.asDrawable(), matrix);
         if (const auto* shapes = dynamic_cast<const SDFNode*>(&node); shapes && !_cutters.empty())
@@ -63,6 +110,8 @@ public:
         if (dynamic_cast<const LitScene*>(&node) || dynamic_cast<const CutNode*>(&node) ||
             dynamic_cast<const SensorNode*>(&node))
             result = new osg::Group(*node.asGroup(), osg::CopyOp::SHALLOW_COPY);
+        if (const auto* litScene = dynamic_cast<const LitScene*>(&node))
+            keepUnit(*result, *litScene);
         const std::optional<Cutter> cutter = Cutter::of(node, matrix);
         if (cutter)
             _cutters.push_back(*cutter);
@@ -118,6 +167,8 @@ private:
         settings.tolerance /= scale;
         if (material && material->getColorMode() == osg::Material::OFF)
             settings.color = material->getDiffuse(osg::Material::FRONT);
+        if (settings.separatesParts)
+            return convertParts(node, settings, material, isHidden);
         const Tessellation mesh = Query(node).tessellate(settings);
         if (!mesh.geometry && isHidden)
             return new osg::Geode;
@@ -134,10 +185,7 @@ private:
         const osg::ref_ptr<osg::Geode> geode = new osg::Geode;
         if (!mesh.triangles.empty())
             geode->addDrawable(withFloatVertices(mesh.geometry.get(), origin));
-        geode->setName(node.getName());
-        geode->setNodeMask(node.getNodeMask());
-        geode->setStateSet(const_cast<osg::StateSet*>(node.getStateSet()));
-        geode->setUserDataContainer(const_cast<osg::UserDataContainer*>(node.getUserDataContainer()));
+        standFor(*geode, node);
         if (!isFarOut)
             return geode;
         // The Optimizer would put a static transform back into the vertices.

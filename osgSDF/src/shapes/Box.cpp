@@ -35,10 +35,46 @@ struct BoxFormulas : Formulas
     }
 };
 
+struct UprightBoxFormulas : Formulas
+{
+    // BEGIN GLSL
+    // A box whose four edges along Z are rounded. Exact.
+    vec4 osgSDF_uprightBox(vec3 p, float coreX, float coreY, float halfHeight, float rounding)
+    {
+        vec4 wall = osgSDF_box(vec3(p.x, p.y, 0.0f), coreX, coreY, 1e18f, rounding);
+        return osgSDF_extrude(vec3(wall.x, wall.y, wall.w), p.z, halfHeight);
+    }
+    // END GLSL
+
+    static Primitive::Lengths arguments(const Box& box)
+    {
+        const osg::Vec3d half = box.getSize() / 2;
+        const double rounding = std::min({box.getRounding(), half.x(), half.y()});
+        return {half.x() - rounding, half.y() - rounding, half.z(), rounding};
+    }
+
+    static double support(const osg::Vec3d& direction, double coreX, double coreY, double halfHeight, double rounding)
+    {
+        return BoxFormulas::support(direction, coreX, coreY, halfHeight, 0.0) + rounding * radial(direction);
+    }
+
+    static void describe(ShapeType& type)
+    {
+        Primitive& primitive = type.setPrimitive(OSGSDF_PRIMITIVE(UprightBoxFormulas, osgSDF_uprightBox));
+        primitive.isConvex = true;
+        primitive.trim = BoxFormulas::trim;
+    }
+};
+
 void Box::describe(ShapeType& type) const
 {
     type.addLength("Size", _size);
     type.addLength("Rounding", _rounding);
+    type.addChoice("RoundedEdges", _roundedEdges, {"All", "Upright"});
+    type.introduce(2, "RoundedEdges");
+    type.variant = {
+        [](const Shape& shape) { return static_cast<const Box&>(shape)._roundedEdges == RoundedEdges::Upright; },
+        UprightBoxFormulas::describe};
     Primitive& primitive = type.setPrimitive(OSGSDF_PRIMITIVE(BoxFormulas, osgSDF_box));
     primitive.isConvex = true;
     primitive.trim = BoxFormulas::trim;

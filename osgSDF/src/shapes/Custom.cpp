@@ -41,8 +41,9 @@ void checkKind(const Custom::Kind& kind)
     // The reader looks for an operator's properties before it looks for shapes.
     std::vector<std::string_view> taken;
     for (const ShapeType& other : builtInTypes())
-        if (other.role != Role::Primitive && !mayBeShadowed(other))
-            other.listKeywords(taken);
+        for (const Property& property : other.properties)
+            if (other.role != Role::Primitive && !other.isVariant && !mayBeShadowed(other) && !property.mayBeShadowed)
+                taken.push_back(property.keyword);
     checkKeyword(kind.keyword, taken);
     if (!(kind.lipschitz >= 0.0 && kind.lipschitz <= largestNumber))
         throw Error("Its Lipschitz constant must be a number, and not negative.");

@@ -21,6 +21,8 @@ double fittingRadius(const Shape& rounded, double radius)
         };
         if (const auto* extrusion = dynamic_cast<const Extrusion*>(&part))
             return fitsIn(extrusion->getHeight());
+        if (const auto* plate = dynamic_cast<const Profile*>(&part))
+            return fitsIn(plate->getHeight());
         const std::optional<Primitive>& primitive = typeOf(part).primitive;
         if (!primitive || !primitive->pieces)
             return primitive && fitsIn(primitive->thickness(primitive->arguments(part)));
@@ -69,6 +71,14 @@ void Morph::describe(ShapeType& type) const
     type.role = Role::Morph;
 }
 
+void Thicken::describe(ShapeType& type) const
+{
+    type.version = 2;
+    type.addLength("Thickness", _thickness).kind = Property::Kind::Pair;
+    type.addLength("Range", _range, Property::Range::Any);
+    type.role = Role::Thicken;
+}
+
 void Mirror::describe(ShapeType& type) const
 {
     type.addChoice("Axes", _axes, {"X", "Y", "Z"}).kind = Property::Kind::Flags;
@@ -91,6 +101,10 @@ void Fillet::describe(ShapeType& type) const
         const double radius = fittingRadius(shape, static_cast<const Fillet&>(shape)._radius);
         return Offsets{-radius, {radius}};
     };
+    type.planarOffsets = [](const Shape& shape) {
+        const double radius = static_cast<const Fillet&>(shape)._radius;
+        return Offsets{-radius, {radius}};
+    };
 }
 
 // A morphological opening by a ball.
@@ -100,6 +114,10 @@ void Round::describe(ShapeType& type) const
     type.role = Role::Offset;
     type.offsets = [](const Shape& shape) {
         const double radius = fittingRadius(shape, static_cast<const Round&>(shape)._radius);
+        return Offsets{radius, {-radius}};
+    };
+    type.planarOffsets = [](const Shape& shape) {
+        const double radius = static_cast<const Round&>(shape)._radius;
         return Offsets{radius, {-radius}};
     };
 }

@@ -10,7 +10,17 @@ namespace {
 template <class... Kinds>
 std::vector<ShapeType> typesOf()
 {
-    return {ShapeType(*new Kinds)...};
+    std::vector<ShapeType> types{ShapeType(*new Kinds)...};
+    types.reserve(2 * sizeof...(Kinds));
+    for (std::size_t i = 0; i < sizeof...(Kinds); ++i)
+        if (ShapeType::Variant& variant = types[i].variant; variant.applies)
+        {
+            ShapeType& copy = types.emplace_back(types[i]);
+            copy.isVariant = true;
+            variant.describe(copy);
+            variant.type = &copy;
+        }
+    return types;
 }
 
 // Neither list is ever destroyed: a host may keep shapes in statics of its own.
@@ -45,7 +55,8 @@ std::vector<const ShapeType*> allTypes()
 {
     std::vector<const ShapeType*> all;
     for (const ShapeType& type : builtInTypes())
-        all.push_back(&type);
+        if (!type.isVariant)
+            all.push_back(&type);
     const std::lock_guard lock(ShapeAccess::linkMutex());
     all.insert(all.end(), addedTypes().begin(), addedTypes().end());
     return all;
@@ -55,7 +66,7 @@ bool mayBeShadowed(const ShapeType& type)
 {
     // Saved files may hold custom shapes of these names.
     static const std::array types{findBuiltIn("Grid"), findBuiltIn("Sweep")};
-    return std::find(types.begin(), types.end(), &type) != types.end();
+    return type.version > 1 || std::find(types.begin(), types.end(), &type) != types.end();
 }
 
 const ShapeType* findType(std::string_view keyword)

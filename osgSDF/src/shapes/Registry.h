@@ -6,10 +6,10 @@
 
 namespace osgSDF {
 
-/** In the order of <osgSDF/Shapes>. Shaders know a primitive by its index here. */
+/** In the order of <osgSDF/Shapes>, and then their variants. Shaders know a primitive by its index here. */
 const std::vector<ShapeType>& builtInTypes();
 
-/** Those, and then the application's. */
+/** Those that have a keyword of their own, and then the application's. */
 std::vector<const ShapeType*> allTypes();
 /** Tells a keyword of ours from the same one that an application has declared. */
 constexpr std::string_view ownPrefix = "osgSDF::";

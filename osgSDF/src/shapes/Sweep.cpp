@@ -2,6 +2,7 @@
 
 #include <osgSDF/src/model/ShapeType.h>
 #include <osgSDF/src/model/Transform.h>
+#include <osgSDF/src/shapes/ArcSpline.h>
 
 namespace osgSDF {
 namespace {
@@ -45,6 +46,38 @@ osg::BoundingBoxd boxOf(const Move& move, const osg::BoundingBoxd& child)
     return grown(box, reachOf(child, move.axis) * std::pow(move.angle / steps, 2) / 8.0);
 }
 
+using Pose = std::pair<osg::Vec3d, osg::Quat>;
+
+/** Along the spline, to within 1e-4 of its size. */
+std::vector<Pose> smoothed(std::vector<Pose> poses)
+{
+    poses.erase(
+        std::unique(poses.begin(), poses.end(), [](const Pose& a, const Pose& b) { return a.first == b.first; }),
+        poses.end());
+    std::vector<osg::Vec3d> points;
+    osg::BoundingBoxd box;
+    for (const Pose& pose : poses)
+        box.expandBy(points.emplace_back(pose.first));
+    const std::vector<PathPiece> pieces = pathThrough(points, true);
+    std::vector<Pose> result;
+    for (std::size_t i = 0; i < pieces.size(); ++i)
+    {
+        const int steps =
+            1 + static_cast<int>(std::sqrt(pieces[i].length * pieces[i].angle / (8e-4 * longestSide(box))));
+        for (int step = 0; step < steps; ++step)
+        {
+            const double t = static_cast<double>(step) / steps;
+            result.emplace_back(pieces[i].pointAt(t), osg::Quat())
+                .second.slerp((static_cast<double>(i % 2) + t) / 2, poses[i / 2].second, poses[i / 2 + 1].second);
+            result.back().second /= result.back().second.length();
+        }
+        if (result.size() > 4 * maxPoints)
+            throw Error("the smooth path of a Sweep needs more than " + std::to_string(4 * maxPoints) + " steps");
+    }
+    result.push_back(poses.back());
+    return result;
+}
+
 std::vector<Move> movesOf(const Sweep& sweep, const osg::BoundingBoxd& child, double scale)
 {
     const std::vector<osg::Vec3d> points = sweep.getPoints(), rotations = sweep.getRotations();
@@ -54,12 +87,17 @@ std::vector<Move> movesOf(const Sweep& sweep, const osg::BoundingBoxd& child, do
     const auto rotationAt = [&](std::size_t i) {
         return rotations.empty() ? osg::Quat() : Transform().of({1, 1, 1}, rotations[i], {}).matrix().getRotate();
     };
+    std::vector<Pose> poses;
+    for (std::size_t i = 0; i < points.size(); ++i)
+        poses.emplace_back(points[i], rotationAt(i));
+    if (sweep.getSmooth())
+        poses = smoothed(std::move(poses));
     std::vector<Move> moves;
-    for (std::size_t i = 0; i == 0 || i + 1 < points.size(); ++i)
+    for (std::size_t i = 0; i == 0 || i + 1 < poses.size(); ++i)
     {
-        const std::size_t next = std::min(i + 1, points.size() - 1);
-        Move move{points[i] * scale, (points[next] - points[i]) * scale, rotationAt(i), {}};
-        const osg::Quat turn = rotationAt(next) * move.rotation.conj();
+        const Pose& next = poses[std::min(i + 1, poses.size() - 1)];
+        Move move{poses[i].first * scale, (next.first - poses[i].first) * scale, poses[i].second, {}};
+        const osg::Quat turn = next.second * move.rotation.conj();
         move.axis = osg::Vec3d(turn.x(), turn.y(), turn.z()) * (turn.w() < 0.0 ? -1.0 : 1.0);
         const double sine = move.axis.normalize();
         move.angle = sine < 1e-9 ? 0.0 : 2.0 * std::atan2(sine, std::abs(turn.w()));
@@ -132,6 +170,9 @@ void Sweep::describe(ShapeType& type) const
     type.modules = {"shared/sweep.glsl"};
     type.addLength("Points", _points, Property::Range::Any).items = {"x y z", 1, maxPoints};
     type.add("Rotations", _rotations).items = {"x y z", 0, maxPoints};
+    type.addChoice("Smooth", _isSmooth, {"FALSE", "TRUE"});
+    type.introduce(2, "Smooth");
+    type.variant = sweptProfileVariant();
 }
 
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <osgSDF/Sweep>
-#include <osgSDF/src/util/Texel.h>
+#include <osgSDF/src/model/ShapeType.h>
 
 namespace osgSDF {
 
@@ -20,5 +20,8 @@ struct SweptChild
 
 /** The table of shaders/shared/sweep.glsl. The Sweep's units are `scale` of the tape's. */
 std::vector<Texel> sweepTable(const Sweep& sweep, const SweptChild& child, double scale);
+
+/** For a Sweep whose child is a profile. */
+ShapeType::Variant sweptProfileVariant();
 
 }

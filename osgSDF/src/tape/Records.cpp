@@ -113,7 +113,7 @@ int evaluatingTypeOf(const Leaf& complexLeaf)
     const std::vector<ShapeType>& types = builtInTypes();
     const auto found = std::find_if(types.begin(), types.end(), [&](const ShapeType& type) {
         return complexLeaf.isDeformer()
-                   ? &type == complexLeaf.type && type.role != Role::Sweep
+                   ? &type == complexLeaf.type && type.isGeneralDeformer()
                    : type.formula && type.formula->field == complexLeaf.complex->primitive->code.field;
     });
     return found == types.end() ? -1 : static_cast<int>(found - types.begin());

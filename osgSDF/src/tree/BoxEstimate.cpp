@@ -81,7 +81,7 @@ public:
             const OpenGroup& parent = open.empty() ? top : open.back();
             const Transform transform = parent.inside.of(*nodes[index].shape);
             const Correction* correction = boundingCorrection(index);
-            if (nodes[index].shape->asOperator() && !typeAt(index).isDeformer() && !correction)
+            if (!isPrimitive(*nodes[index].shape) && !typeAt(index).isDeformer() && !correction)
             {
                 open.push_back(opened(index++, transform, parent));
                 continue;
@@ -117,7 +117,9 @@ public:
     BoxEstimate ofChildren(std::uint32_t index, double isovalue) const
     {
         BoxEstimate boxes;
-        for (std::uint32_t child = index + 1; child < _tree.nodes[index].end; child = _tree.nodes[child].end)
+        // The second child of a Thicken is not drawn.
+        const std::uint32_t end = _tree.nodes[typeAt(index).role == Role::Thicken ? index + 1 : index].end;
+        for (std::uint32_t child = index + 1; child < end; child = _tree.nodes[child].end)
             addChild(boxes, of(child, isovalue), Role::Union, false);
         return boxes;
     }

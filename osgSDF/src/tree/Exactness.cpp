@@ -38,7 +38,7 @@ public:
         : _tree(tree), _nodes(tree.nodes), _isForOffsets(isForOffsets), _all(_nodes.size()), _passes(_nodes.size())
     {
         for (auto index = static_cast<std::uint32_t>(_nodes.size()); index-- > 0;)
-            _all[index] = _nodes[index].shape->asOperator() ? ofOperator(index) : ofPrimitive(index);
+            _all[index] = isPrimitive(*_nodes[index].shape) ? ofPrimitive(index) : ofOperator(index);
     }
 
     const Exactness& of(std::uint32_t index) const { return _all[index]; }
@@ -116,8 +116,7 @@ private:
         const ShapeType& type = typeOf(*node.shape);
         if (type.role == Role::Offset)
             return {node.offset >= 0.0, node.offset <= 0.0, true};
-        if (type.role == Role::Shell ||
-            (hasOneChild(index) && (type.role <= Role::Subtract || type.role == Role::Morph)))
+        if (type.role == Role::Shell || (hasOneChild(index) && (type.role <= Role::Subtract || type.takesTwoFields())))
             return {true, true, true};
         if (type.role == Role::Mirror)
         {
@@ -140,7 +139,7 @@ private:
         if (type.role == Role::Sweep)
             return {true, false, true};
         if (readsValues(index))
-            return {false, false, type.role != Role::Displace};
+            return {false, false, type.role != Role::Displace && type.role != Role::Thicken};
         return {type.role == Role::Union, type.role != Role::Union, true};
     }
 

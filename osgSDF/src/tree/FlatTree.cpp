@@ -22,6 +22,11 @@ Role roleOf(const FlatNode& node)
     return typeOf(*node.shape).role;
 }
 
+bool needsFirstChild(Role role)
+{
+    return role == Role::Subtract || role == Role::Thicken;
+}
+
 /** The worst case of a blend: each operand lies as far below the sharp field as it can. */
 double blendedBulge(double a, double b, const Blending& blending)
 {
@@ -41,7 +46,7 @@ void addChild(FlatNode& parent, const FlatNode& child, bool isFirst)
         parent.hasSeveralColors = child.hasSeveralColors;
         return;
     }
-    if (role == Role::Subtract || role == Role::Shell)
+    if (role == Role::Subtract || role == Role::Shell || role == Role::Thicken)
         return;
     const Shape *a = parent.colorSource, *b = child.colorSource;
     parent.hasSeveralColors |= child.hasSeveralColors || !(a == b || (a && b && a->getColor() == b->getColor()));
@@ -59,6 +64,11 @@ void addChild(FlatNode& parent, const FlatNode& child, bool isFirst)
 /** How far an operator of one child moves the surface outwards. */
 double growthOf(const FlatNode& node)
 {
+    if (roleOf(node) == Role::Thicken)
+    {
+        const osg::Vec2d thickness = static_cast<const Thicken&>(*node.shape).getThickness();
+        return std::max(thickness.x(), thickness.y()) / 2;
+    }
     return roleOf(node) == Role::Displace ? static_cast<const Displace&>(*node.shape).getAmplitude() : node.offset;
 }
 
@@ -68,6 +78,8 @@ double bandGrowthOf(const FlatNode& node)
     if (roleOf(node) > Role::Subtract)
         return std::abs(growthOf(node));
     const Blending blending = blendingOf(*node.shape);
+    if (blending.size == 0.0)
+        return 0.0;
     const double combines = std::max(node.shape->asOperator()->getNumChildren(), 1u) - 1;
     // An exponential blend, or a chain of others, passes on a little from far away.
     return blending.size * (blending.kind == BlendKind::Exponential ? 14.0 : std::min(combines, 4.0));
@@ -84,6 +96,19 @@ void close(FlatNode& node, std::size_t end)
         node.colorSource = nullptr;
     else if (!node.colorSource && node.shape->hasColor())
         node.colorSource = node.shape;
+}
+
+template <class Build>
+auto blaming(const Shape& shape, Build build)
+try
+{
+    return build();
+}
+catch (const Error& problem)
+{
+    std::string message = problem.described();
+    message.erase(message.find_last_not_of('.') + 1);
+    throw Error(titleOf(shape) + ": " + message);
 }
 
 /** Walks with a stack of its own, since a tree can be deeper than the call stack. */
@@ -106,7 +131,7 @@ public:
                 leave();
             else if (const Shape& child = *group->getChild(next++); !child.getHidden())
                 enter(child);
-            else if (next == 1 && typeOf(*group).role == Role::Subtract)
+            else if (next == 1 && needsFirstChild(typeOf(*group).role))
                 next = group->getNumChildren();
         }
         return std::move(_tree);
@@ -145,8 +170,13 @@ private:
     {
         const ShapeType& type = typeOf(shape);
         OpenNode open{static_cast<std::uint32_t>(_nodes.size()), 0, _open.empty() ? Nesting() : _open.back().nesting,
-                      shape.asOperator()};
+                      type.role == Role::Primitive ? nullptr : shape.asOperator()};
         FlatNode node{&shape};
+        if (type.content)
+        {
+            open.group = blaming(shape, [&] { return &type.content(shape); });
+            _tree.isPlain = false;
+        }
         if (type.offsets)
         {
             Offsets offsets = offset ? Offsets{*offset} : type.offsets(shape);
@@ -179,17 +209,10 @@ private:
 
     void addComplex(FlatNode& node)
     {
-        try
-        {
-            node.complex = static_cast<std::uint32_t>(_tree.complexes.size());
-            _tree.complexes.push_back(complexOf(*node.shape, {_time, node.bandWidth}));
-        }
-        catch (const Error& problem)
-        {
-            std::string message = problem.described();
-            message.erase(message.find_last_not_of('.') + 1);
-            throw Error(titleOf(*node.shape) + ": " + message);
-        }
+        node.complex = static_cast<std::uint32_t>(_tree.complexes.size());
+        _tree.complexes.push_back(blaming(*node.shape, [&] {
+            return complexOf(*node.shape, {_time, node.bandWidth});
+        }));
         node.hasSeveralColors = !_tree.complexes.back()->code.color.empty();
         _tree.isAnimated |= _tree.complexes.back()->isAnimated;
     }
@@ -199,7 +222,14 @@ private:
         const std::uint32_t index = _open.back().index;
         _open.pop_back();
         // User GLSL with no surface stays, or the code would change as it came and went.
-        const bool isEmpty = _nodes[index].shape->asOperator() && _nodes.size() == index + std::size_t(1);
+        const ShapeType& type = typeOf(*_nodes[index].shape);
+        const bool isEmpty = type.makeComplex ? _tree.complexes.back()->isEmpty
+                                              : type.role != Role::Primitive && _nodes.size() == index + std::size_t(1);
+        if (isEmpty && type.makeComplex)
+        {
+            _tree.complexes.pop_back();
+            _tree.isPlain = false;
+        }
         if (isEmpty)
             _nodes.pop_back();
         else
@@ -211,7 +241,7 @@ private:
         const Role role = roleOf(_nodes[parent.index]);
         if (!isEmpty)
             addChild(_nodes[parent.index], _nodes[index], index == parent.index + 1);
-        else if (role == Role::Intersect || (role == Role::Subtract && parent.nextChild == 1))
+        else if (role == Role::Intersect || (needsFirstChild(role) && parent.nextChild == 1))
         {
             _nodes.resize(parent.index + std::size_t(1));
             parent.nextChild = _nodes.back().shape->asOperator()->getNumChildren();
@@ -229,7 +259,7 @@ private:
 
 Blending blendingOf(const Shape& shape)
 {
-    if (typeOf(shape).isAssembly())
+    if (typeOf(shape).isAssembly() || typeOf(shape).content)
         return {0.0, BlendKind::Quadratic};
     const auto& combination = static_cast<const Combination&>(shape);
     return {combination.getBlend(), combination.getBlendKind()};

@@ -62,7 +62,7 @@ void noteSeveralMaterials(std::vector<FlatNode>& nodes)
     for (auto index = static_cast<std::uint32_t>(nodes.size()); index-- > 0;)
     {
         FlatNode& node = nodes[index];
-        if (!node.shape->asOperator())
+        if (isPrimitive(*node.shape))
             continue;
         node.material = nodes[index + 1].material;
         for (std::uint32_t child = index + 1; child < node.end; child = nodes[child].end)
@@ -86,7 +86,7 @@ Materials::Materials(const FlatTree& tree) : _indexOfNode(tree.nodes.size())
     // For each node, the first primitive at or below it.
     std::vector<std::uint32_t> firstLeaves(nodes.size());
     for (auto index = static_cast<std::uint32_t>(nodes.size()); index-- > 0;)
-        firstLeaves[index] = lastLeaf = nodes[index].shape->asOperator() ? lastLeaf : index;
+        firstLeaves[index] = lastLeaf = isPrimitive(*nodes[index].shape) ? index : lastLeaf;
 
     for (std::uint32_t index = 0; index < nodes.size(); ++index)
     {
@@ -110,7 +110,7 @@ Materials::Materials(const FlatTree& tree) : _indexOfNode(tree.nodes.size())
         const Transform transform = (open.empty() ? Transform() : open.back().transform)
                                         .of(shape.getScale(), shape.getRotation(), shape.getPosition());
         _indexOfNode[index] = inherit(inherited, shape, transform);
-        if (shape.asOperator())
+        if (!isPrimitive(shape))
             open.push_back({index, transform});
     }
 }

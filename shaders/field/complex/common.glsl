@@ -1,7 +1,7 @@
 // What all complex leaves share. The other files here are templates, in which render/codegen/ComplexCode.cpp fills in
 // the words that start with a dollar sign. Each kind of complex leaf gets one of formula.glsl, warp.glsl,
-// displace.glsl, morph.glsl and sweep.glsl, which define $self_innerBound and $self_innerSurface, and then leaf.glsl.
-// Before the last four come the functions of each child: unrolled code, or pruned_child.glsl.
+// displace.glsl, morph.glsl, thicken.glsl and sweep.glsl, which define $self_innerBound and $self_innerSurface, and
+// then leaf.glsl. Before the last five come the functions of each child: unrolled code, or pruned_child.glsl.
 
 #include "shared/tables.glsl"
 

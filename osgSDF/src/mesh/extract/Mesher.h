@@ -108,6 +108,8 @@ struct ShadedMesh
         /** Negative if it is inherited. */
         float opacity;
         std::uint32_t leaf;
+        /** An index into the records of the MaterialTable, if that has any. */
+        std::uint32_t material;
     };
 
     std::vector<osg::Vec3d> vertices;

@@ -101,7 +101,8 @@ struct Shader
                 osg::componentMultiply(linearPart(at.color), factor) + added,
                 factor * (1.0f - at.color.a()),
                 material ? material->opacity : -1.0f,
-                at.leaf};
+                at.leaf,
+                static_cast<std::uint32_t>(std::max(at.material, 0))};
     }
 };
 
@@ -212,7 +213,8 @@ ShadedMesh addVertexAttributes(const MeshingContext& context, ContourMesh mesh, 
     {
         const auto canMerge = [&](const Wedge& other) {
             return safeNormalize(other.normal) * osg::Vec3d(wedge.normal) > 0.95 &&
-                   colorDifference(other, wedge) < maxColorError && other.opacity == wedge.opacity;
+                   colorDifference(other, wedge) < maxColorError && other.opacity == wedge.opacity &&
+                   other.material == wedge.material;
         };
         std::uint32_t index = head[wedge.vertex];
         while (index != none && !canMerge(result.wedges[index]))

@@ -76,7 +76,7 @@ std::string anyComplexCode()
         includeOf("complex/any_image.glsl") + includeOf("complex/common.glsl") + includeOf("complex/child_grid.glsl");
     for (const ShapeType& type : builtInTypes())
     {
-        if (!type.formula && (!type.isDeformer() || type.role == Role::Sweep))
+        if (!type.formula && !type.isGeneralDeformer())
             continue;
         Substitutions words = type.formula ? formulaWords(*type.formula, false)
                               : type.warp  ? warpWords(*type.warp)
@@ -195,10 +195,11 @@ std::string ComplexWriter::deformerCode(const Deformer& deformer)
         text += filled(inlinedModule("complex/warp_copies.glsl"), words);
     }
     const Role role = deformer.type->role;
-    return text + filled(inlinedModule(warp                  ? "complex/warp.glsl"
-                                       : role == Role::Morph ? "complex/morph.glsl"
-                                       : role == Role::Sweep ? "complex/sweep.glsl"
-                                                             : "complex/displace.glsl"),
+    return text + filled(inlinedModule(warp                    ? "complex/warp.glsl"
+                                       : role == Role::Morph   ? "complex/morph.glsl"
+                                       : role == Role::Thicken ? "complex/thicken.glsl"
+                                       : role == Role::Sweep   ? "complex/sweep.glsl"
+                                                               : "complex/displace.glsl"),
                          words);
 }
 

@@ -41,7 +41,15 @@ struct PackedInstances
 class InstanceSet
 {
 public:
-    explicit InstanceSet(std::vector<Instance> instances = {}) : _instances(std::move(instances)) {}
+    explicit InstanceSet(std::vector<Instance> instances = {})
+        : _instances(std::move(instances)),
+          _mayHaveSources(std::any_of(_instances.begin(), _instances.end(),
+                                      [](const Instance& one) { return one.source != nullptr; }))
+    {
+    }
+
+    /** False only if no instance has expressions. Only a file gives them. */
+    bool mayHaveSources() const { return _mayHaveSources; }
 
     const std::vector<Instance>& all() const { return _instances; }
     void append(const Instance& instance);
@@ -55,6 +63,7 @@ private:
     void forget(std::size_t begin, std::size_t end);
 
     std::vector<Instance> _instances;
+    bool _mayHaveSources;
     /** Null where a chunk is out of date. */
     std::vector<std::shared_ptr<const PackedInstances::Chunk>> _chunks;
     std::shared_ptr<const PackedInstances> _packed;
