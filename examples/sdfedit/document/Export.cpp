@@ -7,11 +7,36 @@
 #include <osgDB/Registry>
 
 #include <sstream>
+#include <utility>
 
 namespace sdfedit {
 namespace {
 
 using Meshes = std::vector<osgSDF::Tessellation>;
+using Progress = std::function<bool(double)>;
+
+/** Copies nodes and shapes, so that another thread can mesh them. It leaves out drawables. */
+struct ShapeCopier : osg::CopyOp
+{
+    ShapeCopier() : osg::CopyOp(DEEP_COPY_NODES | DEEP_COPY_SHAPES | DEEP_COPY_STATESETS | DEEP_COPY_STATEATTRIBUTES) {}
+
+    using osg::CopyOp::operator();
+
+    osg::Node* operator()(const osg::Node* node) const override
+    {
+        if (node->asDrawable())
+            return nullptr;
+        osg::ref_ptr<osg::Node>& copy = copies[node];
+        // A plain CopyOp lets an SDFNode keep its own drawable.
+        if (!copy)
+            copy = dynamic_cast<const osgSDF::SDFNode*>(node) ? osg::clone(node, osg::CopyOp(getCopyFlags()))
+                                                              : osg::CopyOp::operator()(node);
+        return copy.get();
+    }
+
+    /** A node that has several parents is meshed once. */
+    mutable std::map<const osg::Node*, osg::ref_ptr<osg::Node>> copies;
+};
 
 struct QueryMaker : osg::NodeVisitor
 {
@@ -67,13 +92,41 @@ std::string objText(const Meshes& meshes)
     return text.str() + "# osgSDF: Z is up\n";
 }
 
+/** For the formats that keep parts, colours and units. */
+std::string writeParts(const osg::Node& scene, std::size_t nodeCount, const std::filesystem::path& path,
+                       double tolerance, const Progress& progress)
+{
+    const std::string extension = osgDB::getLowerCaseFileExtension(path.string());
+    const osgDB::ReaderWriter* writer = osgDB::Registry::instance()->getReaderWriterForExtension(extension);
+    if (!writer)
+        throw std::runtime_error("osgSDF's plugin for ." + extension + " files is not installed.");
+    osgSDF::TessellationSettings settings;
+    settings.tolerance = tolerance;
+    settings.separatesParts = true;
+    // The fraction starts again with each node.
+    settings.progress = [&, done = 0.0, last = 0.0](double fraction) mutable {
+        done += fraction < std::exchange(last, fraction) - 0.5 ? 1.0 : 0.0;
+        return progress(std::min((done + fraction) / std::max<std::size_t>(nodeCount, 1), 1.0));
+    };
+    const osgSDF::TessellatedScene meshed = osgSDF::tessellateScene(scene, settings);
+    if (!meshed.scene)
+        throw std::runtime_error(meshed.error);
+    std::ostringstream bytes;
+    if (const osgDB::ReaderWriter::WriteResult result = writer->writeNode(*meshed.scene, bytes); !result.success())
+        throw std::runtime_error(result.message());
+    if (!progress(1.0))
+        throw std::runtime_error("Cancelled.");
+    common::replaceFile(path, bytes.str());
+    return "Exported " + path.filename().string();
+}
+
 std::string write(const std::vector<osgSDF::Query>& queries, const std::filesystem::path& path, double tolerance,
-                  const std::function<bool(double)>& progress)
+                  const Progress& progress)
 {
     const std::string extension = osgDB::getLowerCaseFileExtension(path.string());
     if (extension != "stl" && extension != "obj")
-        throw std::runtime_error("A mesh is exported as .stl or .obj, and " + path.filename().string() +
-                                 " is neither.");
+        throw std::runtime_error("A mesh is exported as .stl, .3mf, .glb or .obj, and " + path.filename().string() +
+                                 " is none of those.");
     Meshes meshes;
     osgSDF::TessellationSettings settings;
     settings.tolerance = tolerance;
@@ -110,13 +163,18 @@ Export::Export(const Document& document, const std::filesystem::path& path, doub
 {
     QueryMaker maker;
     document.top().accept(maker);
+    const std::string extension = osgDB::getLowerCaseFileExtension(path.string());
+    if (extension == "3mf" || extension == "glb")
+        _scene = osg::clone(&document.top(), ShapeCopier());
     _outcome = std::async(std::launch::async, [this, path, tolerance, queries = std::move(maker.queries)]() -> Outcome {
+        const Progress progress = [&](double fraction) {
+            _progress = fraction;
+            return !_isCancelled;
+        };
         try
         {
-            return {true, write(queries, path, tolerance, [&](double fraction) {
-                        _progress = fraction;
-                        return !_isCancelled;
-                    })};
+            return {true, _scene ? writeParts(*_scene, queries.size(), path, tolerance, progress)
+                                 : write(queries, path, tolerance, progress)};
         }
         catch (const std::exception& error)
         {

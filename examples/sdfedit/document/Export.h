@@ -9,7 +9,10 @@
 
 namespace sdfedit {
 
-/** Writes the shapes that are shown, as they are now, to an STL or OBJ file, on another thread. Meshes are left out. */
+/**
+ * Writes the shapes that are shown, as they are now, to a binary STL, 3MF, glb or OBJ file, on another thread. Meshes
+ * are left out.
+ */
 class Export
 {
 public:
@@ -34,6 +37,8 @@ public:
 private:
     std::atomic<double> _progress = 0.0;
     std::atomic<bool> _isCancelled = false;
+    /** A copy, for the formats that keep parts. */
+    osg::ref_ptr<osg::Node> _scene;
     std::shared_future<Outcome> _outcome;
 };
 

@@ -122,7 +122,11 @@ void exportMesh(Workbench& bench)
         ImGui::SetNextItemWidth(6 * ImGui::GetFontSize());
         ImGui::InputDouble("Tolerance. 0 is a thousandth of the length.", tolerance.get(), 0, 0, "%g");
     };
-    chooseFile(bench.dialogs, {"Export as .stl or .obj", besideProject(bench, ".stl"), {".stl", ".obj"}, askTolerance},
+    chooseFile(bench.dialogs,
+               {"Export as .stl, .3mf, .glb or .obj",
+                besideProject(bench, ".stl"),
+                {".stl", ".3mf", ".glb", ".obj"},
+                askTolerance},
                [&bench, tolerance](const fs::path& path) {
                    showProgress(bench, std::make_shared<Export>(bench.document(), path, *tolerance));
                });
