@@ -2,12 +2,16 @@
 
 #include "RandomGlsl.h"
 
+#include <plugins/openscad/Readers.h>
+
 #include <osgSDF/SDFNode>
 #include <osgSDF/src/glsl/backend/Backend.h>
 
 #include <osgDB/Registry>
 
 #include <cmath>
+#include <cstring>
+#include <functional>
 #include <sstream>
 
 namespace fuzz {
@@ -79,6 +83,60 @@ void readBinary(const std::string& bytes)
     const auto size = static_cast<std::uint32_t>(bytes.size());
     format.check(head + std::string(reinterpret_cast<const char*>(&size), sizeof size) + bytes);
     format.check(head + bytes);
+}
+
+/** A plugin either says why it refuses a file, or gives a node that can be saved and read back. */
+void readWith(const char* extension, const std::string& bytes)
+{
+    static const Format format("Ascii");
+    std::istringstream stream(bytes);
+    auto result = osgDB::Registry::instance()->getReaderWriterForExtension(extension)->readNode(stream);
+    require(result.validNode() || result.message().size() > std::strlen("osgSDF: "), "A refusal says why.");
+    if (result.validNode())
+        require(format.load(format.save(*result.getNode())).valid(), "What was saved can be read.");
+}
+
+void readCsg(const std::string& bytes)
+{
+    readWith("csg", bytes);
+}
+
+void readSvg(const std::string& bytes)
+{
+    readWith("sdfsvg", bytes);
+}
+
+void checkFacets(const scad::Facets& facets)
+{
+    for (const scad::Triangle& triangle : facets.triangles)
+        for (const unsigned index : triangle)
+            require(index < facets.vertices.size() && facets.vertices[index].valid(), "Each corner is a point.");
+    scad::sliceOf(facets, 0.5);
+    scad::shadowOf(facets);
+}
+
+/** The bytes go to each reader of the files that a .csg names. */
+void readImports(const std::string& bytes)
+{
+    std::vector<std::string> warnings;
+    const std::function<void()> readers[] = {
+        [&] { checkFacets(scad::readStl(bytes)); }, [&] { checkFacets(scad::readOff(bytes)); },
+        [&] {
+            const scad::Facets facets = scad::facetsOf(scad::readDat(bytes));
+            require(scad::isClosed(facets), "A surface is closed.");
+        },
+        [&] {
+            scad::readDxf(bytes, {"", {}, 1.0, scad::Fineness(scad::Statement())}, warnings);
+        }};
+    for (const std::function<void()>& read : readers)
+        try
+        {
+            read();
+        }
+        catch (const scad::Error& error)
+        {
+            require(error.what()[0] != '\0', "A refusal says why.");
+        }
 }
 
 void checkLanes(const UserGlsl& compiled)
@@ -159,7 +217,8 @@ void interpret(const std::string& bytes)
 const std::map<std::string, Target>& targets()
 {
     static const std::map<std::string, Target> all{
-        {"text", readText}, {"binary", readBinary}, {"renamer", rename}, {"interpreter", interpret}};
+        {"text", readText}, {"binary", readBinary},   {"renamer", rename}, {"interpreter", interpret},
+        {"csg", readCsg},   {"imports", readImports}, {"svg", readSvg}};
     return all;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// The fuzz targets, by name: the SDF block reader in text and binary, and the GLSL front end and interpreter.
+// The fuzz targets, by name: the SDF block reader in text and binary, the GLSL front end and interpreter, and the
+// plugins' readers of .csg, of the files that it imports, and of SVG.
 
 #include <map>
 #include <string>

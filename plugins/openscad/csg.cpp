@@ -1,0 +1,102 @@
+// Reads OpenSCAD's .csg files as an SDFNode.
+
+#include "../PseudoLoader.h"
+#include "Files.h"
+#include "Parser.h"
+
+#include <osgSDF/Properties>
+#include <osgSDF/SDFNode>
+
+#include <osgDB/FileNameUtils>
+#include <osgDB/FileUtils>
+#include <osgDB/Registry>
+
+namespace {
+
+using namespace scad;
+
+/** Stops soon after the limit, which the parser then reports. */
+std::string contentOf(std::istream& stream)
+{
+    std::string text, block(1 << 16, '\0');
+    while (text.size() <= mostBytes &&
+           stream.read(block.data(), static_cast<std::streamsize>(block.size())).gcount() > 0)
+        text.append(block, 0, static_cast<std::size_t>(stream.gcount()));
+    return text;
+}
+
+osg::ref_ptr<osgSDF::SDFNode> nodeOf(const std::string& text, const std::string& title, const osgDB::Options* options)
+{
+    Document document = parse(text);
+    Context context{options, std::move(document.warnings)};
+    const osg::ref_ptr<osgSDF::Shape> shape = shapeOf(document.root, context);
+    osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(shape);
+    node->setUnit(osgSDF::Unit::Millimeter);
+    if (!shape)
+        context.warnings.emplace_back("It makes no solid.");
+    else if (const osgSDF::Problem problem = osgSDF::findProblem(*shape); !problem.message.empty())
+        throw Error(problem.message);
+
+    constexpr std::size_t mostWarnings = 20;
+    for (std::size_t i = 0; i < std::min(context.warnings.size(), mostWarnings); ++i)
+        OSG_WARN << "osgSDF: " << title << context.warnings[i] << std::endl;
+    if (context.warnings.size() > mostWarnings)
+        OSG_WARN << "osgSDF: " << title << "It has " << context.warnings.size() - mostWarnings << " more warnings."
+                 << std::endl;
+    if (const std::vector<unsigned>& lines = document.backgroundLines; !lines.empty())
+        OSG_NOTICE << "osgSDF: " << title << "line " << std::to_string(lines[0])
+                   << (lines.size() > 1 ? " and " + std::to_string(lines.size() - 1) + " more" : "")
+                   << ": What is marked with % is no part of the solid, and is left out." << std::endl;
+    return node;
+}
+
+class CsgReader : public PseudoLoader
+{
+public:
+    CsgReader() { supportsExtension("csg", "OpenSCAD's tree of solids, as an osgSDF::SDFNode"); }
+
+    const char* className() const override { return "osgSDF OpenSCAD .csg reader"; }
+
+    ReadResult readNode(const std::string& name, const Options* options) const override
+    {
+        if (!acceptsExtension(osgDB::getLowerCaseFileExtension(name)))
+            return ReadResult::FILE_NOT_HANDLED;
+        const std::string path = osgDB::findDataFile(name, options);
+        if (path.empty())
+            return ReadResult::FILE_NOT_FOUND;
+        const osg::ref_ptr<Options> local = options ? options->cloneOptions() : new Options;
+        local->getDatabasePathList().push_front(osgDB::getFilePath(osgDB::getRealPath(path)));
+        return read([&] { return bytesOf(path); }, name + ": ", local);
+    }
+
+    /** The plugin string data "osgSDF::Title" goes before each message. */
+    ReadResult readNode(std::istream& stream, const Options* options) const override
+    {
+        return read([&] { return contentOf(stream); }, options ? options->getPluginStringData("osgSDF::Title") : "",
+                    options);
+    }
+
+    using PseudoLoader::readObject;
+    ReadResult readObject(std::istream& stream, const Options* options) const override
+    {
+        return readNode(stream, options);
+    }
+
+private:
+    template <class Load>
+    static ReadResult read(Load load, const std::string& title, const Options* options)
+    {
+        try
+        {
+            return nodeOf(load(), title, options).get();
+        }
+        catch (const std::exception& error)
+        {
+            return fail(title + error.what());
+        }
+    }
+};
+
+}
+
+REGISTER_OSGPLUGIN(csg, CsgReader)
