@@ -10,8 +10,8 @@ namespace {
 using osgSDF::LineCap;
 using osgSDF::LineJoin;
 
-/** Up to this ratio of its length to the width, a Path draws a miter whole. */
-constexpr double safeMiterRatio = 4.0;
+/** A Path bevels a miter whose length is over this many widths. */
+constexpr double pathsMiterLimit = 4.0;
 
 osg::Vec2d leftOf(const osg::Vec2d& direction)
 {
@@ -104,11 +104,11 @@ void addDashes(Stroke& stroke, const Contour& contour, const Pen& pen, std::size
     stroke.lines.erase(stroke.lines.begin() + first);
 }
 
-/** If a Path's own miters could differ from SVG's, the corners are bevelled, and those within the limit get tips. */
+/** If a Path's own miters would differ from SVG's, the corners are bevelled, and those within the limit get tips. */
 void limitMiters(Stroke& stroke, const Pen& pen)
 {
     Outline tips;
-    bool areSafe = true;
+    bool areSame = true;
     for (const Contour& contour : stroke.lines)
         for (std::size_t i = contour.isClosed ? 0 : 1, count = contour.segments.size(); i < count; ++i)
         {
@@ -117,13 +117,13 @@ void limitMiters(Stroke& stroke, const Pen& pen)
             const double ratio = std::sqrt(2.0 / std::max(1.0 + in * out, 1e-12));
             if (ratio < 1.0001)
                 continue;
-            areSafe &= ratio <= std::min(pen.miterLimit, safeMiterRatio);
+            areSame &= (ratio <= pen.miterLimit) == (ratio <= pathsMiterLimit);
             const double reach = leftOf(in) * out > 0.0 ? -pen.width / 2.0 : pen.width / 2.0;
             const osg::Vec2d a = leftOf(in) * reach, b = leftOf(out) * reach;
             if (ratio <= pen.miterLimit)
                 tips.push_back(convexPolygon({corner, corner + a, corner + (a + b) / (1.0 + in * out), corner + b}));
         }
-    if (areSafe)
+    if (areSame)
         return;
     stroke.join = LineJoin::Bevel;
     stroke.patches.insert(stroke.patches.end(), tips.begin(), tips.end());

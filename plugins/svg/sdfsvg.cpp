@@ -68,7 +68,9 @@ private:
         }
         catch (const std::exception& error)
         {
-            return fail(title + ": " + error.what());
+            // Callers that show the result name the file themselves.
+            fail(title + ": " + error.what());
+            return std::string(error.what());
         }
     }
 };

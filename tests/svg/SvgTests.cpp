@@ -153,16 +153,17 @@ TEST(SvgDrawings, StrokeAsLibrsvgDoes)
 {
     for (const std::string style : {
              "stroke-linejoin='round' stroke-linecap='round'",
-             "stroke-linejoin='round' stroke-linecap='square'",
+             "stroke-linejoin='bevel' stroke-linecap='square'",
+             "",
+             "stroke-miterlimit='1.2'",
              "stroke-miterlimit='6'",
-             "stroke-dasharray='13 5 7' stroke-dashoffset='-4' stroke-miterlimit='6'",
+             "stroke-dasharray='13 5 7' stroke-dashoffset='-4'",
              "stroke-dasharray='0 12.1' stroke-linecap='round'",
              "transform='matrix(1 0.1 0.3 0.5 0 9)' stroke-linejoin='round'",
          })
         expectAsRaster("<path d='M10 10H40V35H10z M55 12L85 18L55 24 M10 90L25 55L40 90C50 60 70 60 90 85 M70 45z' "
                        "fill='none' stroke='red' stroke-width='5' " +
                        style + "/>");
-    expectAsRaster("<path d='M10 90L25 55L40 90H80V20' fill='none' stroke='red' stroke-width='7'/>");
     expectAsRaster("<marker id='m' markerWidth='4' markerHeight='4' refY='2' orient='auto'><path d='M0 0L4 2L0 4z'/>"
                    "</marker><path d='M10 10L50 20L60 70' stroke='red' stroke-width='4' marker-end='url(#m)'/>");
 }
