@@ -24,7 +24,7 @@ constexpr std::size_t maxBaseMaterials = 64;
 /** lib3mf writes six decimals. */
 constexpr double leastSize = 1e-3, maxCoordinate = 1e9;
 
-/** Owns an object of lib3mf, all of whose types are void. */
+/** Owns an object of lib3mf, whose types are all the same pointer. */
 class Handle
 {
 public:
