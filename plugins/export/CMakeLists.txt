@@ -7,6 +7,9 @@ set_target_properties(osgSDF_export PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_
 # Version 2 has another API, and calls its package lib3mf.
 pkg_check_modules(lib3mf QUIET IMPORTED_TARGET GLOBAL lib3MF<2)
 if(lib3mf_FOUND)
+    # Debian's package also lists libzip, which the shared library brings itself, and does not install that for linking.
+    list(GET lib3mf_LINK_LIBRARIES 0 lib3mfLibrary)
+    set_property(TARGET PkgConfig::lib3mf PROPERTY INTERFACE_LINK_LIBRARIES "${lib3mfLibrary}")
     add_plugin(3mf 3mf.cpp Weld.cpp)
     target_link_libraries(osgdb_3mf PRIVATE osgSDF_export PkgConfig::lib3mf)
     test_plugin(3mf osgSDF_export PkgConfig::lib3mf)

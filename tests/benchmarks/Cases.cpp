@@ -325,6 +325,7 @@ const std::vector<Case>& cases()
         {"glsl", "user GLSL against a hand-written marcher", runGlsl},
         {"terrain", "endless terrain", runTerrain},
         {"repeats", "repetition at several counts, and the costlier shapes", runRepeats},
+        {"profiles", "the enclosure as its width changes, and each shape that is made of profiles", runParts},
         {"shells", "a Shell of 20 parts against the model alone, and edits to it", runShells},
         {"effects", "shadows, reflections, a cloud and an envelope, against the picture without", runEffects},
         {"start", "the first frame of highlands.osgt; run it alone, twice, with one --shader-cache", runStart},

@@ -25,6 +25,7 @@ const std::vector<Case>& cases();
 void runGlsl(const Options& options);
 void runTerrain(const Options& options);
 void runRepeats(const Options& options);
+void runParts(const Options& options);
 void runShells(const Options& options);
 void runEffects(const Options& options);
 void runStart(const Options& options);

@@ -1,4 +1,4 @@
-// One suite for every built-in kind of shape, and for random compositions of them.
+// One suite for every kind of shape that the Reference knows, and for random compositions of them.
 
 #include "SurfaceCheck.h"
 
@@ -187,8 +187,8 @@ TEST_P(Vocabulary, GpuDrawsTheReferencesSurface)
 std::vector<std::string> kinds()
 {
     std::vector<std::string> words{"Compositions"};
-    for (const ShapeType& type : builtInTypes())
-        words.emplace_back(type.keyword);
+    for (const ShapeType* type : referenceTypes())
+        words.emplace_back(type->keyword);
     return words;
 }
 

@@ -114,7 +114,7 @@ TEST(Block, ErrorsNameLineAndCause)
         {"Sphere { Box {} }", "cannot hold"},
         {"Union { Union { Sphere {}", "no closing brace"},
         {"Sphere { Name \"open }", "no closing quote"},
-        {"Version 2", "Version 2, and this osgSDF reads up to Version 1"},
+        {"Version 3", "Version 3, and this osgSDF reads up to Version 2"},
         {"Union { Id a Use a }", "cycle"},
         {"Union { Use b }", "No earlier shape"},
         {"Union { Box { Id a } Box { Id a } }", "already taken"},

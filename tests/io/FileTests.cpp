@@ -58,13 +58,13 @@ NodePtr load(const std::string& bytes, const std::string& fileType = "Ascii")
     return plugin().readNode(stream, optionsFor(fileType)).getNode();
 }
 
-TEST(Files, SamplesOfVersionOneOpenWhole)
+TEST(Files, SamplesOfEachVersionOpenWhole)
 {
     std::string all;
-    for (const std::string name :
-         {"everything", "vocabulary", "effects", "models", "hidden", "materials", "fillets", "lit", "host"})
+    for (const std::string name : {"1/everything", "1/vocabulary", "1/effects", "1/models", "1/hidden", "1/materials",
+                                   "1/fillets", "1/lit", "1/host", "2/parts"})
     {
-        const std::string stem = "tests/samples/version1/" + name;
+        const std::string stem = "tests/samples/version" + name;
         const std::string saved = contentOf(stem + ".osgt");
         for (const char* extension : {".osgt", ".osgb", ".osgx"})
         {

@@ -102,10 +102,10 @@ TEST(Meshing, VerticesAndEdgesStayWithinToleranceAtSharpBends)
 
 TEST(Meshing, EveryKindOfShapeIsClosedAndAccurate)
 {
-    for (const osgSDF::ShapeType& type : osgSDF::builtInTypes())
+    for (const osgSDF::ShapeType* type : referenceTypes())
     {
         Random random(2);
-        const ShapePtr shape = randomShape(type, random) & parse("Box { Size 2.5 2.5 2.5 }");
+        const ShapePtr shape = randomShape(*type, random) & parse("Box { Size 2.5 2.5 2.5 }");
         expectAccurate(shape, boxOf(shape), 0.006, random);
     }
 }

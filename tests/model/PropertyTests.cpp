@@ -1,5 +1,6 @@
 // Shapes and nodes by keyword, and hidden shapes.
 
+#include <support/Parts.h>
 #include <support/ReferenceSolids.h>
 #include <support/Shapes.h>
 #include <support/Vocabulary.h>
@@ -31,14 +32,21 @@ TEST(Properties, CopyEveryKindOfShape)
         return copy;
     };
     Random random(3);
-    for (const osgSDF::ShapeType& type : osgSDF::builtInTypes())
+    for (const osgSDF::ShapeType* type : referenceTypes())
     {
         // Voxels are no property: there can be a billion.
-        const ShapePtr shape = type.keyword == "Grid" ? parse("Grid { IsoValue 2 Inside Above Spacing 1 2 3 }")
-                                                      : randomShape(type, random);
+        const ShapePtr shape = type->keyword == "Grid" ? parse("Grid { IsoValue 2 Inside Above Spacing 1 2 3 }")
+                                                       : randomShape(*type, random);
         EXPECT_EQ(textOf(copyOf(*shape).get()), textOf(shape.get()));
     }
-    EXPECT_EQ(copied.size(), osgSDF::builtInTypes().size());
+    for (const Part& part : parts())
+        EXPECT_EQ(textOf(copyOf(*parse(part.text)).get()), textOf(parse(part.text).get()));
+    for (const char* text : {"Svg { Centered TRUE }", "Import { }", "Text { String \"a\" Align Right }"})
+        EXPECT_EQ(textOf(copyOf(*parse(text)).get()), textOf(parse(text).get()));
+    const auto isDeclared = [](const osgSDF::ShapeType& type) { return !type.isVariant; };
+    EXPECT_EQ(copied.size(), std::count_if(osgSDF::builtInTypes().begin(), osgSDF::builtInTypes().end(), isDeclared));
+    // A mask of 64 bits says which primitives a shader has.
+    EXPECT_LE(osgSDF::builtInTypes().size(), 64u);
 }
 
 TEST(Properties, RefuseWhatAFileWould)

@@ -190,10 +190,10 @@ TEST(Queries, BallLandsOnTerrainAndRollsAlongAPlane)
 TEST(Queries, EveryKindOfShapeAgreesWithTheReference)
 {
     int hits = 0;
-    for (const osgSDF::ShapeType& type : osgSDF::builtInTypes())
+    for (const osgSDF::ShapeType* type : referenceTypes())
     {
         Random random(5);
-        const ShapePtr shape = randomShape(type, random);
+        const ShapePtr shape = randomShape(*type, random);
         const Reference reference(*shape);
         const Query query(*osg::ref_ptr(new osgSDF::SDFNode(shape)));
         SCOPED_TRACE(textOf(shape));

@@ -56,8 +56,12 @@ TEST_F(GeneralProgram, DrawsEachTypeAndRandomTreesOfThem)
 {
     std::vector<ShapePtr> shapes;
     Random random(1);
-    for (const osgSDF::ShapeType& type : osgSDF::builtInTypes())
-        shapes.push_back(randomShape(type, random));
+    for (const osgSDF::ShapeType* type : referenceTypes())
+        shapes.push_back(randomShape(*type, random));
+    for (const char* text : {"Thread { Scale 0.25 }", "Box { Size 2 1 1 Rounding 0.4 RoundedEdges Upright }",
+                             "Text { String \"ab\" Size 2 Rotation 90 0 0 Align Center }",
+                             "Revolution { Angle 200 Sides 5 Circle { Radius 0.4 Position 0.8 0 0 } }"})
+        shapes.push_back(parse(text));
     // Some nest every kind of operator. The others have up to 60 primitives, and so mostly a pruning grid.
     for (unsigned i = 0; i < 20; ++i)
         shapes.push_back(i % 2 == 0 ? randomComposition(random, 2 + i / 2 % 2) : randomTree(random, 3 * i));

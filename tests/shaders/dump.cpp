@@ -1,6 +1,7 @@
 // Writes out shaders for glslang to check: a seeded sample of variants, for each kind of field code. There are too many
 // variants to write them all.
 
+#include <support/Parts.h>
 #include <support/Vocabulary.h>
 
 #include <osgSDF/src/render/data/GridTape.h>
@@ -94,8 +95,10 @@ int main(int argc, char** argv)
                                                         generalCode(Generality::Full),
                                                         nullptr};
     const osg::ref_ptr<Union> everyKind = new Union;
-    for (const ShapeType& type : builtInTypes())
-        everyKind->addChild(test::randomShape(type, random));
+    for (const ShapeType* type : test::referenceTypes())
+        everyKind->addChild(test::randomShape(*type, random));
+    for (const test::Part& part : test::parts())
+        everyKind->addChild(test::parse(part.text));
     const Tape allKinds = makeField(*everyKind).tape;
     codes.insert(codes.end(), {unrolledCode(allKinds).code, interpreterCode(allKinds, nullptr).code});
     for (const char* text : {"Terrain {}", "SphereSector {}", "Glsl { Distance \"length(p) - 1.0\" }",

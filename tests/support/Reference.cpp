@@ -1,6 +1,7 @@
 #include "Reference.h"
 
 #include <osgSDF/Shapes>
+#include <osgSDF/src/model/ShapeAccess.h>
 
 #include <algorithm>
 
@@ -40,7 +41,7 @@ osg::Matrixd matrixOf(const Shape& shape)
 
 Reference::Reference(const Shape& shape)
     : _shape(shape), _kind(shape.className()), _localFromParent(osg::Matrixd::inverse(matrixOf(shape))),
-      _valueScale(smallest(shape.getScale())), _solid(shape.asOperator() ? Distance() : solidOf(shape))
+      _valueScale(smallest(shape.getScale())), _solid(isPrimitive(shape) ? solidOf(shape) : Distance())
 {
     for (unsigned i = 0; shape.asOperator() && i < shape.asOperator()->getNumChildren(); ++i)
         _children.emplace_back(*shape.asOperator()->getChild(i));
@@ -51,7 +52,7 @@ Reference::Sample Reference::at(const osg::Vec3d& point, const osg::Vec4d& inher
     const osg::Vec3d local = point * _localFromParent;
     const osg::Vec4d color = _shape.hasColor() ? osg::Vec4d(_shape.getColor()) : inherited;
     Sample sample{1e30, color, color};
-    if (!_shape.asOperator())
+    if (_solid)
     {
         sample.value = _solid(local);
     }

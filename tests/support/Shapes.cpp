@@ -2,6 +2,7 @@
 
 #include <osgSDF/src/io/Block.h>
 #include <osgSDF/src/model/ShapeAccess.h>
+#include <osgSDF/src/node/ParameterAccess.h>
 #include <osgSDF/src/node/ShapeDrawable.h>
 #include <osgSDF/src/shapes/Registry.h>
 
@@ -70,6 +71,9 @@ osg::ref_ptr<SDFNode> nodeOf(const std::string& text)
     const Block block = blockOf(text);
     osg::ref_ptr<SDFNode> node = new SDFNode(block.shape);
     node->setRenderSettings(block.settings);
+    if (block.instances)
+        ShapeDrawable::of(*node).editInstances() = InstanceSet(*block.instances);
+    ParameterAccess::adopt(*node, block.parameters);
     return node;
 }
 
@@ -94,7 +98,7 @@ std::vector<const ShapeType*> basicTypes()
 ShapePtr randomPrimitive(const ShapeType& type, Random& random)
 {
     ShapePtr shape = type.create();
-    for (unsigned i = ShapeType::commonCount; i < type.properties.size(); ++i)
+    for (unsigned i = ShapeType::commonCount; i < type.properties.size() && type.properties[i].version == 1; ++i)
     {
         AnyValue::Numbers values = type.properties[i].defaults.numbers;
         const bool isOptional = values[0] == 0.0;

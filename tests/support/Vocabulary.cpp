@@ -39,6 +39,8 @@ void scaleNumbers(Shape& shape, Random& random)
     {
         const Property& property = properties[i];
         AnyValue::Numbers values = property.defaults.numbers;
+        if (property.version > 1)
+            continue;
         if (property.kind == Property::Kind::Choice || property.kind == Property::Kind::Flags)
             values[0] =
                 property.kind == Property::Kind::Flags ? 1 + random.below(7) : random.below(property.words.size());
@@ -158,7 +160,7 @@ ShapePtr build(const ShapeType& type, Random& random, Room room)
     room.depth -= room.depth > 0 ? 1 : 0;
     room.mayBeEndless &= !repeats && type.keyword != "Bend";
     room.mayRepeat &= !repeats && type.role != Role::Morph;
-    for (unsigned i = 0; i < std::min(type.mostChildren(), 2 + random.below(2)); ++i)
+    for (unsigned i = 0; i < std::min(type.role == Role::Primitive ? 0 : type.mostChildren(), 2 + random.below(2)); ++i)
     {
         const ShapePtr child = compose(random, room);
         placeAtRandom(*child, random, repeats ? 0.5 : 0.3);
@@ -173,9 +175,9 @@ ShapePtr build(const ShapeType& type, Random& random, Room room)
 std::vector<const ShapeType*> composedTypes()
 {
     std::vector<const ShapeType*> types;
-    for (const ShapeType& type : builtInTypes())
-        if (type.keyword != "Grid" && type.keyword != "Sweep")
-            types.push_back(&type);
+    for (const ShapeType* type : referenceTypes())
+        if (type->keyword != "Grid" && type->keyword != "Sweep")
+            types.push_back(type);
     return types;
 }
 
@@ -192,6 +194,15 @@ ShapePtr compose(Random& random, const Room& room)
     }
 }
 
+}
+
+std::vector<const ShapeType*> referenceTypes()
+{
+    std::vector<const ShapeType*> types;
+    for (const ShapeType& type : builtInTypes())
+        if (type.version == 1 && !type.isVariant)
+            types.push_back(&type);
+    return types;
 }
 
 ShapePtr randomShape(const ShapeType& type, Random& random)

@@ -4,7 +4,11 @@
 
 namespace test {
 
-/** A shape of any kind with random properties, about 2 across unless it is endless. An operator gets children. */
+/** Those that the Reference knows. field/PartTests.cpp has oracles for the others. */
+std::vector<const osgSDF::ShapeType*> referenceTypes();
+
+/** A shape of one of those kinds with random properties, about 2 across unless it is endless. An operator gets
+ * children. */
 ShapePtr randomShape(const osgSDF::ShapeType& type, Random& random);
 
 /** Any kinds of shape inside one another, this many operators deep. The Reference knows only Offsets of primitives. */

@@ -200,7 +200,7 @@ Problem addShape(Document& document, Shape& shape, const std::string& operatorKi
             return document.select({target});
         }
         // A shape that is added to an empty modifier becomes its child.
-        const bool isEmpty = shapeAt(document, target).asOperator() && childCount(document.at(target)) == 0;
+        const bool isEmpty = !isPrimitive(shapeAt(document, target)) && childCount(document.at(target)) == 0;
         const std::string kind = document.at(target).className();
         if (!isEmpty && kind != operatorKind && !(kind == "Assembly" && operatorKind == "Union"))
             enclose(document, target, newShape(operatorKind));
@@ -380,7 +380,7 @@ Problem changeKind(Document& document, const std::string& kind)
             Shape& old = shapeAt(document, path);
             const osg::ref_ptr<Shape> shape = newShape(kind);
             if (const double length = lengthOf(old); length > 0.0)
-                shape->asOperator() ? scaleLengths(*shape, roundNumber(length)) : fit(*shape, length);
+                isPrimitive(*shape) ? fit(*shape, length) : scaleLengths(*shape, roundNumber(length));
             shape->setName(old.getName());
             shape->setHidden(old.getHidden());
             // What the new kind lacks or refuses is dropped.
@@ -443,7 +443,7 @@ Problem adjust(Document& document, const Path& path, const std::string& keyword,
     const auto work = [&] {
         osg::Object& item = document.at(path);
         const bool wasSound =
-            asShape(item) && !asShape(item)->asOperator() && findProblem(*asShape(item)).message.empty();
+            asShape(item) && isPrimitive(*asShape(item)) && findProblem(*asShape(item)).message.empty();
         // A Glsl has a Source or a File, never both.
         if (dynamic_cast<osgSDF::Glsl*>(&item) && !values.empty() && (keyword == "Source" || keyword == "File"))
             document.set(path, keyword == "Source" ? "File" : "Source", {});

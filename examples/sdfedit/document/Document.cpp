@@ -203,9 +203,16 @@ void Document::set(const Path& path, const std::string& keyword, const osgSDF::P
 {
     const osg::ref_ptr<osg::Object> item = &at(path);
     const osgSDF::PropertyValues before = osgSDF::getProperty(*item, keyword);
+    const std::vector<std::string> expressions = osgSDF::getExpressions(*item, keyword);
+    const osg::ref_ptr<osgSDF::SDFNode> node = asSdfNode(at(nodePathOf(path)));
+    const auto undo = [=] {
+        check(osgSDF::setProperty(*item, keyword, before));
+        for (std::size_t i = 0; node && i < expressions.size(); ++i)
+            if (!expressions[i].empty())
+                node->setExpression(*item, keyword, i, expressions[i]);
+    };
     if (!areEqual(before, values))
-        apply(path, {[=] { check(osgSDF::setProperty(*item, keyword, values)); },
-                     [=] { check(osgSDF::setProperty(*item, keyword, before)); }, item.get(), keyword});
+        apply(path, {[=] { check(osgSDF::setProperty(*item, keyword, values)); }, undo, item.get(), keyword});
 }
 
 void Document::setHidden(const Path& path, bool hides)

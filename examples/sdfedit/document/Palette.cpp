@@ -4,6 +4,7 @@
 #include "Tree.h"
 
 #include <osgSDF/Glsl>
+#include <osgSDF/Profiles>
 
 namespace sdfedit {
 namespace {
@@ -24,7 +25,8 @@ std::vector<std::string> kindsThat(bool haveChildren)
 {
     std::vector<std::string> kinds;
     for (const std::string& kind : osgSDF::getShapeKinds())
-        if ((osgSDF::getMaxChildren(*osgSDF::createShape(kind)) > 0) == haveChildren)
+        if (const auto shape = osgSDF::createShape(kind);
+            haveChildren ? shape->asOperator() != nullptr : isPrimitive(*shape))
             kinds.push_back(kind);
     return kinds;
 }
@@ -43,7 +45,12 @@ std::vector<std::string> operatorKinds()
 
 osg::ref_ptr<osgSDF::Shape> newShape(const std::string& kind)
 {
-    return kind == "Glsl" ? new osgSDF::Glsl(firstSource) : osgSDF::createShape(kind);
+    osg::ref_ptr<osgSDF::Shape> shape = kind == "Glsl" ? new osgSDF::Glsl(firstSource) : osgSDF::createShape(kind);
+    if (auto* text = dynamic_cast<osgSDF::Text*>(shape.get()))
+        text->setString("Text");
+    if (auto* path = dynamic_cast<osgSDF::Path*>(shape.get()))
+        path->setData({{"Move", {-0.5, -0.5}}, {"Line", {0.5, -0.5}}, {"Cubic", {0.5, 0.8, -0.5, 0.8, -0.5, -0.5}}});
+    return shape;
 }
 
 std::string fileNeededBy(const osgSDF::Shape& shape)

@@ -60,7 +60,7 @@ osg::Vec3d pivotOf(const Document& document)
     if (paths.empty())
         return {};
     const osgSDF::Shape* shape = asShape(document.at(paths[0]));
-    const bool isLonePrimitive = paths.size() == 1 && shape && !shape->asOperator();
+    const bool isLonePrimitive = paths.size() == 1 && shape && isPrimitive(*shape);
     const osg::BoundingBoxd bounds = isLonePrimitive ? osg::BoundingBoxd() : worldBounds(document, paths);
     if (!bounds.valid() || bounds.radius() == 0.0)
         return document.worldMatrix(paths[0]).getTrans();

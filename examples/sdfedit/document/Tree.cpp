@@ -2,6 +2,9 @@
 
 #include "Warnings.h"
 
+#include <osgSDF/Extrusion>
+#include <osgSDF/Revolution>
+
 #include <osg/ComputeBoundsVisitor>
 #include <osg/PagedLOD>
 #include <osg/ProxyNode>
@@ -105,10 +108,17 @@ osg::Object* childAt(osg::Object& item, unsigned index)
     return index < childCount(item) ? asOpenGroup(item)->getChild(index) : nullptr;
 }
 
+bool isPrimitive(const osgSDF::Shape& shape)
+{
+    const bool hasOutline =
+        dynamic_cast<const osgSDF::Extrusion*>(&shape) || dynamic_cast<const osgSDF::Revolution*>(&shape);
+    return !shape.asOperator() || (hasOutline && shape.asOperator()->getNumChildren() == 0);
+}
+
 bool isContainer(osg::Object& item)
 {
     if (const osgSDF::Shape* shape = asShape(item))
-        return osgSDF::getMaxChildren(*shape) > 2;
+        return osgSDF::getMaxChildren(*shape) > 2 && !isPrimitive(*shape);
     // These keep a value, a range or a time for each child.
     osg::Group* group = asOpenGroup(item);
     return group && !group->asSwitch() && !dynamic_cast<osg::LOD*>(group) && !dynamic_cast<osg::Sequence*>(group);

@@ -31,6 +31,8 @@ osgSDF::SDFNode* asSdfNode(osg::Object& item);
 unsigned childCount(osg::Object& item);
 /** Null past the last. */
 osg::Object* childAt(osg::Object& item, unsigned index);
+/** Whether a shape is a solid by itself. An Extrusion or a Revolution is, until it is given profiles. */
+bool isPrimitive(const osgSDF::Shape& shape);
 /** Whether it is a kind of OSG group to which children can be added freely. */
 bool isContainer(osg::Object& item);
 

@@ -163,9 +163,9 @@ bool drawLists(const Info& info, osgSDF::PropertyValues& values, double step, fl
     {
         ImGui::PushID(i);
         Numbers& numbers = values[i].numbers;
-        if (info.kind == Info::Kind::Named)
+        if (info.kind >= Info::Kind::Named)
             ImGui::TextUnformatted(values[i].text.c_str());
-        hasChanged |= info.kind == Info::Kind::Named ? drawNumbers(info, numbers.data(), numbers.size(), step, width)
+        hasChanged |= info.kind >= Info::Kind::Named ? drawNumbers(info, numbers.data(), numbers.size(), step, width)
                                                      : drawList(info, numbers, step, width);
         if (info.kind == Info::Kind::Lists && ImGui::SmallButton("Remove this list"))
         {
@@ -191,7 +191,7 @@ bool drawField(const Info& info, osgSDF::PropertyValues& values, double lengthSt
     const double step = stepOf(info, lengthStep);
     if (info.kind == Info::Kind::Text)
         return drawText(values);
-    if (info.kind == Info::Kind::Lists || info.kind == Info::Kind::Named)
+    if (info.kind >= Info::Kind::Lists)
         return drawLists(info, values, step, width);
     if (info.kind == Info::Kind::List && !values.empty())
         return drawList(info, values[0].numbers, step, width);

@@ -85,7 +85,7 @@ void PropertyPanel::drawRow(const Path& path, Row& row)
     const Info& info = row.info;
     const float em = ImGui::GetFontSize();
     const bool canInherit = info.group == Info::Group::Material;
-    const bool isNamed = info.kind == Info::Kind::Named;
+    const bool isNamed = info.kind == Info::Kind::Named && info.keyword == "Uniform";
     const bool canClear = (canInherit || isNamed || info.kind == Info::Kind::File) && !row.values.empty();
     const osgSDF::PropertyValues before = isNamed ? row.values : osgSDF::PropertyValues();
     ImGui::PushID(info.keyword.c_str());

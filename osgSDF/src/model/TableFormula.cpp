@@ -24,8 +24,14 @@ TablePrimitive::TablePrimitive(const Functions& formulas, const std::shared_ptr<
 LaneSamples TablePrimitive::sample(const LanePoints& points) const
 {
     LaneSamples samples;
+    vec4 field{};
     for (int lane = 0; lane < laneCount; ++lane)
-        setLane(samples, lane, functions.field.call(numbers, pointIn(points, lane), {}, _image));
+    {
+        // A caller with fewer points repeats its last one.
+        if (lane == 0 || laneOf(points, lane) != laneOf(points, lane - 1))
+            field = functions.field.call(numbers, pointIn(points, lane), {}, _image);
+        setLane(samples, lane, field);
+    }
     return samples;
 }
 

@@ -215,7 +215,7 @@ Problem ParameterOwner::setParameters(const std::map<std::string, double>& value
     });
 }
 
-Problem ParameterOwner::declareParameter(const ParameterInfo& parameter)
+Problem ParameterOwner::declareParameter(const ParameterInfo& parameter, std::size_t index)
 {
     return attempt([&] {
         ParameterSet next = ParameterAccess::of(*this);
@@ -230,7 +230,14 @@ Problem ParameterOwner::declareParameter(const ParameterInfo& parameter)
             const bool isSame = old && old->numbers.size() == 3 && old->numbers[i].value == limit;
             item.numbers.push_back({limit, isSame ? old->numbers[i].expression : nullptr});
         }
+        const std::vector<ParameterSet::Item> later(
+            next.items().begin() + static_cast<std::ptrdiff_t>(std::min(old ? SIZE_MAX : index, next.items().size())),
+            next.items().end());
+        for (auto moved = later.rbegin(); moved != later.rend(); ++moved)
+            next.remove(moved->name);
         next.declare(std::move(item));
+        for (const ParameterSet::Item& moved : later)
+            next.declare(moved);
         ParameterAccess::apply(*this, std::move(next));
         expressionsChanged();
     });

@@ -107,18 +107,18 @@ Region clipped(const Region& subject, const Region& tool, Clipper::ClipType oper
 }
 
 Region offsetLines(const std::vector<std::pair<const Ring*, Clipper::EndType>>& lines, double distance,
-                   Clipper::JoinType join, double tolerance)
+                   double tolerance)
 {
     osg::BoundingBoxd box;
     for (const auto& line : lines)
         box.expandBy(boxOf({*line.first}));
     const double radius = std::abs(distance);
     const IntegerGrid grid(grown(box, radius));
-    // The last step of one of Clipper's arcs may be half as long again as the others. The mitre limit is that of SVG.
+    // The last step of one of Clipper's arcs may be half as long again as the others.
     Clipper::ClipperOffset offset(
-        4.0, grid.steps(std::clamp(tolerance > 0.0 ? tolerance / 2.25 : radius, 1e-7 * radius, 0.01 * radius)));
+        2.0, grid.steps(std::clamp(tolerance > 0.0 ? tolerance / 2.25 : radius, 1e-7 * radius, 0.01 * radius)));
     for (const auto& [points, end] : lines)
-        offset.AddPath(grid.pathOf(*points), join, end);
+        offset.AddPath(grid.pathOf(*points), Clipper::jtRound, end);
     Clipper::Paths result;
     offset.Execute(result, grid.steps(distance));
     Region region = grid.regionOf(result);
@@ -192,22 +192,20 @@ Region offsetBy(const Region& region, double distance, double tolerance)
     std::vector<std::pair<const Ring*, Clipper::EndType>> lines;
     for (const Ring& ring : region)
         lines.emplace_back(&ring, Clipper::etClosedPolygon);
-    return offsetLines(lines, distance, Clipper::jtRound, tolerance);
+    return offsetLines(lines, distance, tolerance);
 }
 
-Region stroked(const std::vector<Polyline>& lines, double width, LineJoin join, LineCap cap, double tolerance)
+Region roundlyStroked(const std::vector<Polyline>& lines, double width, bool hasRoundEnds, double tolerance)
 {
-    constexpr std::array joins{Clipper::jtRound, Clipper::jtMiter, Clipper::jtSquare};
-    constexpr std::array ends{Clipper::etOpenRound, Clipper::etOpenButt, Clipper::etOpenSquare};
     std::vector<std::pair<const Ring*, Clipper::EndType>> paths;
     std::vector<Ring> all;
     for (const Polyline& line : lines)
     {
-        paths.emplace_back(&line.points, line.isClosed ? Clipper::etClosedLine : ends[static_cast<std::size_t>(cap)]);
+        paths.emplace_back(&line.points, hasRoundEnds ? Clipper::etOpenRound : Clipper::etOpenButt);
         all.push_back(line.points);
     }
     checkIntricacy(all);
-    return all.empty() ? all : offsetLines(paths, width / 2, joins[static_cast<std::size_t>(join)], tolerance);
+    return all.empty() ? all : offsetLines(paths, width / 2, tolerance);
 }
 
 // The monotone chain (Andrew 1979).

@@ -48,7 +48,8 @@ struct Polyline
     bool isClosed = false;
 };
 
-Region stroked(const std::vector<Polyline>& lines, double width, LineJoin join, LineCap cap, double tolerance);
+/** Of open lines, with round joins. Ends that are not round are cut square at their points. */
+Region roundlyStroked(const std::vector<Polyline>& lines, double width, bool hasRoundEnds, double tolerance);
 
 /** For Property::Items. */
 void checkRing(const Property& property, const std::vector<double>& corners);

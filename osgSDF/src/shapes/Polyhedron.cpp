@@ -9,10 +9,16 @@ namespace osgSDF {
 struct PolyhedronFormulas : TableFormulas
 {
     // BEGIN GLSL
+    // A compiler can vectorise this, but not a choice between whole vectors.
+    vec3 osgSDF_choose(bool isFirst, vec3 first, vec3 second)
+    {
+        return vec3(isFirst ? first.x : second.x, isFirst ? first.y : second.y, isFirst ? first.z : second.z);
+    }
+
     vec3 osgSDF_nearerEdge(vec3 offset, vec3 from, vec3 run)
     {
         vec3 own = from - run * clamp(dot(from, run) / (dot(run, run) + OSGSDF_TINY), 0.0f, 1.0f);
-        return dot(own, own) < dot(offset, offset) ? own : offset;
+        return osgSDF_choose(dot(own, own) < dot(offset, offset), own, offset);
     }
 
     // From the nearest point of a triangle.
@@ -20,9 +26,11 @@ struct PolyhedronFormulas : TableFormulas
     {
         vec3 sides = vec3(dot(osgSDF_cross3(b - a, p - a), normal), dot(osgSDF_cross3(c - b, p - b), normal),
                           dot(osgSDF_cross3(a - c, p - c), normal));
-        if (min(sides.x, min(sides.y, sides.z)) > 0.0f || max(sides.x, max(sides.y, sides.z)) < 0.0f)
-            return normal * dot(p - a, normal);
-        return osgSDF_nearerEdge(osgSDF_nearerEdge(osgSDF_nearerEdge(p - a, p - a, b - a), p - b, c - b), p - a, c - a);
+        vec3 offset =
+            osgSDF_nearerEdge(osgSDF_nearerEdge(osgSDF_nearerEdge(p - a, p - a, b - a), p - b, c - b), p - a, c - a);
+        float least = min(sides.x, min(sides.y, sides.z));
+        float most = max(sides.x, max(sides.y, sides.z));
+        return osgSDF_choose(max(least, -most) > 0.0f, normal * dot(p - a, normal), offset);
     }
 
     // Whether a ray along +X crosses it. The corners rise in y, so two triangles make the same of an edge they share.
@@ -37,6 +45,14 @@ struct PolyhedronFormulas : TableFormulas
         }
         return isWithin && p.x < max(a.x, max(b.x, c.x)) &&
                (p.x < min(a.x, min(b.x, c.x)) || dot(p - a, normal) * normal.x < 0.0f);
+    }
+
+    // `nearest` is from the nearest triangle, and `outwards` that one's normal. `head` is the table's.
+    vec4 osgSDF_polyhedronField(vec3 p, vec3 nearest, vec3 outwards, bool isInside, vec4 head)
+    {
+        vec4 away = osgSDF_sphere(nearest, 0.0f);
+        float side = isInside || (away.w <= head.z && dot(nearest, p - nearest) < 0.0f) ? -1.0f : 1.0f;
+        return vec4(away.w < 1e-5f * head.y ? outwards : osgSDF_xyz(away) * side, side * away.w - head.x);
     }
 
     // Exact. Table: the rounding, the size, and for a convex one half its least width, or else -1; then a tree of
@@ -61,8 +77,11 @@ struct PolyhedronFormulas : TableFormulas
                 vec4 b = osgSDF_number(node + 3 + 3 * i);
                 vec4 c = osgSDF_number(node + 4 + 3 * i);
                 vec3 normal = vec3(a.w, b.w, c.w);
-                vec3 offset =
-                    isNear ? osgSDF_pastTriangle(p, osgSDF_xyz(a), osgSDF_xyz(b), osgSDF_xyz(c), normal) : nearest;
+                // No point of a triangle is nearer than its plane.
+                float height = dot(p - osgSDF_xyz(a), normal);
+                vec3 offset = isNear && height * height < dot(nearest, nearest)
+                                  ? osgSDF_pastTriangle(p, osgSDF_xyz(a), osgSDF_xyz(b), osgSDF_xyz(c), normal)
+                                  : nearest;
                 if (dot(offset, offset) < dot(nearest, nearest))
                 {
                     nearest = offset;
@@ -74,9 +93,7 @@ struct PolyhedronFormulas : TableFormulas
             node = isPrimed ? osgSDF_nextNode(node, isNear || isOnRay) : root;
             isPrimed = true;
         }
-        vec4 away = osgSDF_sphere(nearest, 0.0f);
-        float side = isInside || (away.w <= head.z && dot(nearest, p - nearest) < 0.0f) ? -1.0f : 1.0f;
-        return vec4(away.w < 1e-5f * head.y ? outwards : osgSDF_xyz(away) * side, side * away.w - head.x);
+        return osgSDF_polyhedronField(p, nearest, outwards, isInside, head);
     }
 
     // A convex field lies above its tangents. Very near an edge, the gradient may be that of either facet.
@@ -87,12 +104,92 @@ struct PolyhedronFormulas : TableFormulas
     }
     // END GLSL
 
+    /** Walks the tree once for eight points, which mostly lie close together. */
+    class Packets : public TablePrimitive
+    {
+    public:
+        using TablePrimitive::TablePrimitive;
+        LaneSamples sample(const LanePoints& points) const override { return search(points); }
+
+    private:
+        struct Nearest
+        {
+            LanePoints offset = allLanes(osg::Vec3f(1e18f, 0, 0));
+            Lanes squared = allLanes(1e36f);
+            std::array<int, laneCount> triangle{};
+        };
+
+        OSGSDF_VECTORISED LaneSamples search(const LanePoints& points) const
+        {
+            PolyhedronFormulas formulas{TableFormulas(numbers)};
+            const vec4 head = formulas.osgSDF_number(0);
+            Nearest nearest;
+            std::array<bool, laneCount> isInside{};
+            approach(nearest, points, formulas.osgSDF_nearLeaf(pointIn(points, 0), 1));
+            for (int node = 1, end = formulas.osgSDF_nextNode(1, false); node < end;)
+            {
+                int nearLanes = 0, lanesOnRay = 0;
+                OSGSDF_KEEP_LOOP
+                for (int i = 0; i < laneCount; ++i)
+                {
+                    const vec3 past = formulas.osgSDF_pastNode(pointIn(points, i), node);
+                    nearLanes += dot(past, past) <= nearest.squared[i] ? 1 : 0;
+                    lanesOnRay += max(past.x, abs(past.y) + abs(past.z)) <= 0.0f ? 1 : 0;
+                }
+                const bool isOnRay = head.z < 0.0f && lanesOnRay > 0;
+                if (nearLanes > 0)
+                    approach(nearest, points, node);
+                for (int at = node + 2; isOnRay && at < endOfLeaf(node); at += 3)
+                    for (int i = 0; i < laneCount; ++i)
+                        isInside[i] ^= formulas.osgSDF_crossesTriangle(
+                            pointIn(points, i), cornerAt(at), cornerAt(at + 1), cornerAt(at + 2), normalAt(at));
+                node = formulas.osgSDF_nextNode(node, nearLanes > 0 || isOnRay);
+            }
+            LaneSamples samples;
+            for (int i = 0; i < laneCount; ++i)
+                setLane(samples, i,
+                        formulas.osgSDF_polyhedronField(pointIn(points, i), pointIn(nearest.offset, i),
+                                                        normalAt(nearest.triangle[i]), isInside[i], head));
+            return samples;
+        }
+
+        void approach(Nearest& nearest, const LanePoints& points, int node) const
+        {
+            PolyhedronFormulas formulas{TableFormulas(numbers)};
+            for (int at = node + 2; at < endOfLeaf(node); at += 3)
+            {
+                const vec3 a = cornerAt(at), b = cornerAt(at + 1), c = cornerAt(at + 2), normal = normalAt(at);
+                LanePoints offsets;
+                OSGSDF_KEEP_LOOP
+                for (int i = 0; i < laneCount; ++i)
+                {
+                    const vec3 offset = formulas.osgSDF_pastTriangle(pointIn(points, i), a, b, c, normal);
+                    offsets.x[i] = offset.x, offsets.y[i] = offset.y, offsets.z[i] = offset.z;
+                }
+                OSGSDF_KEEP_LOOP
+                for (int i = 0; i < laneCount; ++i)
+                {
+                    const vec3 offset = pointIn(offsets, i);
+                    const bool isNearer = dot(offset, offset) < nearest.squared[i];
+                    const vec3 kept = formulas.osgSDF_choose(isNearer, offset, pointIn(nearest.offset, i));
+                    nearest.offset.x[i] = kept.x, nearest.offset.y[i] = kept.y, nearest.offset.z[i] = kept.z;
+                    nearest.squared[i] = min(nearest.squared[i], dot(offset, offset));
+                    nearest.triangle[i] = isNearer ? at : nearest.triangle[i];
+                }
+            }
+        }
+
+        int endOfLeaf(int node) const { return node + 2 + 3 * static_cast<int>(numbers[node + 1][3]); }
+        vec3 cornerAt(int at) const { return {numbers[at][0], numbers[at][1], numbers[at][2]}; }
+        vec3 normalAt(int at) const { return {numbers[at][3], numbers[at + 1][3], numbers[at + 2][3]}; }
+    };
+
     static constexpr std::size_t maxTriangles = 20000;
 
     static std::shared_ptr<TablePrimitive> primitiveOf(const TablePrimitive::Functions& functions,
                                                        const std::vector<Facet>& facets, double rounding, double depth)
     {
-        const auto complex = std::make_shared<TablePrimitive>(functions);
+        const auto complex = std::make_shared<Packets>(functions);
         for (const Facet& facet : facets)
             for (const osg::Vec3d& corner : facet.corners)
                 complex->center += corner / (3.0 * static_cast<double>(facets.size()));

@@ -5,6 +5,7 @@
 #include <osgSDF/src/model/Formula.h>
 #include <osgSDF/src/profile/Curves.h>
 #include <osgSDF/src/profile/ProfileTree.h>
+#include <osgSDF/src/profile/Stroke.h>
 #include <osgSDF/src/shapes/Walls.h>
 
 namespace osgSDF {
