@@ -4,8 +4,9 @@ if(NOT osgSDF_fontconfig_FOUND)
     return()
 endif()
 
-add_plugin(csg csg.cpp Convex.cpp Dxf.cpp Facets.cpp Files.cpp Glyphs.cpp Heights.cpp Meshes.cpp Parser.cpp Placement.cpp
-           Region.cpp Solids.cpp Statement.cpp Sweeps.cpp ToFacets.cpp ToMatrices.cpp ToRegions.cpp ToShapes.cpp)
+add_plugin(csg csg.cpp Convex.cpp Dxf.cpp Facets.cpp Files.cpp Glyphs.cpp Heights.cpp MeshFiles.cpp MeshTree.cpp
+           Parser.cpp Placement.cpp Region.cpp Solids.cpp Statement.cpp Sweeps.cpp ToFacets.cpp ToMatrices.cpp
+           ToRegions.cpp ToShapes.cpp)
 # By their paths, so that a static build's users need not find Fontconfig's package again.
 target_include_directories(osgdb_csg SYSTEM PRIVATE ${osgSDF_fontconfig_INCLUDE_DIRS})
 target_link_libraries(osgdb_csg PRIVATE PkgConfig::osgSDF_modeling ${osgSDF_fontconfig_LINK_LIBRARIES})

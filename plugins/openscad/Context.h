@@ -1,5 +1,6 @@
 #pragma once
 
+#include "MeshTree.h"
 #include "Readers.h"
 
 #include <osgSDF/Query>
@@ -17,7 +18,7 @@ struct Context
 {
     osg::ref_ptr<const osgDB::Options> options;
     /** Each with its line. */
-    std::vector<std::string> warnings = {};
+    std::vector<std::string> warnings = {}, notices = {};
 
     // By the path of a file. Those of a picture are apart if it is inverted.
     std::map<std::string, Facets> meshes = {};
@@ -31,7 +32,7 @@ struct Context
     std::shared_ptr<void> fontconfig = {};
 
     std::size_t spent = 0;
-    std::set<std::string> warned = {};
+    std::set<std::string> reported = {};
 
     /** Counts corners and triangles that are made or moved, and throws past the limit. */
     void spend(std::size_t count)
@@ -40,12 +41,18 @@ struct Context
             throw Error("The model needs over 100,000,000 corners and facets in all. Lower $fn.");
     }
 
-    /** Gives each message once. */
-    void warn(const Statement& statement, const std::string& message)
+    Meter meter()
     {
-        if (warned.insert(message).second)
-            warnings.push_back(statement.place() + ": " + message);
+        return [this](std::size_t count) { spend(count); };
     }
+
+    /** Adds a message to one of the two lists, unless it has been given before. */
+    void report(std::vector<std::string>& list, const Statement& statement, const std::string& message)
+    {
+        if (reported.insert(message).second)
+            list.push_back(statement.place() + ": " + message);
+    }
+    void warn(const Statement& statement, const std::string& message) { report(warnings, statement, message); }
 };
 
 /** Runs a function, and gives an error in it the statement's line, unless it has one. */
@@ -73,7 +80,8 @@ Region regionBelow(const Statement& statement, Context& context);
 
 /** Meshes whose union is a 3D statement's solid. A difference or an intersection is baked. */
 std::vector<Facets> partsOf(const Statement& statement, Context& context);
-std::vector<Facets> partsBelow(const Statement& statement, Context& context);
+/** The union of its children, with its booleans as they are. */
+MeshTree treeBelow(const Statement& statement, Context& context);
 /** The Minkowski sum of its children, but for one. */
 std::vector<Facets> sumBelow(const Statement& statement, Context& context, const Statement* except = nullptr);
 /** Meshes a shape, to a 2,000th of its size. */

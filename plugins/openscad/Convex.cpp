@@ -67,52 +67,6 @@ std::optional<std::vector<Triangle>> runQhull(Points points, std::string command
     return triangles;
 }
 
-/** Joins triangles of one plane while they stay convex, as Hertel and Mehlhorn do. */
-std::vector<Points> convexFacesOf(const Facets& facets)
-{
-    const auto& at = facets.vertices;
-    std::vector<Face> faces;
-    std::vector<osg::Vec3d> normals;
-    std::map<std::pair<unsigned, unsigned>, std::size_t> owners;
-    for (const auto& [a, b, c] : facets.triangles)
-    {
-        owners[{a, b}] = owners[{b, c}] = owners[{c, a}] = faces.size();
-        faces.push_back({a, b, c});
-        normals.emplace_back((at[b] - at[a]) ^ (at[c] - at[a])).normalize();
-    }
-    const auto startingAt = [](Face face, unsigned first) {
-        std::rotate(face.begin(), std::find(face.begin(), face.end(), first), face.end());
-        return face;
-    };
-    for (const auto& [edge, owner] : owners)
-    {
-        const auto [from, to] = edge;
-        const auto twin = owners.find({to, from});
-        if (twin == owners.end() || twin->second == owner || normals[owner] * normals[twin->second] < 1.0 - 1e-9)
-            continue;
-        const std::size_t kept = owner, joined = twin->second;
-        Face a = startingAt(faces[kept], to);
-        const Face b = startingAt(faces[joined], from);
-        const auto turnsLeft = [&](unsigned p, unsigned q, unsigned r) {
-            return ((at[q] - at[p]) ^ (at[r] - at[q])) * normals[kept] >= 0.0;
-        };
-        if (a.empty() || b.empty() || a.back() != from || b.back() != to || !turnsLeft(a[a.size() - 2], from, b[1]) ||
-            !turnsLeft(b[b.size() - 2], to, a[1]))
-            continue;
-        for (std::size_t i = 1; i < b.size(); ++i)
-            owners[{b[i - 1], b[i]}] = kept;
-        a.insert(a.end(), b.begin() + 1, b.end() - 1);
-        faces[kept] = a;
-        faces[joined].clear();
-    }
-    std::vector<Points> pieces;
-    for (const Face& face : faces)
-        if (!face.empty())
-            std::transform(face.begin(), face.end(), std::back_inserter(pieces.emplace_back()),
-                           [&](unsigned index) { return at[index]; });
-    return pieces;
-}
-
 /** A vertex of each connected part of the surface. */
 Points seedsOf(const Facets& facets)
 {
@@ -167,6 +121,51 @@ Facets convexHull(std::vector<osg::Vec3d> points)
         if (auto triangles = runQhull(points, command))
             return welded({std::move(points), std::move(*triangles)});
     throw Error("Qhull finds no convex hull.");
+}
+
+std::vector<Points> convexFacesOf(const Facets& facets)
+{
+    const auto& at = facets.vertices;
+    std::vector<Face> faces;
+    std::vector<osg::Vec3d> normals;
+    std::map<std::pair<unsigned, unsigned>, std::size_t> owners;
+    for (const auto& [a, b, c] : facets.triangles)
+    {
+        owners[{a, b}] = owners[{b, c}] = owners[{c, a}] = faces.size();
+        faces.push_back({a, b, c});
+        normals.emplace_back((at[b] - at[a]) ^ (at[c] - at[a])).normalize();
+    }
+    const auto startingAt = [](Face face, unsigned first) {
+        std::rotate(face.begin(), std::find(face.begin(), face.end(), first), face.end());
+        return face;
+    };
+    for (const auto& [edge, owner] : owners)
+    {
+        const auto [from, to] = edge;
+        const auto twin = owners.find({to, from});
+        if (twin == owners.end() || twin->second == owner || normals[owner] * normals[twin->second] < 1.0 - 1e-9)
+            continue;
+        const std::size_t kept = owner, joined = twin->second;
+        Face a = startingAt(faces[kept], to);
+        const Face b = startingAt(faces[joined], from);
+        const auto turnsLeft = [&](unsigned p, unsigned q, unsigned r) {
+            return ((at[q] - at[p]) ^ (at[r] - at[q])) * normals[kept] >= 0.0;
+        };
+        if (a.empty() || b.empty() || a.back() != from || b.back() != to || !turnsLeft(a[a.size() - 2], from, b[1]) ||
+            !turnsLeft(b[b.size() - 2], to, a[1]))
+            continue;
+        for (std::size_t i = 1; i < b.size(); ++i)
+            owners[{b[i - 1], b[i]}] = kept;
+        a.insert(a.end(), b.begin() + 1, b.end() - 1);
+        faces[kept] = a;
+        faces[joined].clear();
+    }
+    std::vector<Points> pieces;
+    for (const Face& face : faces)
+        if (!face.empty())
+            std::transform(face.begin(), face.end(), std::back_inserter(pieces.emplace_back()),
+                           [&](unsigned index) { return at[index]; });
+    return pieces;
 }
 
 bool isConvex(const Facets& facets)

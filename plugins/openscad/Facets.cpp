@@ -30,9 +30,9 @@ std::vector<Edge> boundaryOf(const std::vector<Triangle>& triangles)
     return left;
 }
 
-/** Follows the links from key to key, and fills the rings that they make. */
+/** Follows the links from key to key, and gives the rings that they make. */
 template <class Key, class Locate>
-Region fillLinks(std::multimap<Key, Key> links, Locate locate)
+std::vector<Ring> ringsOf(std::multimap<Key, Key> links, Locate locate)
 {
     std::vector<Ring> rings;
     while (!links.empty())
@@ -47,7 +47,21 @@ Region fillLinks(std::multimap<Key, Key> links, Locate locate)
             link = links.find(next);
         }
     }
-    return fillNonZero(rings);
+    return rings;
+}
+
+/** Drops each corner that lies beyond a side of the window together with its neighbours. */
+Ring shortened(const Ring& ring, const osg::BoundingBoxd& window)
+{
+    const auto sidesOf = [&](const osg::Vec2d& point) {
+        return (point.x() < window.xMin() ? 1 : 0) | (point.x() > window.xMax() ? 2 : 0) |
+               (point.y() < window.yMin() ? 4 : 0) | (point.y() > window.yMax() ? 8 : 0);
+    };
+    Ring kept;
+    for (std::size_t i = 0; i < ring.size(); ++i)
+        if (i == 0 || (sidesOf(kept.back()) & sidesOf(ring[i]) & sidesOf(ring[(i + 1) % ring.size()])) == 0)
+            kept.push_back(ring[i]);
+    return kept;
 }
 
 /** GLU's callbacks. A vertex's data points to its index. */
@@ -177,28 +191,35 @@ bool isClosed(const Facets& facets)
     return boundaryOf(facets.triangles).empty();
 }
 
-Region sliceOf(const Facets& facets, double z)
+Region sliceOf(const Facets& facets, const osg::Matrixd& matrix, const osg::BoundingBoxd& window)
 {
     const auto& at = facets.vertices;
+    const osg::Vec3d up(matrix(0, 2), matrix(1, 2), matrix(2, 2));
+    std::vector<double> heights(at.size());
+    for (std::size_t i = 0; i < at.size(); ++i)
+        heights[i] = at[i] * up + matrix(3, 2);
     std::multimap<Edge, Edge> links; // Each edge has its lower end first.
     for (const Triangle& triangle : facets.triangles)
     {
-        std::optional<Edge> falling, rising;
-        for (int i = 0; i < 3; ++i)
-        {
-            const unsigned from = triangle[i], to = triangle[(i + 1) % 3];
-            if (at[from].z() > z && at[to].z() <= z)
-                falling = Edge(to, from);
-            else if (at[from].z() <= z && at[to].z() > z)
-                rising = Edge(from, to);
-        }
-        if (falling && rising)
-            links.emplace(*falling, *rising);
+        const bool isAbove[] = {heights[triangle[0]] > 0.0, heights[triangle[1]] > 0.0, heights[triangle[2]] > 0.0};
+        if (isAbove[0] == isAbove[1] && isAbove[1] == isAbove[2])
+            continue;
+        Edge falling, rising;
+        for (int from = 2, to = 0; to < 3; from = to++)
+            if (isAbove[from] && !isAbove[to])
+                falling = {triangle[to], triangle[from]};
+            else if (!isAbove[from] && isAbove[to])
+                rising = {triangle[from], triangle[to]};
+        links.emplace(falling, rising);
     }
-    return fillLinks(std::move(links), [&](const Edge& edge) {
-        const osg::Vec3d along = at[edge.second] - at[edge.first];
-        return at[edge.first] + along * ((z - at[edge.first].z()) / along.z());
+    std::vector<Ring> rings = ringsOf(std::move(links), [&](const Edge& edge) {
+        const auto [lower, upper] = edge;
+        return (at[lower] + (at[upper] - at[lower]) * (heights[lower] / (heights[lower] - heights[upper]))) * matrix;
     });
+    if (window.valid())
+        for (Ring& ring : rings)
+            ring = shortened(ring, window);
+    return fillNonZero(rings);
 }
 
 Region shadowOf(const Facets& facets)
@@ -215,8 +236,8 @@ Region shadowOf(const Facets& facets)
             upward.push_back({a, c, b});
     }
     const std::vector<Edge> outline = boundaryOf(upward);
-    return fillLinks(std::multimap<unsigned, unsigned>(outline.begin(), outline.end()),
-                     [&](unsigned index) { return at[index]; });
+    return fillNonZero(ringsOf(std::multimap<unsigned, unsigned>(outline.begin(), outline.end()),
+                               [&](unsigned index) { return at[index]; }));
 }
 
 }

@@ -30,8 +30,9 @@ double volumeOf(const Facets& facets);
 /** Each edge is run as often one way as the other. */
 bool isClosed(const Facets& facets);
 
-/** What the plane at that height cuts. A vertex on the plane counts as below it. */
-Region sliceOf(const Facets& facets, double z);
+/** What z = 0 cuts after a matrix. A vertex on that plane is below it. It is right only within a `window` that is
+ * valid. */
+Region sliceOf(const Facets& facets, const osg::Matrixd& matrix = {}, const osg::BoundingBoxd& window = {});
 Region shadowOf(const Facets& facets);
 
 }

@@ -1,7 +1,8 @@
 #include "Files.h"
 
+#include "Checked.h"
+
 #include <osgSDF/HeightField>
-#include <osgSDF/Properties>
 #include <osgSDF/Svg>
 
 #include <osgDB/FileUtils>
@@ -34,19 +35,12 @@ auto readFile(const Statement& statement, const std::string& path, Read read)
     }
 }
 
-void setFile(osgSDF::Shape& shape, const char* keyword, const std::string& path)
-{
-    const osgSDF::Problem problem = osgSDF::setProperty(shape, keyword, {{{}, path}});
-    if (!problem.message.empty())
-        throw Error(problem.message);
-}
-
 /** White is 100. OpenSCAD 2021.01 inverts a grey g of 0 to 255 as 1 - g. */
 Heights readPicture(const std::string& path, bool isInverted)
 {
     // The library's reader, unlike OSG's, checks the size first and leaves the gamma alone.
     const osg::ref_ptr<osgSDF::HeightField> holder = new osgSDF::HeightField;
-    setFile(*holder, "Colors", path);
+    setChecked(*holder, "Colors", {{{}, path}});
     const osg::ref_ptr<osg::Image> image = holder->getColors();
     if (!image || image->s() < 2 || image->t() < 2)
         throw Error("It needs at least two rows and two columns.");
@@ -102,12 +96,12 @@ Region readSvg(const std::string& path, std::string_view bytes, const Statement&
     if (dpi < 0.001)
         throw Error("dpi must be at least 0.001.");
     const osg::ref_ptr<osgSDF::Svg> svg = new osgSDF::Svg;
-    setFile(*svg, "File", path);
+    setChecked(*svg, "File", {{{}, path}});
     const osg::BoundingBoxd box = svg->getBoundingBox();
     if (!box.valid())
         return {};
     svg->setHeight(box.radius() / 20.0);
-    const Region region = transformed(sliceOf(bake(*svg, context), 0.0), svgScaling(bytes, dpi));
+    const Region region = transformed(sliceOf(bake(*svg, context)), svgScaling(bytes, dpi));
     return import.flag("center") ? transformed(region, osg::Matrixd::translate(-boundsOf(region).center())) : region;
 }
 

@@ -62,8 +62,8 @@ std::pair<std::string, int> findFont(const Statement& statement, Context& contex
     for (int i = 0; !isSame && FcPatternGetString(found.get(), FC_FAMILY, i, &text) == FcResultMatch; ++i)
         isSame = FcStrCmpIgnoreCase(text, asFontconfig(family.c_str())) == 0;
     if (!isSame)
-        context.warn(statement,
-                     "The font " + excerpt(family) + " is not installed. " + excerpt(font.first) + " stands in.");
+        context.report(context.notices, statement,
+                       "The font " + excerpt(family) + " is not installed. " + excerpt(font.first) + " stands in.");
     return font;
 }
 

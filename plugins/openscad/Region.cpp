@@ -76,13 +76,13 @@ Region clip(clipper::ClipType type, const std::vector<Ring>& a, const std::vecto
     return grid.region(std::move(result));
 }
 
-/** Unites by halves, since a sweep over many rings that overlap meets far more crossings. */
-Region unite(const Region* regions, std::size_t count)
+/** One sweep over many rings that overlap would meet far more crossings. */
+Region uniteByHalves(const Region* regions, std::size_t count)
 {
     if (count <= 1)
         return count == 1 ? *regions : Region();
-    Region both = unite(regions, count / 2);
-    append(both, unite(regions + count / 2, count - count / 2));
+    Region both = uniteByHalves(regions, count / 2);
+    append(both, uniteByHalves(regions + count / 2, count - count / 2));
     return fillNonZero(both);
 }
 
@@ -144,6 +144,11 @@ Region fillEvenOdd(const std::vector<Ring>& rings)
 Region fillNonZero(const std::vector<Ring>& rings)
 {
     return clip(clipper::ctUnion, rings, {}, clipper::pftNonZero);
+}
+
+Region unite(const std::vector<Region>& regions)
+{
+    return uniteByHalves(regions.data(), regions.size());
 }
 
 Region subtract(const Region& region, const Region& cutter)
@@ -211,7 +216,7 @@ Region minkowskiSum(const Region& a, const Region& b)
         sums.push_back(moved(b, ring[0]));
     for (const Ring& ring : b)
         sums.push_back(moved(a, ring[0]));
-    return unite(sums.data(), sums.size());
+    return unite(sums);
 }
 
 Region transformed(Region region, const osg::Matrixd& matrix)

@@ -28,6 +28,7 @@ void checkCrossings(const std::vector<Ring>& rings);
 Region fillEvenOdd(const std::vector<Ring>& rings);
 Region fillNonZero(const std::vector<Ring>& rings);
 
+Region unite(const std::vector<Region>& regions);
 Region subtract(const Region& region, const Region& cutter);
 Region intersect(const Region& a, const Region& b);
 /** A round join has the corners of a circle of that many `sides`. */

@@ -1,5 +1,6 @@
 #include "Solids.h"
 
+#include "Checked.h"
 #include "Convex.h"
 #include "Placement.h"
 
@@ -31,8 +32,10 @@ template <class Outlined>
 osg::ref_ptr<Outlined> outlined(const Region& region)
 {
     osg::ref_ptr<Outlined> shape = new Outlined;
-    shape->setOutline(region[0]);
-    shape->setHoles({region.begin() + 1, region.end()});
+    osgSDF::PropertyValues holes;
+    std::transform(region.begin() + 1, region.end(), std::back_inserter(holes), valueOf<osg::Vec2d>);
+    setChecked(*shape, "Outline", {valueOf(region[0])});
+    setChecked(*shape, "Hole", holes);
     return shape;
 }
 
@@ -96,9 +99,9 @@ ShapePointer solidOf(const Extruded& solid, const osg::Matrixd& matrix)
         if (piece.empty())
             continue;
         const auto extrusion = outlined<osgSDF::Extrusion>(piece);
-        extrusion->setHeight(solid.height);
-        extrusion->setTwist(solid.twist);
-        extrusion->setTopScale({std::max(solid.scale.x(), 1e-3), std::max(solid.scale.y(), 1e-3)});
+        setChecked(*extrusion, "Height", {{{solid.height}}});
+        setChecked(*extrusion, "Twist", {{{solid.twist}}});
+        setChecked(*extrusion, "TopScale", {{{std::max(solid.scale.x(), 1e-3), std::max(solid.scale.y(), 1e-3)}}});
         pieces.push_back(placed(extrusion, centered));
     }
     return unionOf(pieces);
@@ -113,10 +116,10 @@ ShapePointer solidOf(const Revolved& solid, const osg::Matrixd& matrix)
             continue;
         const osg::ref_ptr<osgSDF::Revolution> revolution = new osgSDF::Revolution;
         if (piece.size() == 1)
-            revolution->setProfile(piece[0]);
+            setChecked(*revolution, "Profile", {valueOf(piece[0])});
         else
             revolution->addChild(outlined<osgSDF::Polygon>(piece));
-        revolution->setAngle(solid.angle);
+        setChecked(*revolution, "Angle", {{{solid.angle}}});
         revolution->setSides(solid.isSmooth() ? 0 : solid.sides);
         pieces.push_back(placed(revolution, osg::Matrixd::rotate(osg::inDegrees(solid.start), 0.0, 0.0, 1.0) * matrix));
     }
@@ -130,11 +133,7 @@ ShapePointer solidOf(const Facets& local, const osg::Matrixd& matrix)
     // The matrix goes into the vertices, as a stretched shape's field is only a bound.
     const Facets facets = transformed(local, matrix);
     if (facets.vertices.size() <= mostHullPoints && isConvex(local))
-    {
-        const osg::ref_ptr<osgSDF::Hull> hull = new osgSDF::Hull;
-        hull->setPoints(facets.vertices);
-        return hull;
-    }
+        return hullOf(facets.vertices);
     if (facets.triangles.size() > mostPolyhedronTriangles || !isClosed(facets))
         return sampledOf(facets);
     if (volumeOf(facets) == 0.0)
@@ -143,9 +142,16 @@ ShapePointer solidOf(const Facets& local, const osg::Matrixd& matrix)
     for (const Triangle& triangle : facets.triangles)
         indices.insert(indices.end(), triangle.begin(), triangle.end());
     const osg::ref_ptr<osgSDF::Polyhedron> polyhedron = new osgSDF::Polyhedron;
-    polyhedron->setVertices(facets.vertices);
+    setChecked(*polyhedron, "Vertices", {valueOf(facets.vertices)});
     polyhedron->setTriangles(indices);
     return polyhedron;
+}
+
+ShapePointer hullOf(const std::vector<osg::Vec3d>& points)
+{
+    ShapePointer hull = new osgSDF::Hull;
+    setChecked(*hull, "Points", {valueOf(points)});
+    return hull;
 }
 
 ShapePointer ballOf(const Revolved& sphere, const osg::Matrixd& matrix)

@@ -19,6 +19,8 @@ ShapePointer solidOf(const Facets& local, const osg::Matrixd& matrix);
 ShapePointer ballOf(const Revolved& sphere, const osg::Matrixd& matrix);
 ShapePointer frustumOf(const Revolved& cylinder, const osg::Matrixd& matrix);
 
+/** Of at most mostHullPoints. */
+ShapePointer hullOf(const std::vector<osg::Vec3d>& points);
 ShapePointer heightFieldOf(const Heights& heights);
 
 /** Leaves out null shapes, and needs no Union for one. */

@@ -61,15 +61,18 @@ Facets singlePartOf(const Statement& statement, Context& context)
     case Kind::RotateExtrude:
         return facetsOf(rotateExtrusionOf(statement, regionBelow(statement, context)));
     case Kind::Hull:
-    {
-        std::vector<osg::Vec3d> points;
-        for (Facets& part : partsBelow(statement, context))
-            append(points, std::move(part.vertices));
-        return convexHull(std::move(points));
-    }
+        return convexHull(cornersOf(treeBelow(statement, context), context.meter()));
     default:
         return bakedOf(statement, context);
     }
+}
+
+std::vector<Facets> partsBelow(const Statement& statement, Context& context)
+{
+    std::vector<Facets> parts;
+    for (const Statement& child : statement.children)
+        append(parts, partsOf(child, context));
+    return parts;
 }
 
 std::vector<Facets> evaluate(const Statement& statement, Context& context)
@@ -93,9 +96,40 @@ std::vector<Facets> evaluate(const Statement& statement, Context& context)
     else if (Facets part = singlePartOf(statement, context); !part.triangles.empty())
     {
         context.spend(2 * part.triangles.size());
+        if ((kind == Kind::Polyhedron || kind == Kind::ImportedSolid) && !isClosed(part))
+            context.warn(statement, "Its faces leave gaps, or do not all wind one way, so its inside is a guess.");
         parts.push_back(std::move(part));
     }
     return parts;
+}
+
+std::vector<MeshTree> treesBelow(const Statement& statement, const osg::Matrixd& matrix, Context& context);
+
+MeshTree treeOf(const Statement& statement, const osg::Matrixd& matrix, Context& context)
+{
+    const Kind kind = statement.kind;
+    std::vector<MeshTree> children;
+    if (kind == Kind::Union || kind == Kind::Color)
+        return {Kind::Union, treesBelow(statement, matrix, context)};
+    if (kind == Kind::Multmatrix || kind == Kind::Resize)
+    {
+        const std::optional<osg::Matrixd> own = matrixOf(statement, context);
+        return {Kind::Union, own ? treesBelow(statement, *own * matrix, context) : children};
+    }
+    if (kind == Kind::Difference || kind == Kind::Intersection)
+        return {kind, treesBelow(statement, matrix, context)};
+    for (Facets& part : partsOf(statement, context))
+        children.emplace_back(transformed(std::move(part), matrix));
+    return {Kind::Union, std::move(children)};
+}
+
+std::vector<MeshTree> treesBelow(const Statement& statement, const osg::Matrixd& matrix, Context& context)
+{
+    std::vector<MeshTree> trees;
+    trees.reserve(statement.children.size());
+    for (const Statement& child : statement.children)
+        trees.push_back(within(child, [&] { return treeOf(child, matrix, context); }));
+    return trees;
 }
 
 }
@@ -106,12 +140,9 @@ std::vector<Facets> partsOf(const Statement& statement, Context& context)
     return within(statement, [&] { return evaluate(statement, context); });
 }
 
-std::vector<Facets> partsBelow(const Statement& statement, Context& context)
+MeshTree treeBelow(const Statement& statement, Context& context)
 {
-    std::vector<Facets> parts;
-    for (const Statement& child : statement.children)
-        append(parts, partsOf(child, context));
-    return parts;
+    return {Kind::Union, treesBelow(statement, {}, context)};
 }
 
 std::vector<Facets> sumBelow(const Statement& statement, Context& context, const Statement* except)

@@ -34,9 +34,8 @@ osg::Matrixd resizing(const Statement& statement, Context& context)
     if (statement.dimension == 2)
         box = boundsOf(regionBelow(statement, context));
     else
-        for (const Facets& part : partsBelow(statement, context))
-            for (const osg::Vec3d& vertex : part.vertices)
-                box.expandBy(vertex);
+        for (const osg::Vec3d& corner : cornersOf(treeBelow(statement, context), context.meter()))
+            box.expandBy(corner);
     const osg::Vec3d size = box._max - box._min, wanted = statement.vector("newsize", 3, 0.0);
     osg::Vec3d scale(1.0, 1.0, 1.0);
     int largest = 0;

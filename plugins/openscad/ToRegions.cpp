@@ -6,29 +6,6 @@
 namespace scad {
 namespace {
 
-/** Combines what evaluate(child) gives for each child, as the statement says. Any but a boolean unites them. */
-template <class Evaluate>
-Region combine(const Statement& statement, Context& context, Evaluate evaluate)
-{
-    Region result;
-    std::size_t filledCount = 0;
-    for (const Statement& child : statement.children)
-    {
-        Region next = evaluate(child);
-        context.spend(cornerCountOf(next));
-        const bool isCut = statement.kind == Kind::Difference || statement.kind == Kind::Intersection;
-        if (!isCut || &child == &statement.children.front())
-        {
-            filledCount += !next.empty();
-            append(result, std::move(next));
-            continue;
-        }
-        context.spend(cornerCountOf(result));
-        result = statement.kind == Kind::Difference ? subtract(result, next) : intersect(result, next);
-    }
-    return filledCount > 1 ? fillNonZero(result) : result;
-}
-
 Region polygonOf(const Statement& polygon)
 {
     Ring points;
@@ -55,50 +32,6 @@ Region offsetOf(const Statement& statement, Context& context)
     return offset(regionBelow(statement, context), distance, join, Fineness(statement).sides(std::abs(distance)));
 }
 
-/** What the plane z = 0 cuts from a solid under a matrix. A cut passes through booleans, so they need no baking. */
-Region cutOf(const Statement& statement, const osg::Matrixd& matrix, Context& context)
-{
-    return within(statement, [&]() -> Region {
-        osg::Matrixd below = matrix;
-        switch (statement.kind)
-        {
-        case Kind::Multmatrix:
-        case Kind::Resize:
-            if (const std::optional<osg::Matrixd> own = matrixOf(statement, context))
-                below.preMult(*own);
-            else
-                return {};
-            [[fallthrough]];
-        case Kind::Union:
-        case Kind::Color:
-        case Kind::Difference:
-        case Kind::Intersection:
-            return combine(statement, context, [&](const Statement& child) { return cutOf(child, below, context); });
-        default:
-            Region cuts;
-            for (Facets& part : partsOf(statement, context))
-                append(cuts, sliceOf(transformed(std::move(part), matrix), 0.0));
-            return fillNonZero(cuts);
-        }
-    });
-}
-
-Region projectionOf(const Statement& statement, Context& context)
-{
-    Region all;
-    if (!statement.flag("cut"))
-    {
-        for (const Facets& part : partsBelow(statement, context))
-            append(all, shadowOf(part));
-        return fillNonZero(all);
-    }
-    // A face that lies in the plane counts, whichever side its solid is on.
-    for (const double z : {-1e-9, 1e-9})
-        for (const Statement& child : statement.children)
-            append(all, cutOf(child, osg::Matrixd::translate(0.0, 0.0, z), context));
-    return fillNonZero(all);
-}
-
 Region evaluate(const Statement& statement, Context& context)
 {
     switch (statement.kind)
@@ -119,7 +52,10 @@ Region evaluate(const Statement& statement, Context& context)
     case Kind::Offset:
         return offsetOf(statement, context);
     case Kind::Projection:
-        return projectionOf(statement, context);
+    {
+        const MeshTree tree = treeBelow(statement, context);
+        return statement.flag("cut") ? cutOf(tree, context.meter()) : shadowOf(tree, context.meter());
+    }
     case Kind::Hull:
         return convexHull(regionBelow(statement, context));
     case Kind::Minkowski:
@@ -156,7 +92,18 @@ Region regionBelow(const Statement& statement, Context& context)
 {
     if (statement.find("file"))
         return importedDrawing(statement, context);
-    return combine(statement, context, [&](const Statement& child) { return regionOf(child, context); });
+    std::vector<Region> regions;
+    for (const Statement& child : statement.children)
+        context.spend(cornerCountOf(regions.emplace_back(regionOf(child, context))));
+    if (regions.empty() || (statement.kind != Kind::Difference && statement.kind != Kind::Intersection))
+        return unite(regions);
+    Region result = std::move(regions[0]);
+    regions.erase(regions.begin());
+    if (statement.kind == Kind::Difference)
+        return subtract(result, unite(regions));
+    for (const Region& region : regions)
+        result = intersect(result, region);
+    return result;
 }
 
 }

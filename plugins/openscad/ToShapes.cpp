@@ -80,9 +80,7 @@ ShapePointer buildHull(const Statement& statement, const Scope& scope)
         return nullptr;
     if (parts[0].vertices.size() > mostHullPoints)
         return holding<osgSDF::Hull>(buildChildren(statement, {scope.context, scope.matrix, true}));
-    const osg::ref_ptr<osgSDF::Hull> hull = new osgSDF::Hull;
-    hull->setPoints(transformed(parts[0], scope.matrix).vertices);
-    return hull;
+    return hullOf(transformed(parts[0], scope.matrix).vertices);
 }
 
 /** A child of a minkowski() that is one sphere. */
@@ -166,14 +164,6 @@ ShapePointer buildSurface(const Statement& statement, const Scope& scope)
     return placed(holding<osgSDF::Union>({shared}), placementOf(heights, statement) * scope.matrix);
 }
 
-ShapePointer buildMesh(const Statement& statement, const Scope& scope)
-{
-    const std::vector<Facets> parts = partsOf(statement, scope.context);
-    if (!parts.empty() && !isClosed(parts[0]))
-        scope.context.warn(statement, "Its faces leave gaps, or do not all wind one way. It is mended on voxels.");
-    return buildParts(parts, scope.matrix);
-}
-
 ShapePointer evaluate(const Statement& statement, const Scope& scope)
 {
     Context& context = scope.context;
@@ -214,7 +204,7 @@ ShapePointer evaluate(const Statement& statement, const Scope& scope)
     case Kind::Intersection:
         return buildBoolean(statement, scope);
     default:
-        return buildMesh(statement, scope);
+        return buildParts(partsOf(statement, context), scope.matrix);
     }
 }
 

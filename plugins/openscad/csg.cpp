@@ -25,6 +25,18 @@ std::string contentOf(std::istream& stream)
     return text;
 }
 
+void log(osg::NotifySeverity severity, const std::string& title, std::vector<std::string> messages)
+{
+    constexpr std::size_t most = 20;
+    if (messages.size() > most + 1)
+    {
+        messages[most] = "There are " + std::to_string(messages.size() - most) + " more messages.";
+        messages.resize(most + 1);
+    }
+    for (const std::string& message : messages)
+        OSG_NOTIFY(severity) << "osgSDF: " << title << message << std::endl;
+}
+
 osg::ref_ptr<osgSDF::SDFNode> nodeOf(const std::string& text, const std::string& title, const osgDB::Options* options)
 {
     Document document = parse(text);
@@ -37,16 +49,12 @@ osg::ref_ptr<osgSDF::SDFNode> nodeOf(const std::string& text, const std::string&
     else if (const osgSDF::Problem problem = osgSDF::findProblem(*shape); !problem.message.empty())
         throw Error(problem.message);
 
-    constexpr std::size_t mostWarnings = 20;
-    for (std::size_t i = 0; i < std::min(context.warnings.size(), mostWarnings); ++i)
-        OSG_WARN << "osgSDF: " << title << context.warnings[i] << std::endl;
-    if (context.warnings.size() > mostWarnings)
-        OSG_WARN << "osgSDF: " << title << "It has " << context.warnings.size() - mostWarnings << " more warnings."
-                 << std::endl;
     if (const std::vector<unsigned>& lines = document.backgroundLines; !lines.empty())
-        OSG_NOTICE << "osgSDF: " << title << "line " << std::to_string(lines[0])
-                   << (lines.size() > 1 ? " and " + std::to_string(lines.size() - 1) + " more" : "")
-                   << ": What is marked with % is no part of the solid, and is left out." << std::endl;
+        context.notices.push_back("line " + std::to_string(lines[0]) +
+                                  (lines.size() > 1 ? " and " + std::to_string(lines.size() - 1) + " more" : "") +
+                                  ": What is marked with % is no part of the solid, and is left out.");
+    log(osg::WARN, title, std::move(context.warnings));
+    log(osg::NOTICE, title, std::move(context.notices));
     return node;
 }
 

@@ -111,7 +111,7 @@ void checkFacets(const scad::Facets& facets)
     for (const scad::Triangle& triangle : facets.triangles)
         for (const unsigned index : triangle)
             require(index < facets.vertices.size() && facets.vertices[index].valid(), "Each corner is a point.");
-    scad::sliceOf(facets, 0.5);
+    scad::sliceOf(facets);
     scad::shadowOf(facets);
 }
 

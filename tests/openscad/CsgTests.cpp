@@ -226,8 +226,22 @@ TEST_F(Csg, WhatOpenScadLeavesOutIsReported)
     EXPECT_THAT(test::takeLog(), HasSubstr("line 2: multmatrix: It flattens its children"));
     expectVolume("\n", 0);
     EXPECT_THAT(test::takeLog(), HasSubstr("It makes no solid."));
-    EXPECT_TRUE(csg("text(text = \"a\", font = \"No Such Font\");"));
-    EXPECT_THAT(test::takeLog(), HasSubstr("line 1: text: The font \"No Such Font\" is not installed."));
+}
+
+TEST_F(Csg, TheBackgroundAndASubstituteFontGetNotices)
+{
+    struct Recorder : osg::NotifyHandler
+    {
+        void notify(osg::NotifySeverity severity, const char* message) override { said[severity] += message; }
+        std::map<osg::NotifySeverity, std::string> said;
+    };
+    const osg::ref_ptr<Recorder> recorder = new Recorder;
+    osg::setNotifyHandler(recorder);
+    EXPECT_TRUE(csg("text(text = \"a\", font = \"No Such Font\");\n%cube();"));
+    test::captureLog();
+    EXPECT_THAT(recorder->said[osg::NOTICE], HasSubstr("line 1: text: The font \"No Such Font\" is not installed."));
+    EXPECT_THAT(recorder->said[osg::NOTICE], HasSubstr("line 2: What is marked with %"));
+    EXPECT_EQ(recorder->said[osg::WARN], "");
 }
 
 TEST_F(Csg, BadInputGetsItsLineAndCause)
@@ -240,6 +254,7 @@ TEST_F(Csg, BadInputGetsItsLineAndCause)
     expectRefusal("hull() {\nsphere(r = nan); }", "line 2: sphere: r: Expected a number from -1e9 to 1e9.");
     expectRefusal("cube(size = \"big\");", "line 1: cube: size: Expected a list.");
     expectRefusal("polyhedron(points = [[0,0,0]], faces = [[0,1,2]]);", "An index names none of the 1 points.");
+    expectRefusal("linear_extrude(twist = 1e8) square(1);", "line 1: linear_extrude: Twist must lie between");
     expectRefusal("rotate_extrude() circle(1);", "rotate_extrude: Its children lie on both sides of the Y axis.");
     expectRefusal("multmatrix([[1], [0,1], [0,0,1], [1,0,0,1]]) cube();", "A perspective matrix is not supported.");
     expectRefusal("text(text = \"a\xF4\x8F\xBF\xBD\");", "has no glyph for byte 2");

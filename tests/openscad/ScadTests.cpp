@@ -30,6 +30,11 @@ const Example examples[] = {
     {"TextDownwards", R"(linear_extrude(3) text("Hg", direction = "ttb", font = "DejaVu Sans:style=Bold");)"},
     {"Minkowski", "minkowski() { linear_extrude(2) polygon([[0, 0], [6, 0], [1, 1], [0, 6]]); cylinder(1, 1, 0); }"},
     {"Mirror", "mirror([1, 2, 3]) resize([9, 0, 4], auto = true) hull() { cube(2); translate([5, 1, 0]) sphere(2); }"},
+    {"ShadowOfBooleans",
+     "linear_extrude(4) projection() rotate([20, 10, 0]) difference() {"
+     "intersection() { sphere(6); cube(9, true); } difference() { cylinder(20, 3, 4, true); cube(9); } }"},
+    {"HullOfFlushCuts",
+     "hull() rotate([10, 20, 30]) difference() { cube(6); cube([6, 3, 3]); translate([0, 3, 0]) cube(3); }"},
     {"Surface", R"(rotate(30) surface("a.dat", center = true);)"},
     {"SvgInMillimeters", R"(linear_extrude(9) import("mm.svg", center = true);)"},
     {"SvgInDots", R"(linear_extrude(9) import("dots.svg", dpi = 50);)"},
