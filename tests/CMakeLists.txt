@@ -17,7 +17,7 @@ target_link_libraries(oracles PRIVATE PkgConfig::oracles osgSDF_openvdb)
 
 file(GLOB benchmarkSources CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(sdfbench ${benchmarkSources})
-target_link_libraries(sdfbench PRIVATE support mill oracles osgSDF_objects)
+target_link_libraries(sdfbench PRIVATE support mill oracles sdfedit_view osgSDF_objects)
 target_precompile_headers(sdfbench REUSE_FROM common)
 
 file(GLOB_RECURSE testSources CONFIGURE_DEPENDS *Tests.cpp)

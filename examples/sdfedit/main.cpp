@@ -18,6 +18,7 @@ Builds and changes SDF models. It opens any scene that OpenSceneGraph reads.
   --size W H     The window's, in pixels. The default is most of the screen.
   --scale N      How large text and widgets are, from 0.5 to 8. The default suits the screen.
   --samples N    Samples for each pixel. The default is 4; 1 turns antialiasing off.
+  --no-shadows   Start with View > Shadows off, as suits a slow GPU.
   --stats        On exit, print the processor time of the frames in which something was dragged.
   --widgets FILE For scripts: the Pause key writes the named widgets to FILE, as lines of X Y WIDTH HEIGHT NAME.
   -h, --help     Show this text.
@@ -41,6 +42,7 @@ void edit(osg::ArgumentParser& arguments)
     common::readNumber(arguments, "--scale", scale);
     common::readNumber(arguments, "--samples", samples);
     const bool printsTimes = arguments.read("--stats");
+    const bool hasShadows = !arguments.read("--no-shadows");
     std::string widgetFile;
     arguments.read("--widgets", widgetFile);
     const std::string scene = common::readScene(arguments);
@@ -52,6 +54,7 @@ void edit(osg::ArgumentParser& arguments)
     osgDB::Registry::instance()->getLibraryFilePathList().push_front(prefix / SDFEDIT_PLUGIN_FOLDER);
     sdfedit::Window window(size[0], size[1], scale);
     Editor editor(window, samples, prefix / SDFEDIT_EXAMPLE_FOLDER);
+    editor.setShadows(hasShadows);
     editor.run(scene, widgetFile);
     if (!printsTimes)
         return;
@@ -72,6 +75,9 @@ int main(int argc, char** argv)
     try
     {
         edit(arguments);
+        // Work that was cancelled may still be using the library.
+        if (sdfedit::runningJobs > 0)
+            std::quick_exit(0);
         return 0;
     }
     catch (const std::exception& error)

@@ -326,6 +326,7 @@ const std::vector<Case>& cases()
         {"terrain", "endless terrain", runTerrain},
         {"repeats", "repetition at several counts, and the costlier shapes", runRepeats},
         {"profiles", "the enclosure as its width changes, and each shape that is made of profiles", runParts},
+        {"editor", "the editor's frames while a figure of 500 strokes is sculpted", runEditor},
         {"shells", "a Shell of 20 parts against the model alone, and edits to it", runShells},
         {"effects", "shadows, reflections, a cloud and an envelope, against the picture without", runEffects},
         {"start", "the first frame of highlands.osgt; run it alone, twice, with one --shader-cache", runStart},

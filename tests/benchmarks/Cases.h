@@ -26,6 +26,7 @@ void runGlsl(const Options& options);
 void runTerrain(const Options& options);
 void runRepeats(const Options& options);
 void runParts(const Options& options);
+void runEditor(const Options& options);
 void runShells(const Options& options);
 void runEffects(const Options& options);
 void runStart(const Options& options);

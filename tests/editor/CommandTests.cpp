@@ -1,15 +1,24 @@
 // The editor's commands and its history, with no window.
 
+#include <support/Folder.h>
 #include <support/Meshes.h>
 #include <support/Shapes.h>
 
 #include <osgSDF/Query>
+#include <sdfedit/document/Adding.h>
+#include <sdfedit/document/Analysis.h>
+#include <sdfedit/document/Arranging.h>
 #include <sdfedit/document/Commands.h>
+#include <sdfedit/document/Controls.h>
+#include <sdfedit/document/Finishes.h>
 #include <sdfedit/document/Palette.h>
 #include <sdfedit/document/Placing.h>
 #include <sdfedit/document/SceneFile.h>
+#include <sdfedit/document/Sculpting.h>
 
 #include <gmock/gmock.h>
+
+#include <regex>
 
 namespace test {
 namespace {
@@ -46,6 +55,156 @@ TEST_F(Commands, ACutIsSizedAndPlacedToShow)
     EXPECT_TRUE(gives(document.undo(), "Box { Size 10 10 4 }"));
 }
 
+TEST_F(Commands, ANewShapeJoinsTheSolidThatTheSelectionBelongsTo)
+{
+    const std::string legs = "Union { Box { Size 50 50 5 } Mirror { ", leg = "Box { Size 10 10 10 Position 20 0 0 }";
+    open(legs + leg + " } }", {{0, 0, 1, 0}});
+    EXPECT_TRUE(gives(addShape(document, *newShape("Sphere"), "Subtract"),
+                      legs + "Subtract { " + leg + " Sphere { Radius 2 Position 20 0 5 } } } }"));
+    open("Subtract { Box { Size 10 10 4 } Mirror { Sphere { Position 3 0 2 } } }", {{0, 0, 1}});
+    const double before = osgSDF::Query(*asSdfNode(document.at({0}))).getVolume();
+    EXPECT_EQ(addShape(document, *newShape("Sphere"), "Union").message, "");
+    EXPECT_GT(osgSDF::Query(*asSdfNode(document.at({0}))).getVolume(), before + 10);
+    open("Extrusion { Rectangle { Size 10 10 } }", {{0, 0, 0}});
+    EXPECT_TRUE(gives(addShape(document, *newShape("Circle"), "Subtract"),
+                      "Extrusion { Subtract { Rectangle { Size 10 10 } Circle { Radius 2 Height 0.4 } } }"));
+    EXPECT_EQ(addShape(document, *newShape("Sphere"), "Union").message, "");
+    EXPECT_EQ(document.selection(), std::vector<Path>({{0, 0, 1}}));
+}
+
+TEST_F(Commands, AnImageKeepsItsProportions)
+{
+    open("");
+    EXPECT_TRUE(gives(addShape(document, *parse("HeightField { Size 2 2 1 Image 4 2  0 0 0 0  1 1 1 1 }"), "Union"),
+                      "HeightField { Size 2 1 1 Image 4 2  0 0 0 0  1 1 1 1 }"));
+}
+
+TEST_F(Commands, WhatIsTypedIsEvaluatedAndANameIsKept)
+{
+    open("Parameter width 60 Box { }");
+    const auto size = [&] { return osgSDF::getProperty(document.at({0, 0}), "Size")[0].numbers; };
+    enter(document, {0, 0}, "Size", 0, "60-2*2");
+    enter(document, {0, 0}, "Size", 1, "width-4");
+    enter(document, {0, 0}, "Size", 2, "0.1 + 0.2");
+    EXPECT_THAT(enter(document, {0, 0}, "Size", 2, "widht").message, HasSubstr("Did you mean width"));
+    setParameter(document, {0}, "width", osgSDF::ParameterInfo{"width", 40});
+    EXPECT_THAT(size(), testing::ElementsAre(56, 36, 0.3));
+    enter(document, {0, 0}, "Size", 1, "36");
+    EXPECT_THAT(bytes(), HasSubstr("Size 56 36 0.3"));
+    document.undo();
+    EXPECT_THAT(bytes(), HasSubstr("Size 56 (width-4) 0.3"));
+}
+
+TEST_F(Commands, PastingKeepsThePlaceAndBringsParameters)
+{
+    open("Parameter r 2 Parameter d (2 * r) Union { Position 5 0 0 Sphere { Radius (d) } }", {{0, 0, 0}});
+    const std::string text = copySelection(document);
+    open("Parameter r 1 Box { }");
+    EXPECT_TRUE(gives(paste(document, text), "Union { Box { } Sphere { Radius 2 Position 5 0 0 } }"));
+    EXPECT_THAT(bytes(), HasSubstr("Radius (d)"));
+    EXPECT_EQ(paste(document, "Torus { }").message, "");
+    EXPECT_THAT(paste(document, "hello").message, HasSubstr("no scene or shape"));
+}
+
+TEST_F(Commands, PartsAreAlignedDistributedSnappedResizedAndStoodOnFaces)
+{
+    open("Union { Box { } Box { Size 2 2 2 Position 2 0 0 } Box { Position 8 0 3 } }",
+         {{0, 0, 0}, {0, 0, 1}, {0, 0, 2}});
+    distribute(document, 0);
+    EXPECT_TRUE(gives(align(document, 2, 1.0),
+                      "Union { Box { Position 0 0 3 } Box { Size 2 2 2 Position 4 0 2.5 } Box { Position 8 0 3 } }"));
+    document.select({{0, 0, 0}});
+    EXPECT_EQ(SnapTargets(document).nearest(0, 2.4, 0.2), 2.5);
+    const osgSDF::Hit hit = Surface(document, document.selection()).castRay({-5, 0, 3}, {9, 0, 3}).value();
+    standOn(document, hit.point, hit.normal);
+    EXPECT_NEAR(worldBounds(document, {{0, 0, 0}}).xMax(), 3.02, 1e-3);
+    EXPECT_LT((osg::Matrixd::transform3x3(osg::Vec3d(0, 0, 1), matrixOf(document.at({0, 0, 0}))) - osg::Vec3d(-1, 0, 0))
+                  .length(),
+              1e-6);
+
+    open("Box { Size 2 2 2 Rotation 0 0 90 }");
+    EXPECT_TRUE(gives(moveFace(document, {0, 0}, facesOf(document.at({0, 0})).at(1), 5),
+                      "Box { Size 5 2 2 Rotation 0 0 90 Position 0 1.5 0 }"));
+}
+
+TEST_F(Commands, PointsOfAProfileAreMovedAddedAndRemoved)
+{
+    open("Path { Data Move 0 0 Line 2 0 Cubic 3 1 3 2 0 2 }");
+    const auto point = [&](int i) { return controlPointsOf(document.at({0, 0})).at(i); };
+    movePoint(document, {0, 0}, point(3), {4, 4, 9});
+    EXPECT_TRUE(gives(insertPoint(document, {0, 0}, point(1), {1, -1, 0}),
+                      "Path { Data Move 0 0 Line 1 -1 2 0 Cubic 3 1 4 4 0 2 }"));
+    EXPECT_TRUE(gives(removePoint(document, {0, 0}, point(4)), "Path { Data Move 0 0 Line 1 -1 2 0 }"));
+}
+
+TEST_F(Commands, AThinWallIsFoundAndASoundOneIsNot)
+{
+    // A tray whose floor is 0.5 thick, between walls of 2.
+    const NodePtr tray = nodeOf("Subtract { Box { Size 20 20 10 } Box { Size 16 16 10 Position 0 0 0.5 } }");
+    const auto goOn = [](double /*fraction*/) { return true; };
+    const Analysis analysis = analyse(*tray, 0.8, goOn);
+    EXPECT_NEAR(analysis.volume, 4000 - 256 * 9.5, 2.0);
+    EXPECT_NEAR(analysis.thinArea, 2 * 256, 15.0);
+    EXPECT_EQ(analyse(*tray, 0.4, goOn).thinArea, 0.0);
+}
+
+const std::string typedScene = R"(#Ascii Scene
+#Version 161
+#Generator OpenSceneGraph 3.6.5
+osgSDF::SDFNode {
+  UniqueID 7
+  SDF {
+    # The axles of a cart.
+    parameter track 0.40   # between the wheels
+    union {
+      Cylinder{Id axle  radius .04  Height (track)  Material { Shininess 8 } }   // the front one
+
+      Union { Position 0 0.4 0  Use axle }
+      Box { Size 1.0 2.0 3.0 }   # the body
+    }
+  }
+}
+)";
+
+TEST_F(Commands, ASaveChangesOnlyWhatWasEdited)
+{
+    const Folder folder;
+    const auto expectChange = [&](const std::function<Problem()>& command, const std::string& old,
+                                  const std::string& now) {
+        for (const std::string newline : {"\n", "\r\n"})
+        {
+            const auto spelt = [&](const std::string& text) {
+                return std::regex_replace(text, std::regex("\n"), newline);
+            };
+            Opened opened = readScene(folder.write("cart.osgt", spelt(typedScene)));
+            document = Document(opened.scene.get());
+            document.select({{0, 0, 2}});
+            EXPECT_EQ(command().message, "");
+            EXPECT_EQ(save(document, folder / "cart.osgt", &opened.source), "");
+            std::string expected = typedScene;
+            EXPECT_EQ(contentOf(folder / "cart.osgt"), spelt(expected.replace(expected.find(old), old.size(), now)));
+        }
+    };
+    const auto typing = [&](const Path& path, const char* keyword, std::size_t index, const char* text) {
+        return [=] { return enter(document, path, keyword, index, text); };
+    };
+    expectChange([] { return Problem(); }, "cart", "cart");
+    expectChange(typing({0, 0, 2}, "Size", 1, "2.5"), "2.0", "2.5");
+    expectChange(typing({0, 0, 0}, "Radius", 0, "1"), ".04", "1");
+    expectChange(typing({0, 0, 0}, "Shininess", 0, "track * 10"), "Shininess 8", "Shininess (track * 10)");
+    expectChange(typing({0, 0, 2}, "Rounding", 0, "0.1"), "3.0 }", "3.0  Rounding 0.1 }");
+    expectChange(
+        [&] {
+            return setParameter(document, {0}, "track", osgSDF::ParameterInfo{"track", 0.5});
+        },
+        "0.40", "0.5");
+    expectChange([&] { return erase(document); }, "\n      Box { Size 1.0 2.0 3.0 }   # the body", "");
+    expectChange([&] { return addShape(document, *parse("Sphere { }"), "Union", true); }, "the body",
+                 "the body\n      Sphere { }");
+    expectChange([&] { return wrap(document, "Mirror"); }, "Box { Size 1.0 2.0 3.0 }",
+                 "Mirror {\n        Box { Size 1.0 2.0 3.0 }\n      }");
+}
+
 TEST_F(Commands, EveryKindCanBeAddedOrWrappedAround)
 {
     for (const std::string& kind : primitiveKinds())
@@ -60,9 +219,10 @@ TEST_F(Commands, EveryKindCanBeAddedOrWrappedAround)
     }
     for (const std::string& kind : operatorKinds())
     {
-        open("Box { }", {{0, 0}});
+        const char* text = kind == "Extrusion" || kind == "Revolution" || kind == "Loft" ? "Circle { }" : "Box { }";
+        open(text, {{0, 0}});
         EXPECT_EQ(wrap(document, kind).message, "") << kind;
-        EXPECT_TRUE(gives(unwrap(document), "Box { }")) << kind;
+        EXPECT_TRUE(gives(unwrap(document), text)) << kind;
     }
 }
 
@@ -88,8 +248,7 @@ TEST_F(Commands, OtherUsesOfASharedShapeStayPut)
     EXPECT_TRUE(gives(unwrap(document), "Union { Box { Position 1 0 0 } Box { Position 1 0 2 } }"));
     document.undo();
     document.select({{0, 0, 1, 0}});
-    EXPECT_TRUE(gives(moveTo(document, {0, 0, 0}),
-                      "Union { Box { Position 1 0 2 } Box { Position 1 0 0 } Union { Position 0 0 2 } }"));
+    EXPECT_TRUE(gives(moveTo(document, {0, 0, 0}), "Union { Box { Position 1 0 2 } Box { Position 1 0 0 } }"));
     open("Union { Union { Id a Box { } Sphere { } } Use a }", {{0, 0, 0, 0}, {0, 0, 1, 0}});
     EXPECT_THAT(erase(document).message, HasSubstr("shared"));
 }
@@ -176,8 +335,16 @@ TEST_F(Commands, AMeshBecomesAShapeInItsPlace)
 {
     document = Document(placed(modelOf(ballCorners({}, 1.0, 24)), osg::Matrixd::translate(5, 0, 0)).get());
     document.select({{0}});
-    ASSERT_EQ(turnIntoShape(document).message, "");
+    ASSERT_EQ(replaceNodes(document, "Turn", shapesOfModels(document)).message, "");
     EXPECT_NEAR(osgSDF::Query(*asSdfNode(document.at({0}))).getClosestPoint({9, 0, 0}).value().point.x(), 6.0, 0.02);
+}
+
+Problem strokeAtRandom(Document& document, Random& random)
+{
+    Stroke stroke({random.chance(0.5), 0.1});
+    for (int i = 0; i < 3; ++i)
+        stroke.extend(random.vector(-0.2, 0.2), random.direction());
+    return stroke.addTo(document);
 }
 
 Problem doAtRandom(Document& document, Random& random)
@@ -199,9 +366,14 @@ Problem doAtRandom(Document& document, Random& random)
     const std::vector<std::string> operators{"Union", "Subtract", "Intersect", "Mirror",
                                              "Shell", "Offset",   "Elongate",  "Assembly"};
     const std::vector<osgSDF::PropertyInfo> properties = osgSDF::getProperties(document.at(path));
+    const std::vector<std::string> keywords{"Radius", "Size", "Position", "Blend"};
+    const std::string name(1, "abc"[random.below(3)]);
+    const osgSDF::ParameterInfo parameter{name, random.between(0.2, 1)};
+    const std::vector<Face> faces = facesOf(document.at(path));
+    const std::vector<ControlPoint> points = controlPointsOf(document.at(path));
 
     // clang-format off
-    switch (paths.size() > 40 ? 0 : random.below(16))
+    switch (paths.size() > 40 ? 0 : random.below(26))
     {
     case 0: return erase(document);
     case 1: return duplicate(document);
@@ -214,6 +386,16 @@ Problem doAtRandom(Document& document, Random& random)
     case 8: return random.chance(0.2) ? addNode(document) : reset(document, "Rotation");
     case 9: return random.chance(0.6) ? document.undo() : document.redo();
     case 10: case 11: case 12: return addShape(document, *newShape(anyOf(primitives)), anyOf(joins));
+    case 13: return duplicateLinked(document);
+    case 14: return document.selection().size() == 1 ? paste(document, copySelection(document)) : Problem();
+    case 15: return random.chance(0.5) ? align(document, random.below(3), 0.5) : distribute(document, 0);
+    case 16: return setParameter(document, path, name, random.chance(0.7) ? std::optional(parameter) : std::nullopt);
+    case 17: return enter(document, path, anyOf(keywords), 0, random.chance(0.7) ? name + " / 2" : "1 - 0.25");
+    case 18: return applyFinish(document, anyOf(finishes()));
+    case 19: return standOn(document, random.vector(-1, 1), random.direction());
+    case 20: return random.chance(0.2) ? wrapInNode(document, anyOf(nodeKinds())) : strokeAtRandom(document, random);
+    case 21: return faces.empty() ? Problem() : moveFace(document, path, anyOf(faces), random.between(0.2, 1));
+    case 22: return points.empty() ? Problem() : movePoint(document, path, anyOf(points), random.vector(-1, 1));
     default: break;
     }
     // clang-format on
@@ -229,6 +411,23 @@ Problem doAtRandom(Document& document, Random& random)
     for (double& number : numbers)
         number = info.isWhole || !info.words.empty() ? 1.0 : random.between(0.05, 1.0);
     return adjust(document, path, info.keyword, {{numbers}});
+}
+
+TEST_F(Commands, RandomEditsAreMadeInTheTypedText)
+{
+    const Folder folder;
+    for (unsigned seed = 0; seed < 30; ++seed)
+    {
+        Opened opened = readScene(folder.write("cart.osgt", typedScene));
+        document = Document(opened.scene.get());
+        Random random(seed);
+        for (int i = 0; i < 4; ++i)
+        {
+            doAtRandom(document, random);
+            ASSERT_EQ(save(document, folder / "cart.osgt", &opened.source), "") << seed << " " << document.undoName();
+            EXPECT_EQ(encode(*readScene(folder / "cart.osgt").scene, "a.osgt"), encode(*decode(bytes()), "a.osgt"));
+        }
+    }
 }
 
 TEST_F(Commands, AThousandAreUndoneByteForByte)

@@ -5,10 +5,12 @@
 #include <support/Meshes.h>
 #include <support/Shapes.h>
 
+#include <sdfedit/document/Adding.h>
 #include <sdfedit/document/Commands.h>
 #include <sdfedit/document/Export.h>
 #include <sdfedit/document/Project.h>
 #include <sdfedit/document/SceneFile.h>
+#include <sdfedit/document/Units.h>
 
 #include <osg/ComputeBoundsVisitor>
 #include <osg/Texture2D>
@@ -25,19 +27,16 @@ using namespace sdfedit;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
+bool goOn(double /*fraction*/)
+{
+    return true;
+}
+
 class Projects : public testing::Test
 {
 protected:
     Projects() { project.startWith(nodeOf("Box { Size 1 2 3 }").get()); }
     ~Projects() override { osgDB::Registry::instance()->setOptions(nullptr); }
-
-    Export::Outcome finish(const Export& job)
-    {
-        std::optional<Export::Outcome> outcome;
-        while (!(outcome = job.outcome()))
-            std::this_thread::yield();
-        return *outcome;
-    }
 
     Folder folder;
     Project project{folder / "state"};
@@ -196,7 +195,7 @@ TEST_F(Projects, ExportsHaveTheShapesThatShow)
             .get());
     for (const char* name : {"box.stl", "box.obj"})
     {
-        EXPECT_THAT(finish(Export(document, folder / name, 0.01)).message, HasSubstr("volume 6"));
+        EXPECT_THAT(exportScene(document.top(), folder / name, 0.01, goOn), HasSubstr("volume 6"));
         osg::ComputeBoundsVisitor bounds;
         osgDB::readRefNodeFile(folder / name, osg::ref_ptr(new osgDB::Options("noRotation")).get())->accept(bounds);
         EXPECT_LT((bounds.getBoundingBox()._max - osg::Vec3(4.5, 1, 1.5)).length(), 0.01) << name;
@@ -206,11 +205,39 @@ TEST_F(Projects, ExportsHaveTheShapesThatShow)
 
 TEST_F(Projects, ACancelledExportLeavesTheOldFile)
 {
-    project.startWith(nodeOf("Torus { }").get());
-    Export job(document, folder.write("ring.stl", "old"), 2e-5);
-    job.cancel();
-    EXPECT_THAT(finish(job).message, HasSubstr("cancelled"));
-    EXPECT_EQ(contentOf(folder / "ring.stl"), "old");
+    const std::filesystem::path file = folder.write("ring.stl", "old");
+    std::promise<void> hasEnded;
+    Job<std::string>([&](const Progress& progress) {
+        EXPECT_THROW(exportScene(*nodeOf("Torus { }"), file, 2e-5, progress), std::runtime_error);
+        hasEnded.set_value();
+        return "";
+    }).progress();
+    hasEnded.get_future().wait();
+    EXPECT_EQ(contentOf(file), "old");
+}
+
+TEST_F(Projects, AnStlIsInMillimetresAndEachPartCanHaveItsOwn)
+{
+    project.startWith(nodeOf("Unit Inch Assembly { Box { Name \"a/b\" } Box { Size 1 2 3 Position 5 0 0 } }").get());
+    exportEach(*sceneOf(document, partsOf(document)), folder / "set.stl", 0.01, goOn);
+    EXPECT_EQ(sizeText(boundsOf(*osgDB::readRefNodeFile(folder / "set-1-a-b.stl")), {}), "25.4 × 25.4 × 25.4 ");
+    EXPECT_EQ(sizeText(boundsOf(*osgDB::readRefNodeFile(folder / "set-2.stl")), {}), "25.4 × 50.8 × 76.2 ");
+}
+
+TEST_F(Projects, AChangeOnDiskIsNoticedOnceAndOurOwnSaveIsNone)
+{
+    const auto age = [&](int seconds) {
+        std::filesystem::last_write_time(folder / "a.osgt",
+                                         std::filesystem::file_time_type::clock::now() - std::chrono::seconds(seconds));
+    };
+    project.save(folder / "b.osgt");
+    project.save(folder / "a.osgt");
+    EXPECT_FALSE(project.takeChangeOnDisk());
+    age(5);
+    EXPECT_TRUE(project.takeChangeOnDisk());
+    EXPECT_FALSE(project.takeChangeOnDisk());
+    EXPECT_FALSE(project.ownsOrigin());
+    EXPECT_THAT(Project(folder / "state").recentFiles(), testing::ElementsAre(folder / "a.osgt", folder / "b.osgt"));
 }
 
 }

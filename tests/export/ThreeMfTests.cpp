@@ -4,6 +4,7 @@
 
 #include "Scenes.h"
 
+#include <sdfedit/document/Adding.h>
 #include <sdfedit/document/Export.h>
 
 #include <osg/ShapeDrawable>
@@ -281,11 +282,9 @@ TEST_F(ThreeMf, FromTheEditorHasTheShapesAsTheyWere)
     node->setUnit(osgSDF::Unit::Centimeter);
     const osg::ref_ptr<osg::Group> scene = copiesOf(node.get(), {osg::Matrixd::translate(0, 0, 100)});
     scene->addChild(new osg::ShapeDrawable(new osg::Box));
-    const sdfedit::Export job(sdfedit::Document(scene.get()), file, 0.05);
+    const osg::ref_ptr<osg::Group> copy = sdfedit::sceneOf(sdfedit::Document(scene.get()), {sdfedit::Path()});
     node->getShape()->setScale(2.0);
-    while (!job.outcome())
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    ASSERT_TRUE(job.outcome()->isWritten) << job.outcome()->message;
+    sdfedit::exportScene(*copy, file, 0.05, [](double /*fraction*/) { return true; });
     const Package package(file);
     EXPECT_EQ(package.unit, MODELUNIT_CENTIMETER);
     ASSERT_EQ(package.items.size(), 2u);

@@ -43,10 +43,12 @@ TEST(SegmentBounds, StayBelowTheirFields)
     {
         SCOPED_TRACE(seed);
         Random random(seed);
-        for (const char* kind : {"HeightField", "Extrusion"})
+        for (const ShapePtr& shape :
+             {randomShape(*findType("HeightField"), random), randomShape(*findType("Extrusion"), random),
+              parse("Extrusion { Rounding 0.2 Rectangle { Size 2 1 Rounding 0.3 } }"),
+              parse("Hull { Box { Rotation 10 20 30 } Cone { Position 0.5 0 0 } }")})
         {
-            const auto complex =
-                std::static_pointer_cast<const TablePrimitive>(complexOf(*randomShape(*findType(kind), random)));
+            const auto complex = std::static_pointer_cast<const TablePrimitive>(complexOf(*shape));
             const Raster* image = complex->images.empty() ? nullptr : complex->images[0].get();
             expectLineBelow(
                 random, [&](vec3 p) { return complex->functions.field.call(complex->numbers, p, {}, image).w; },

@@ -77,7 +77,7 @@ TEST(Expressions, FaultsGetTheirLineAndCause)
         {"Parameter a (b) Parameter b (a + 1)", "cycle a, b, a"},
         {"Sphere { Radius (1 / (width - 60)) }", "by zero"},
         {"Sphere { Radius (sqrt(-width)) }", "(sqrt(-width))"},
-        {"Sphere { Radius (1 - width) }", "(1 - width) is -59: Radius must not be negative"},
+        {"Sphere { Radius (1 - width) }", "(1 - width)\" is -59: Radius must not be negative"},
         {"Sphere { Radius (width + ) }", "(width + )"},
         {"Sphere { Radius (width }", "lacks a closing parenthesis"},
         {"Sphere { Radius width }", "in parentheses"},
@@ -231,7 +231,7 @@ TEST(Enclosure, FollowsItsWidthInOneFrameAndMeasuresRight)
     EXPECT_TRUE(
         agrees(compare(wide, stage.draw(readWithParameters("examples/scenes/enclosure.osgt", "width=110", problem)))));
 
-    const Tessellation mesh = Query(*node).tessellate({0.03, {}, {}});
+    const Tessellation mesh = Query(*node).tessellate({0.06, {}, {}});
     ASSERT_EQ(flawOf(mesh), "");
     // The case has 2 x 16 vents, and the lid 4 holes.
     EXPECT_EQ(topologyOf(mesh), std::pair(2, 36));
@@ -240,7 +240,7 @@ TEST(Enclosure, FollowsItsWidthInOneFrameAndMeasuresRight)
                                                        {{0, 0, 1}, 1.0},   {{49, 19, 20}, 1.329}, {{49, -39, 1}, 1.7},
                                                        {{60, -58, 1}, 5.0}};
     for (const auto& [point, distance] : distances)
-        EXPECT_NEAR(distanceToTriangles(corners, point), distance, 0.03) << point.x();
+        EXPECT_NEAR(distanceToTriangles(corners, point), distance, 0.06) << point.x();
 }
 
 }

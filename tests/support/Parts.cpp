@@ -74,10 +74,10 @@ std::vector<Part> flatParts()
          1 + pi / 4, plate(1, [](double x, double y) { return rectangle(x, y, 1, 0.5, 0.5); }), true},
         {"Parabola", "Path { Data Move -1 1 Quadratic 0 -1 1 1 Close Height 1 }", 4.0 / 3,
          plate(1, [](double x, double y) { return std::max(x * x - y, y - 1); })},
-        {"Cubic", "Path { Data Move 0 0 Cubic 0.5 0 1 0 1.5 1.5 Line 1.5 0 Height 1 }", 0.5625,
+        {"Cubic", "Path { Data Move 0 0 Cubic 0.5 0 1 0 1.5 1.5 Line 1.5 -0.5 0 -0.5 Height 1 }", 1.3125,
          plate(1,
                [](double x, double y) {
-                   return std::max({y - x * x * x / 2.25, -y, x - 1.5});
+                   return std::max({y - x * x * x / 2.25, -y - 0.5, -x, x - 1.5});
                })},
         {"Stroke", "Path { Data Move -1 0 Line 1 0 Width 1 Height 1 }", 2 + pi / 4,
          plate(1, [](double x, double y) { return rectangle(x, y, 1.5, 0.5, 0.5); }), true},

@@ -3,11 +3,15 @@
 #include "Numbers.h"
 #include "Palette.h"
 #include "Placing.h"
+#include "Restructuring.h"
+#include "Typing.h"
 #include "Warnings.h"
 
 #include <osgSDF/Glsl>
+#include <osgSDF/HeightField>
 #include <osgSDF/Mesh>
 #include <osgSDF/Operators>
+#include <osgSDF/Thread>
 
 #include <osg/MatrixTransform>
 
@@ -18,106 +22,6 @@ namespace {
 
 using osgSDF::Problem;
 using osgSDF::Shape;
-
-std::vector<Path> selected(const Document& document)
-{
-    if (document.selection().empty())
-        throw Refusal({"Select something first."});
-    std::vector<Path> paths = document.outermostSelection();
-    std::map<const osg::Object*, Path> parents;
-    for (const Path& path : paths)
-        if (parents.try_emplace(&document.at(parentOf(path)), parentOf(path)).first->second != parentOf(path))
-            throw Refusal({"Those lie in two uses of one shared group. Select them in one of its uses."});
-    return paths;
-}
-
-/** The items that occur more than once in the tree. */
-std::set<const osg::Object*> sharedItems(const Document& document)
-{
-    std::set<const osg::Object*> seen;
-    std::set<const osg::Object*> shared;
-    walk(document.top(), [&](osg::Object& item, const Path& /*path*/) {
-        const bool isNew = seen.insert(&item).second;
-        if (!isNew)
-            shared.insert(&item);
-        return isNew;
-    });
-    return shared;
-}
-
-/** Copies shared items, so that a transform which only compensates for a move does not affect their other uses. */
-void unshare(Document& document, const std::vector<Path>& paths)
-{
-    const std::set<const osg::Object*> shared = sharedItems(document);
-    for (const Path& path : paths)
-        if (const osg::Object& item = document.at(path); shared.count(&item) != 0)
-            document.replace(path, *osg::ref_ptr(item.clone(osg::CopyOp::SHALLOW_COPY)));
-}
-
-Shape& shapeAt(const Document& document, const Path& path)
-{
-    if (Shape* shape = asShape(document.at(path)))
-        return *shape;
-    throw Refusal({"That is for shapes. Select a shape within the node."});
-}
-
-/** Wraps a shape in an operator, which then has the shape's path. */
-void enclose(Document& document, const Path& path, const osg::ref_ptr<Shape>& group)
-{
-    exchangeChild(*group, 0, nullptr, &shapeAt(document, path));
-    document.replace(path, *group);
-}
-
-/** The path at which `count` items can be inserted at `place`. A parent that takes one child gets a Union for them. */
-Path roomAt(Document& document, const Path& place, std::size_t count)
-{
-    const Path parentPath = parentOf(place);
-    osg::Object& parent = document.at(parentPath);
-    const unsigned most = asShape(parent) ? osgSDF::getMaxChildren(*asShape(parent)) : asSdfNode(parent) ? 1 : 0;
-    if (most != 1 || childCount(parent) + count <= 1)
-        return place;
-    const Path only = childOf(parentPath, 0);
-    if (childCount(parent) == 0)
-        document.insert(only, *newShape("Union"));
-    else
-        enclose(document, only, newShape("Union"));
-    return childOf(only, place.back());
-}
-
-/** The selected node, or else the first that is shown within the selection or at all, or else a new one. */
-Path currentNode(Document& document)
-{
-    const Path chosen = document.selection().empty() ? Path() : document.selection().back();
-    Path found = document.nodePathOf(chosen);
-    for (const Path& scope : {chosen, Path()})
-        walk(document.top(), [&](osg::Object& item, const Path& path) {
-            if (found.empty() && asSdfNode(item) && !isHidden(item) && isWithin(path, scope))
-                found = path;
-            return found.empty() && !isHidden(item);
-        });
-    if (!found.empty())
-        return found;
-    found = {childCount(document.top())};
-    document.insert(found, *osg::ref_ptr(new osgSDF::SDFNode));
-    return found;
-}
-
-/** Sizes a node's first shape, which would otherwise be lost in a large scene, or hide a small one. */
-void fitToScene(const Document& document, const Path& nodePath, Shape& shape)
-{
-    const osg::BoundingSphere& scene = document.top().getBound();
-    if (!scene.valid() || scene.radius() == 0.0f)
-        return;
-    const osg::Matrixd nodeFromWorld = osg::Matrixd::inverse(document.worldMatrix(nodePath));
-    const double length = osg::Matrixd::transform3x3(osg::Vec3d(scene.radius(), 0, 0), nodeFromWorld).length();
-    fit(shape, length / 2);
-    shape.setPosition(snapped(osg::Vec3d(scene.center()) * nodeFromWorld, roundNumber(length / 5)));
-}
-
-bool isPlaceable(osg::Object& item)
-{
-    return asShape(item) || dynamic_cast<osg::MatrixTransform*>(&item);
-}
 
 /** The matrix with its Position, Rotation or Scale reset, as `keyword` says. */
 osg::Matrixd without(const osg::Matrixd& matrix, const std::string& keyword)
@@ -132,108 +36,19 @@ osg::Matrixd without(const osg::Matrixd& matrix, const std::string& keyword)
     return (keyword == "Scale" ? osg::Matrixd(turn) : osg::Matrixd::scale(scale)) * osg::Matrixd::translate(position);
 }
 
-/** Adjusts a path after the item at `removed` has gone. */
-void closeGap(Path& path, const Path& removed)
+/** Sets what goes with a property. A Thread that has its usual pitch keeps the usual one. */
+void setWithOthers(Document& document, const Path& path, const std::string& keyword, const std::function<void()>& set)
 {
-    const std::size_t level = removed.size() - 1;
-    if (path.size() > level && isWithin(path, parentOf(removed)) && path[level] > removed[level])
-        --path[level];
+    osg::Object& item = document.at(path);
+    const auto* thread = keyword == "Diameter" ? dynamic_cast<osgSDF::Thread*>(&item) : nullptr;
+    const bool isCoarse = thread && thread->getPitch() == coarsePitchOf(thread->getDiameter());
+    set();
+    if (isCoarse)
+        document.set(path, "Pitch", {{{coarsePitchOf(thread->getDiameter())}}});
+    if (const auto* field = dynamic_cast<osgSDF::HeightField*>(&item); field && keyword == "Image")
+        document.set(path, "Size", {{sizeForImage(*field)}});
 }
 
-/** Moves items, in this order, to `place`. Returns their new paths. */
-std::vector<Path> relocate(Document& document, const std::vector<Path>& paths, Path place)
-{
-    struct Moved
-    {
-        osg::ref_ptr<osg::Object> item;
-        osg::Matrixd worldFromParent;
-    };
-    std::vector<Moved> moved;
-    for (const Path& path : paths)
-    {
-        if (isWithin(parentOf(place), path))
-            throw Refusal({"A group cannot contain itself."});
-        moved.push_back({&document.at(path), document.worldMatrix(parentOf(path))});
-    }
-    for (const Path& path : std::set<Path, std::greater<>>(paths.begin(), paths.end()))
-    {
-        document.remove(path);
-        closeGap(place, path);
-    }
-    place = roomAt(document, place, moved.size());
-    place.back() = std::min(place.back(), childCount(document.at(parentOf(place))));
-    const osg::Matrixd worldFromParent = document.worldMatrix(parentOf(place));
-    std::vector<Path> result;
-    std::vector<Path> displaced;
-    std::vector<osg::Matrixd> matrices;
-    for (const auto& [item, worldFromOldParent] : moved)
-    {
-        document.insert(place, *item);
-        if (worldFromOldParent != worldFromParent && isPlaceable(*item))
-        {
-            displaced.push_back(place);
-            matrices.push_back(matrixOf(*item) * worldFromOldParent * osg::Matrixd::inverse(worldFromParent));
-        }
-        result.push_back(place);
-        ++place.back();
-    }
-    unshare(document, displaced);
-    for (std::size_t i = 0; i < displaced.size(); ++i)
-        sdfedit::place(document, displaced[i], matrices[i]);
-    return result;
-}
-
-}
-
-Problem addShape(Document& document, Shape& shape, const std::string& operatorKind)
-{
-    return document.edit(std::string("Add ") + shape.className(), [&] {
-        Path target = childOf(currentNode(document), 0);
-        if (!document.selection().empty() && dynamic_cast<osgSDF::Operator*>(&document.at(document.selection().back())))
-            target = document.selection().back();
-        if (!document.find(target))
-        {
-            if (operatorKind != "Union")
-                throw Refusal({"There is no shape to act on. Add one, or use Edit > Turn mesh into a shape."});
-            fitToScene(document, parentOf(target), shape);
-            document.insert(target, shape);
-            return document.select({target});
-        }
-        // A shape that is added to an empty modifier becomes its child.
-        const bool isEmpty = !isPrimitive(shapeAt(document, target)) && childCount(document.at(target)) == 0;
-        const std::string kind = document.at(target).className();
-        if (!isEmpty && kind != operatorKind && !(kind == "Assembly" && operatorKind == "Union"))
-            enclose(document, target, newShape(operatorKind));
-
-        Shape& group = shapeAt(document, target);
-        const osg::ref_ptr<Shape> unplaced = osg::clone(&group, osg::CopyOp::SHALLOW_COPY);
-        for (const char* keyword : {"Scale", "Rotation", "Position"})
-            osgSDF::setProperty(*unplaced, keyword, {});
-        if (const double length = lengthOf(*unplaced); length > 0.0)
-        {
-            const osg::BoundingBoxd box = boundsOf(*unplaced);
-            const bool isCentered = operatorKind == "Intersect";
-            fit(shape, (isCentered ? 1.2 : 0.6) * length);
-            // A feature that sticks out, such as a mug's handle, must not pull the new shape off the model's axis.
-            osg::Vec3d position = box.center();
-            for (int i = 0; i < 3; ++i)
-                position[i] = std::abs(position[i]) < (box._max[i] - box._min[i]) / 4 ? 0.0 : position[i];
-            position.z() = isCentered ? position.z() : box.zMax();
-            shape.setPosition(snapped(position, roundNumber(length / 20)));
-        }
-        const Path path = childOf(target, childCount(group));
-        document.insert(path, shape);
-        document.select({path});
-    });
-}
-
-Problem addNode(Document& document)
-{
-    return document.edit("Add node", [&] {
-        const Path path{childCount(document.top())};
-        document.insert(path, *osg::ref_ptr(new osgSDF::SDFNode));
-        document.select({path});
-    });
 }
 
 Problem duplicate(Document& document)
@@ -245,7 +60,8 @@ Problem duplicate(Document& document)
         {
             const osg::ref_ptr<osg::Object> copy =
                 document.at(*path).clone(osg::CopyOp::DEEP_COPY_NODES | osg::CopyOp::DEEP_COPY_SHAPES);
-            document.insert(roomAt(document, childOf(parentOf(*path), path->back() + 1), 1), *copy);
+            document.insert(roomAt(document, childOf(parentOf(*path), path->back() + 1), 1, asShape(*copy) != nullptr),
+                            *copy);
             copies.insert(copy.get());
         }
         std::vector<Path> result;
@@ -258,12 +74,42 @@ Problem duplicate(Document& document)
     });
 }
 
+Problem duplicateLinked(Document& document)
+{
+    return document.edit("Duplicate linked", [&] {
+        const Path path = selected(document).back();
+        osg::Object& item = document.at(path);
+        // The link has a transform of its own, which the shared item cannot have.
+        const osg::ref_ptr<osg::Object> link =
+            asShape(item) ? static_cast<osg::Object*>(new osgSDF::Union) : new osg::MatrixTransform;
+        link->setName(item.getName().empty() ? "link" : "link to " + item.getName());
+        exchangeChild(*link, 0, nullptr, &item);
+        const Path place = roomAt(document, childOf(parentOf(path), path.back() + 1), 1, asShape(item) != nullptr);
+        document.insert(place, *link);
+        document.select({place});
+    });
+}
+
+Problem wrapInNode(Document& document, const std::string& kind)
+{
+    return document.edit("Wrap in " + kind, [&] {
+        Path path = selected(document).back();
+        path = asShape(document.at(path)) ? document.nodePathOf(path) : path;
+        const osg::ref_ptr<osg::Node> item = document.at(path).asNode();
+        const osg::ref_ptr<osg::Group> group = newGroup(kind, *item);
+        document.replace(path, *group);
+        document.select({childCount(*group) > 1 ? childOf(path, 1) : path});
+    });
+}
+
 Problem erase(Document& document)
 {
     return document.edit("Delete", [&] {
         const std::vector<Path> paths = selected(document);
+        const auto operators = operatorsAbove(document, paths);
         std::for_each(paths.rbegin(), paths.rend(), [&](const Path& path) { document.remove(path); });
         document.select({});
+        dropEmptied(document, operators);
     });
 }
 
@@ -395,31 +241,69 @@ Problem changeKind(Document& document, const std::string& kind)
 
 Problem moveTo(Document& document, Path place)
 {
-    return document.edit("Regroup", [&] { document.select(relocate(document, selected(document), std::move(place))); });
+    return document.edit("Regroup", [&] {
+        const auto operators = operatorsAbove(document, selected(document));
+        document.select(relocate(document, selected(document), std::move(place)));
+        dropEmptied(document, operators);
+    });
 }
 
-Problem turnIntoShape(Document& document)
+Replacements shapesOfModels(const Document& document)
 {
-    return document.edit("Turn into a shape", [&] {
+    Replacements nodes;
+    for (const Path& path : selected(document))
+    {
+        osg::Object& model = document.at(path);
+        bool hasShapes = !model.asNode() || asSdfNode(model);
+        walk(model,
+             [&](osg::Object& item, const Path& /*path*/) { return !(hasShapes |= asSdfNode(item) != nullptr); });
+        if (hasShapes)
+            throw Refusal({"Select a mesh, or a group of meshes only."});
+        const osg::ref_ptr<osgSDF::Mesh> mesh = new osgSDF::Mesh;
+        if (Warnings warnings; !mesh->setModel(*model.asNode()))
+            throw Refusal({warnings.take()});
+        const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(mesh);
+        node->setName(model.getName());
+        nodes.emplace_back(path, node);
+    }
+    return nodes;
+}
+
+Problem replaceNodes(Document& document, const std::string& name, const Replacements& nodes)
+{
+    return document.edit(name, [&] {
         std::vector<Path> result;
-        for (const Path& path : selected(document))
+        for (const auto& [path, node] : nodes)
         {
-            osg::Object& model = document.at(path);
-            bool hasShapes = !model.asNode() || asSdfNode(model);
-            walk(model,
-                 [&](osg::Object& item, const Path& /*path*/) { return !(hasShapes |= asSdfNode(item) != nullptr); });
-            if (hasShapes)
-                throw Refusal({"Select a mesh, or a group of meshes only."});
-            const osg::ref_ptr<osgSDF::Mesh> mesh = new osgSDF::Mesh;
-            if (Warnings warnings; !mesh->setModel(*model.asNode()))
-                throw Refusal({warnings.take()});
-            const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(mesh);
-            node->setName(model.getName());
             document.replace(path, *node);
             result.push_back(childOf(path, 0));
         }
         document.select(result);
     });
+}
+
+Problem enter(Document& document, const Path& path, const std::string& keyword, std::size_t index,
+              const std::string& text)
+{
+    return document.edit("Change " + keyword, [&] {
+        const double number = evaluate(document.ownerOf(path), text);
+        if (readsNames(text))
+            return setWithOthers(document, path, keyword, [&] { document.setExpression(path, keyword, index, text); });
+        osgSDF::PropertyValues values = osgSDF::getProperty(document.at(path), keyword);
+        for (const osgSDF::PropertyInfo& info : osgSDF::getProperties(document.at(path)))
+            if (info.keyword == keyword && values.empty())
+                values = {{info.defaults}};
+        numberAt(values, index) = number;
+        setWithOthers(document, path, keyword, [&] { document.set(path, keyword, values); });
+        document.setExpression(path, keyword, index, "");
+    });
+}
+
+Problem setParameter(Document& document, const Path& path, const std::string& name,
+                     const std::optional<osgSDF::ParameterInfo>& parameter, bool isGesture)
+{
+    return document.edit((parameter ? "Set " : "Remove ") + name, [&] { document.setParameter(path, name, parameter); },
+                         isGesture);
 }
 
 Problem adjustUniform(Document& document, const Path& path, const std::string& name, std::vector<double> numbers)
@@ -447,7 +331,7 @@ Problem adjust(Document& document, const Path& path, const std::string& keyword,
         // A Glsl has a Source or a File, never both.
         if (dynamic_cast<osgSDF::Glsl*>(&item) && !values.empty() && (keyword == "Source" || keyword == "File"))
             document.set(path, keyword == "Source" ? "File" : "Source", {});
-        document.set(path, keyword, values);
+        setWithOthers(document, path, keyword, [&] { document.set(path, keyword, values); });
         // Ask the shape and not its node: that gives a line number, and works while the shape is hidden.
         if (const Problem problem = wasSound ? findProblem(*asShape(item)) : Problem(); !problem.message.empty())
             throw Refusal(problem);

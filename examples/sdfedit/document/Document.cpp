@@ -1,5 +1,7 @@
 #include "Document.h"
 
+#include <osgDB/FileNameUtils>
+
 #include <algorithm>
 #include <utility>
 
@@ -8,9 +10,9 @@ namespace {
 
 using osgSDF::Problem;
 
-Problem problemOf(const osgSDF::SDFNode& node)
+Problem problemOf(osg::Object& node)
 {
-    return node.getShape() ? osgSDF::findProblem(*node.getShape()) : Problem();
+    return shapeOf(node) ? osgSDF::findProblem(*shapeOf(node)) : Problem();
 }
 
 void check(const Problem& problem)
@@ -61,10 +63,16 @@ osg::Object& Document::at(const Path& path) const
 Path Document::nodePathOf(const Path& path) const
 {
     osg::Object* item = _top.get();
-    for (auto end = path.begin(); item && end != path.end();)
-        if (item = childAt(*item, *end++); item && asSdfNode(*item))
-            return {path.begin(), end};
-    return {};
+    auto end = path.begin();
+    for (osg::Object* child = nullptr; end != path.end() && (child = childAt(*item, *end)) && !asShape(*child); ++end)
+        item = child;
+    return holdsShape(*item) ? Path(path.begin(), end) : Path();
+}
+
+osgSDF::ParameterOwner* Document::ownerOf(const Path& path) const
+{
+    osg::Object* item = find(path);
+    return dynamic_cast<osgSDF::ParameterOwner*>(item && asShape(*item) ? &at(nodePathOf(path)) : item);
 }
 
 osg::Matrixd Document::worldMatrix(const Path& path) const
@@ -193,26 +201,63 @@ Problem Document::replay(std::vector<Step>& from, std::vector<Step>& to, bool is
 
 void Document::apply(const Path& path, Change change)
 {
-    if (osgSDF::SDFNode* node = asSdfNode(at(nodePathOf(path))); node && _touched.count(node) == 0)
+    if (osg::Object* node = &at(nodePathOf(path)); _touched.count(node) == 0)
         _touched[node] = problemOf(*node).message.empty();
     change.forward();
     _pending.push_back(std::move(change));
 }
 
+std::function<void()> Document::restorerOf(const Path& path, const std::string& keyword) const
+{
+    const osg::ref_ptr<osg::Object> item = &at(path);
+    const osg::ref_ptr<osg::Object> node = dynamic_cast<osg::Object*>(ownerOf(path));
+    return [=, values = osgSDF::getProperty(*item, keyword), texts = osgSDF::getExpressions(*item, keyword)] {
+        check(osgSDF::setProperty(*item, keyword, values));
+        const std::vector<std::string> now = osgSDF::getExpressions(*item, keyword);
+        for (std::size_t i = 0; node && i < now.size(); ++i)
+            if (const std::string text = i < texts.size() ? texts[i] : ""; text != now[i])
+                dynamic_cast<osgSDF::ParameterOwner&>(*node).setExpression(*item, keyword, i, text);
+    };
+}
+
 void Document::set(const Path& path, const std::string& keyword, const osgSDF::PropertyValues& values)
 {
     const osg::ref_ptr<osg::Object> item = &at(path);
-    const osgSDF::PropertyValues before = osgSDF::getProperty(*item, keyword);
-    const std::vector<std::string> expressions = osgSDF::getExpressions(*item, keyword);
-    const osg::ref_ptr<osgSDF::SDFNode> node = asSdfNode(at(nodePathOf(path)));
-    const auto undo = [=] {
-        check(osgSDF::setProperty(*item, keyword, before));
-        for (std::size_t i = 0; node && i < expressions.size(); ++i)
-            if (!expressions[i].empty())
-                node->setExpression(*item, keyword, i, expressions[i]);
+    if (!areEqual(osgSDF::getProperty(*item, keyword), values))
+        apply(path, {[=] { check(osgSDF::setProperty(*item, keyword, values)); }, restorerOf(path, keyword), item.get(),
+                     keyword});
+}
+
+void Document::setExpression(const Path& path, const std::string& keyword, std::size_t index, const std::string& text)
+{
+    const osg::ref_ptr<osg::Object> item = &at(path), node = dynamic_cast<osg::Object*>(ownerOf(path));
+    const std::vector<std::string> before = osgSDF::getExpressions(*item, keyword);
+    if (node && text != (index < before.size() ? before[index] : ""))
+        apply(path,
+              {[=] { check(dynamic_cast<osgSDF::ParameterOwner&>(*node).setExpression(*item, keyword, index, text)); },
+               restorerOf(path, keyword)});
+}
+
+void Document::setParameter(const Path& path, const std::string& name,
+                            const std::optional<osgSDF::ParameterInfo>& parameter)
+{
+    const osg::ref_ptr<osg::Object> node = dynamic_cast<osg::Object*>(ownerOf(path));
+    if (!node)
+        throw Refusal({"Select a shape or its node first."});
+    auto& owner = dynamic_cast<osgSDF::ParameterOwner&>(*node);
+    std::optional<osgSDF::ParameterInfo> before;
+    std::size_t place = 0;
+    for (const osgSDF::ParameterInfo& known : owner.getParameters())
+        if (!before && osgDB::equalCaseInsensitive(known.name, name))
+            before = known;
+        else
+            place += before ? 0 : 1;
+    const auto setter = [&](const std::optional<osgSDF::ParameterInfo>& info) {
+        return [node, &owner, name, info, place] {
+            check(info ? owner.declareParameter(*info, place) : owner.removeParameter(name));
+        };
     };
-    if (!areEqual(before, values))
-        apply(path, {[=] { check(osgSDF::setProperty(*item, keyword, values)); }, undo, item.get(), keyword});
+    apply(path, {setter(parameter), setter(before), node.get(), "Parameter " + name});
 }
 
 void Document::setHidden(const Path& path, bool hides)

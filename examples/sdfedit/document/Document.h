@@ -23,8 +23,10 @@ public:
     osg::Object* find(const Path& path) const;
     /** Throws Refusal if there is no such item. */
     osg::Object& at(const Path& path) const;
-    /** The path to the SDFNode at or above an item. Empty if there is none. */
+    /** The path to an item, if it is a node that holds a shape, or to the node of a shape. Otherwise empty. */
     Path nodePathOf(const Path& path) const;
+    /** That whose parameters an item's expressions read, or null. */
+    osgSDF::ParameterOwner* ownerOf(const Path& path) const;
     /** From an item's own space to the world. */
     osg::Matrixd worldMatrix(const Path& path) const;
 
@@ -49,6 +51,10 @@ public:
     // The changes that `work` may make. They throw Refusal.
 
     void set(const Path& path, const std::string& keyword, const osgSDF::PropertyValues& values);
+    /** `index` counts a property's numbers. An empty text leaves the number as it is. */
+    void setExpression(const Path& path, const std::string& keyword, std::size_t index, const std::string& text);
+    /** Of the item's owner. With nothing, it removes the parameter. */
+    void setParameter(const Path& path, const std::string& name, const std::optional<osgSDF::ParameterInfo>& parameter);
     void insert(const Path& path, osg::Object& item) { exchange(path, nullptr, &item); }
     void replace(const Path& path, osg::Object& item) { exchange(path, &at(path), &item); }
     void remove(const Path& path) { exchange(path, &at(path), nullptr); }
@@ -98,6 +104,8 @@ private:
     static std::uint64_t newNumber();
     void exchange(const Path& path, osg::Object* removed, osg::Object* added);
     void apply(const Path& path, Change change);
+    /** A function that gives a property the values and the expressions that it has now. */
+    std::function<void()> restorerOf(const Path& path, const std::string& keyword) const;
     void record(Step step, bool isGesture);
     osgSDF::Problem replay(std::vector<Step>& from, std::vector<Step>& to, bool isForward);
 
@@ -110,7 +118,7 @@ private:
     std::map<osg::ref_ptr<osg::Node>, osg::Node::NodeMask> _shownMasks;
     std::vector<Change> _pending;
     /** The nodes that the pending changes touch, and whether each could be drawn before. */
-    std::map<osg::ref_ptr<osgSDF::SDFNode>, bool> _touched;
+    std::map<osg::ref_ptr<osg::Object>, bool> _touched;
     bool _isInGesture = false;
     std::uint64_t _firstState = newNumber();
     std::uint64_t _revision = newNumber();

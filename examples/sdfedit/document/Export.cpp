@@ -1,8 +1,12 @@
 #include "Export.h"
 
+#include "Analysis.h"
+#include "Units.h"
+
 #include <common/Saving.h>
 #include <osgSDF/Query>
 
+#include <osg/MatrixTransform>
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>
 
@@ -13,43 +17,6 @@ namespace sdfedit {
 namespace {
 
 using Meshes = std::vector<osgSDF::Tessellation>;
-using Progress = std::function<bool(double)>;
-
-/** Copies nodes and shapes, so that another thread can mesh them. It leaves out drawables. */
-struct ShapeCopier : osg::CopyOp
-{
-    ShapeCopier() : osg::CopyOp(DEEP_COPY_NODES | DEEP_COPY_SHAPES | DEEP_COPY_STATESETS | DEEP_COPY_STATEATTRIBUTES) {}
-
-    using osg::CopyOp::operator();
-
-    osg::Node* operator()(const osg::Node* node) const override
-    {
-        if (node->asDrawable())
-            return nullptr;
-        osg::ref_ptr<osg::Node>& copy = copies[node];
-        // A plain CopyOp lets an SDFNode keep its own drawable.
-        if (!copy)
-            copy = dynamic_cast<const osgSDF::SDFNode*>(node) ? osg::clone(node, osg::CopyOp(getCopyFlags()))
-                                                              : osg::CopyOp::operator()(node);
-        return copy.get();
-    }
-
-    /** A node that has several parents is meshed once. */
-    mutable std::map<const osg::Node*, osg::ref_ptr<osg::Node>> copies;
-};
-
-struct QueryMaker : osg::NodeVisitor
-{
-    QueryMaker() : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN) {}
-
-    void apply(osg::Geode& geode) override
-    {
-        if (const osgSDF::SDFNode* node = asSdfNode(geode); node && node->getShape())
-            queries.emplace_back(*node, osg::computeLocalToWorld(getNodePath()));
-    }
-
-    std::vector<osgSDF::Query> queries;
-};
 
 std::uint32_t triangleCount(const Meshes& meshes)
 {
@@ -121,7 +88,7 @@ std::string writeParts(const osg::Node& scene, std::size_t nodeCount, const std:
 }
 
 std::string write(const std::vector<osgSDF::Query>& queries, const std::filesystem::path& path, double tolerance,
-                  const Progress& progress)
+                  osgSDF::Unit unit, const Progress& progress)
 {
     const std::string extension = osgDB::getLowerCaseFileExtension(path.string());
     if (extension != "stl" && extension != "obj")
@@ -133,6 +100,7 @@ std::string write(const std::vector<osgSDF::Query>& queries, const std::filesyst
     settings.hasColorDetail = false;
     settings.progress = [&](double fraction) { return progress((meshes.size() + fraction) / queries.size()); };
     double volume = 0.0;
+    osg::BoundingBoxd box;
     for (const osgSDF::Query& query : queries)
     {
         osgSDF::Tessellation mesh = query.tessellate(settings);
@@ -142,6 +110,8 @@ std::string write(const std::vector<osgSDF::Query>& queries, const std::filesyst
             throw std::runtime_error(
                 "The model is too far from the origin for the numbers of this format. Move it nearer.");
         volume += mesh.volume;
+        for (const osg::Vec3d& vertex : mesh.vertices)
+            box.expandBy(vertex);
         meshes.push_back(std::move(mesh));
     }
     if (triangleCount(meshes) == 0)
@@ -150,43 +120,52 @@ std::string write(const std::vector<osgSDF::Query>& queries, const std::filesyst
     if (!progress(1.0))
         throw std::runtime_error("Cancelled.");
     common::replaceFile(path, bytes);
-    std::ostringstream summary;
-    summary.precision(4);
-    summary << "Exported " << path.filename().string() << ": " << triangleCount(meshes) << " triangles, volume "
-            << volume;
-    return summary.str();
+    return "Exported " + path.filename().string() + ": " + sizeText(box, unit) + ", " +
+           std::to_string(triangleCount(meshes)) + " triangles, volume " + shortText(volume);
 }
 
 }
 
-Export::Export(const Document& document, const std::filesystem::path& path, double tolerance)
+std::vector<Path> partsOf(const Document& document)
 {
-    QueryMaker maker;
-    document.top().accept(maker);
+    std::vector<Path> parts;
+    walk(document.top(), [&](osg::Object& item, const Path& path) {
+        const bool isPart = asShape(item) && item.className() != std::string("Assembly");
+        if (isPart && !isHidden(item) && asSdfNode(document.at(document.nodePathOf(path))))
+            parts.push_back(path);
+        return !isPart && !isHidden(item);
+    });
+    return parts;
+}
+
+std::string exportScene(osg::Node& scene, const std::filesystem::path& path, double tolerance, const Progress& progress)
+{
     const std::string extension = osgDB::getLowerCaseFileExtension(path.string());
     if (extension == "3mf" || extension == "glb")
-        _scene = osg::clone(&document.top(), ShapeCopier());
-    _outcome = std::async(std::launch::async, [this, path, tolerance, queries = std::move(maker.queries)]() -> Outcome {
-        const Progress progress = [&](double fraction) {
-            _progress = fraction;
-            return !_isCancelled;
-        };
-        try
-        {
-            return {true, _scene ? writeParts(*_scene, queries.size(), path, tolerance, progress)
-                                 : write(queries, path, tolerance, progress)};
-        }
-        catch (const std::exception& error)
-        {
-            return {false, _isCancelled ? "The export was cancelled." : error.what()};
-        }
-    });
+        return writeParts(scene, queriesOf(scene).size(), path, tolerance, progress);
+    // An STL file has no unit, and slicers take millimetres.
+    const double scale = extension == "stl" ? millimetersPer(unitOf(scene)) : 1.0;
+    const osg::ref_ptr<osg::MatrixTransform> scaled =
+        new osg::MatrixTransform(osg::Matrixd::scale(scale, scale, scale));
+    scaled->addChild(&scene);
+    return write(queriesOf(*scaled), path, tolerance * scale,
+                 extension == "stl" ? osgSDF::Unit::Millimeter : unitOf(scene), progress);
 }
 
-std::optional<Export::Outcome> Export::outcome() const
+std::string exportEach(osg::Group& parts, const std::filesystem::path& path, double tolerance, const Progress& progress)
 {
-    const bool isReady = _outcome.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-    return isReady ? std::optional(_outcome.get()) : std::nullopt;
+    const unsigned count = parts.getNumChildren();
+    for (unsigned i = 0; i < count; ++i)
+    {
+        osg::Node* part = parts.getChild(i);
+        std::string name = (part->asTransform() ? part->asGroup()->getChild(0) : part)->getName().substr(0, 40);
+        std::replace_if(
+            name.begin(), name.end(), [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, '-');
+        const std::string stem = path.stem().string() + "-" + std::to_string(i + 1) + (name.empty() ? "" : "-" + name);
+        exportScene(*part, path.parent_path() / (stem + path.extension().string()), tolerance,
+                    [&](double fraction) { return progress((i + fraction) / count); });
+    }
+    return "Exported " + std::to_string(count) + " files, from " + path.stem().string() + "-1 on";
 }
 
 }

@@ -1,45 +1,23 @@
 #pragma once
 
 #include "Document.h"
+#include "Job.h"
 
-#include <atomic>
 #include <filesystem>
-#include <future>
-#include <optional>
+
+// Writes shapes as a binary STL, 3MF, glb or OBJ file. These take a copy of the scene, and suit a Job. They return a
+// line for the user or throw std::runtime_error, and then leave an existing file untouched.
 
 namespace sdfedit {
 
-/**
- * Writes the shapes that are shown, as they are now, to a binary STL, 3MF, glb or OBJ file, on another thread. Meshes
- * are left out.
- */
-class Export
-{
-public:
-    struct Outcome
-    {
-        bool isWritten;
-        std::string message;
-    };
+/** The shape of each SDFNode that is shown or, for an Assembly, each of its children. */
+std::vector<Path> partsOf(const Document& document);
 
-    /** A tolerance of 0 stands for a thousandth of each node's length. */
-    Export(const Document& document, const std::filesystem::path& path, double tolerance);
-    /** Cancels it, and waits. */
-    ~Export() { cancel(); }
-
-    /** From 0 to 1. */
-    double progress() const { return _progress; }
-    /** An existing file is then left untouched. */
-    void cancel() { _isCancelled = true; }
-    /** Empty while it runs. */
-    std::optional<Outcome> outcome() const;
-
-private:
-    std::atomic<double> _progress = 0.0;
-    std::atomic<bool> _isCancelled = false;
-    /** A copy, for the formats that keep parts. */
-    osg::ref_ptr<osg::Node> _scene;
-    std::shared_future<Outcome> _outcome;
-};
+/** A tolerance of 0 stands for a thousandth of each node's length. */
+std::string exportScene(osg::Node& scene, const std::filesystem::path& path, double tolerance,
+                        const Progress& progress);
+/** A file for each child, whose number and name are added to that of `path`. */
+std::string exportEach(osg::Group& parts, const std::filesystem::path& path, double tolerance,
+                       const Progress& progress);
 
 }

@@ -1,6 +1,7 @@
 #include "NamedFiles.h"
 
 #include <osgSDF/ComplexShape>
+#include <osgSDF/Import>
 
 #include <osg/ProxyNode>
 #include <osgDB/FileUtils>
@@ -63,8 +64,9 @@ void rebaseNames(Document& document, const fs::path& scene)
     std::set<const osg::Object*> seen;
     walk(document.top(), [&](osg::Object& item, const Path& path) {
         const bool isNew = seen.insert(&item).second;
-        if (isNew && (dynamic_cast<osgSDF::ComplexShape*>(&item) || dynamic_cast<osg::ProxyNode*>(&item) ||
-                      (asShape(item) && !asShape(item)->getTextureFile().empty())))
+        if (isNew &&
+            (dynamic_cast<osgSDF::ComplexShape*>(&item) || dynamic_cast<osg::ProxyNode*>(&item) ||
+             dynamic_cast<osgSDF::Import*>(&item) || (asShape(item) && !asShape(item)->getTextureFile().empty())))
             items.emplace_back(path, &item);
         return isNew;
     });

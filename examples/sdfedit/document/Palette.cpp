@@ -3,8 +3,12 @@
 #include "Numbers.h"
 #include "Tree.h"
 
-#include <osgSDF/Glsl>
-#include <osgSDF/Profiles>
+#include <osgSDF/CutNode>
+#include <osgSDF/LitScene>
+#include <osgSDF/SensorNode>
+#include <osgSDF/Shapes>
+
+#include <osg/MatrixTransform>
 
 namespace sdfedit {
 namespace {
@@ -43,6 +47,44 @@ std::vector<std::string> operatorKinds()
     return kindsThat(true);
 }
 
+std::vector<std::string> nodeKinds()
+{
+    return {"CutNode", "SensorNode", "LitScene"};
+}
+
+osg::ref_ptr<osg::Group> newGroup(const std::string& kind, osg::Node& subject)
+{
+    const osg::BoundingSphere bound = subject.getBound().valid() ? subject.getBound() : osg::BoundingSphere({}, 1.0f);
+    const double length = roundNumber(std::max(bound.radius(), 1e-6f));
+    if (kind == "LitScene")
+    {
+        const osg::ref_ptr<osgSDF::LitScene> scene = new osgSDF::LitScene;
+        scene->setShadows(osgSDF::Shadows::Soft);
+        scene->setAmbientOcclusion(length / 5);
+        scene->addChild(&subject);
+        return scene;
+    }
+    const osg::ref_ptr<osgSDF::Shape> shape = newShape(kind == "CutNode" ? "Box" : "SphereSector");
+    fit(*shape, kind == "CutNode" ? length : 4 * length);
+    if (kind != "CutNode")
+    {
+        const osg::ref_ptr<osgSDF::SensorNode> sensor = new osgSDF::SensorNode(shape);
+        const osg::ref_ptr<osg::Group> all = new osg::Group, occluders = new osg::Group;
+        const osg::ref_ptr<osg::Group> mount = new osg::MatrixTransform(osg::Matrixd::translate(
+            snapped(osg::Vec3d(bound.center()), length / 10) + osg::Vec3d(0, -1.5, 0.5) * length));
+        occluders->addChild(&subject);
+        sensor->setOccluders(occluders.get());
+        mount->addChild(sensor);
+        all->addChild(occluders);
+        all->addChild(mount);
+        return all;
+    }
+    shape->setPosition(snapped(osg::Vec3d(bound.center()), length / 10) + osg::Vec3d(1, -1, 1) * (length / 2));
+    const osg::ref_ptr<osg::Group> cut = new osgSDF::CutNode(shape);
+    cut->addChild(&subject);
+    return cut;
+}
+
 osg::ref_ptr<osgSDF::Shape> newShape(const std::string& kind)
 {
     osg::ref_ptr<osgSDF::Shape> shape = kind == "Glsl" ? new osgSDF::Glsl(firstSource) : osgSDF::createShape(kind);
@@ -72,12 +114,14 @@ void scaleLengths(osgSDF::Shape& shape, double factor)
 {
     for (const Info& info : osgSDF::getProperties(shape))
     {
-        if (info.group != Info::Group::Own || info.dimension == 0)
+        const int dimension = info.kind == Info::Kind::Commands ? 1 : info.dimension;
+        if (info.group != Info::Group::Own || dimension == 0)
             continue;
         osgSDF::PropertyValues values = osgSDF::getProperty(shape, info.keyword);
         for (osgSDF::PropertyValue& value : values)
-            for (double& number : value.numbers)
-                number = tidied(number * std::pow(factor, info.dimension));
+            for (std::size_t i = 0; i < value.numbers.size(); ++i)
+                if (value.text != "Arc" || i % 3 != 2)
+                    value.numbers[i] = tidied(value.numbers[i] * std::pow(factor, dimension));
         osgSDF::setProperty(shape, info.keyword, values);
     }
 }
@@ -87,9 +131,31 @@ void fit(osgSDF::Shape& shape, double length)
     const double before = lengthOf(shape);
     const double factor = roundNumber(before > 0.0 ? length / before : length);
     scaleLengths(shape, factor);
+    if (auto* thread = dynamic_cast<osgSDF::Thread*>(&shape))
+        thread->setPitch(coarsePitchOf(thread->getDiameter()));
     // A Glsl or a Mesh has no length among its properties, so it is scaled instead.
     if (before > 0.0 && lengthOf(shape) == before)
         shape.setScale(factor);
+}
+
+double coarsePitchOf(double diameter)
+{
+    // Each is the least diameter that has that pitch.
+    const std::map<double, double> pitches{{1, 0.25},  {1.4, 0.3}, {1.6, 0.35}, {2, 0.4},  {2.2, 0.45}, {3, 0.5},
+                                           {3.5, 0.6}, {4, 0.7},   {4.5, 0.75}, {5, 0.8},  {6, 1},      {8, 1.25},
+                                           {10, 1.5},  {12, 1.75}, {14, 2},     {18, 2.5}, {24, 3},     {30, 3.5},
+                                           {36, 4},    {42, 4.5},  {48, 5},     {56, 5.5}, {64, 6}};
+    return diameter < 1.0 ? tidied(diameter / 6) : std::prev(pitches.upper_bound(diameter))->second;
+}
+
+std::vector<double> sizeForImage(const osgSDF::HeightField& field)
+{
+    const osg::Vec3d size = field.getSize();
+    const osg::ref_ptr<osg::Image> image = field.getImage();
+    if (!image)
+        return {size.x(), size.y(), size.z()};
+    const double pixel = std::max(size.x(), size.y()) / std::max(image->s(), image->t());
+    return {tidied(pixel * image->s()), tidied(pixel * image->t()), size.z()};
 }
 
 }

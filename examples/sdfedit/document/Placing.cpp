@@ -67,6 +67,26 @@ osg::Vec3d pivotOf(const Document& document)
     return snapped(bounds.center(), powerOfTenBelow(bounds.radius() / 20));
 }
 
+osg::BoundingBoxd ownBoundsOf(osg::Object& item)
+{
+    const osg::ref_ptr<osg::Object> unplaced = item.clone(osg::CopyOp::SHALLOW_COPY);
+    if (auto* transform = dynamic_cast<osg::MatrixTransform*>(unplaced.get()))
+        transform->setMatrix({});
+    if (osgSDF::Shape* shape = asShape(*unplaced))
+        shape->setMatrix({});
+    return boundsOf(*unplaced);
+}
+
+void makePlaceable(Document& document, const Path& path)
+{
+    osg::Object& item = document.at(path);
+    if (!item.asNode() || dynamic_cast<osg::MatrixTransform*>(&item))
+        return;
+    const osg::ref_ptr<osg::Group> transform = new osg::MatrixTransform;
+    transform->addChild(item.asNode());
+    document.replace(path, *transform);
+}
+
 void place(Document& document, const Path& path, const osg::Matrixd& parentFromItem)
 {
     osg::Object& item = document.at(path);
@@ -114,8 +134,8 @@ Drag::Drag(Document& document, std::string name)
     {
         osg::Object& item = document.at(path);
         const bool needsTransform = item.asNode() && !dynamic_cast<osg::MatrixTransform*>(&item);
-        _starts.push_back({path, needsTransform ? osg::Matrixd() : matrixOf(item), document.worldMatrix(parentOf(path)),
-                           needsTransform});
+        _starts.push_back(
+            {path, needsTransform ? osg::Matrixd() : matrixOf(item), document.worldMatrix(parentOf(path))});
     }
 }
 
@@ -133,13 +153,7 @@ osgSDF::Problem Drag::update(const Motion& motion)
     const auto work = [&] {
         for (const Start& start : _starts)
         {
-            if (osg::Object& item = _document.at(start.path);
-                start.needsTransform && !dynamic_cast<osg::MatrixTransform*>(&item))
-            {
-                const osg::ref_ptr<osg::Group> transform = new osg::MatrixTransform;
-                transform->addChild(item.asNode());
-                _document.replace(start.path, *transform);
-            }
+            makePlaceable(_document, start.path);
             place(_document, start.path, move(start));
         }
     };

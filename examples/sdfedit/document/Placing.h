@@ -11,6 +11,12 @@ osg::BoundingBoxd worldBounds(const Document& document, const std::vector<Path>&
 /** The point in the world that the selection turns about: a single primitive's origin, or else the middle. */
 osg::Vec3d pivotOf(const Document& document);
 
+/** In the item's own space. Invalid if it is empty. */
+osg::BoundingBoxd ownBoundsOf(osg::Object& item);
+
+/** Within an edit, puts a node that is no MatrixTransform into one. */
+void makePlaceable(Document& document, const Path& path);
+
 /** Within an edit, gives a shape or a MatrixTransform this matrix. Throws Refusal if a shape would be sheared. */
 void place(Document& document, const Path& path, const osg::Matrixd& parentFromItem);
 
@@ -38,7 +44,6 @@ private:
         Path path;
         osg::Matrixd parentFromItem;
         osg::Matrixd worldFromParent;
-        bool needsTransform;
     };
 
     Document& _document;

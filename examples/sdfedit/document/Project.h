@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Autosave.h"
-#include "Document.h"
+#include "SceneFile.h"
 
 namespace sdfedit {
 
@@ -23,16 +23,31 @@ public:
     /** With no scene, an empty node. */
     void startWith(osg::Node* scene);
     /** Returns the warnings. */
-    std::string open(const std::filesystem::path& path, bool asCopy = false);
+    std::string open(const std::filesystem::path& path, bool asCopy = false)
+    {
+        return adopt(readScene(path), path, asCopy);
+    }
+    /** The same for a file that has been read already. */
+    std::string adopt(const Opened& opened, const std::filesystem::path& path, bool asCopy = false);
+    /** True once for each time that another program has written the origin, which is then no longer ours. */
+    bool takeChangeOnDisk();
+    /** What has been opened or saved, in any run, with the latest first. */
+    std::vector<std::filesystem::path> recentFiles() const;
     void recover(std::unique_ptr<Autosave>& orphan);
-    void save(const std::filesystem::path& path);
+    /** Returns what sdfedit::save does. */
+    std::filesystem::path save(const std::filesystem::path& path);
 
-    /** Call this often. It writes when edits have paused for a second, and every half minute if they go on. */
+    /** Call this often. It writes when edits have paused for a second, and every three seconds if they go on. */
     void autosaveIfDue(double seconds);
     /** The user has chosen to lose what is not saved. */
     void abandon() { _autosave->discard(); }
 
 private:
+    void noteOrigin(const std::filesystem::path& path);
+
+    std::filesystem::path _recentList;
+    Source _source;
+    std::filesystem::file_time_type _originTime;
     Document _document;
     std::filesystem::path _origin;
     bool _ownsOrigin = false;

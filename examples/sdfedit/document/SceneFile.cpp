@@ -1,6 +1,7 @@
 #include "SceneFile.h"
 
 #include "NamedFiles.h"
+#include "SourceText.h"
 #include "Warnings.h"
 
 #include <common/Saving.h>
@@ -12,6 +13,7 @@
 
 #include <array>
 #include <charconv>
+#include <fstream>
 #include <sstream>
 
 namespace sdfedit {
@@ -95,6 +97,48 @@ bool isText(const fs::path& path)
     return osgDB::getLowerCaseFileExtension(path.string()) == "osgt";
 }
 
+osg::ref_ptr<osg::Node> readBytes(const std::string& bytes, const fs::path& path, const std::string& failure)
+{
+    std::istringstream stream(bytes);
+    const osg::ref_ptr<osgDB::Options> options = optionsFor(path);
+    for (const fs::path& folder : searchedFolders())
+        options->getDatabasePathList().push_back(folder.string());
+    options->setPluginStringData("fileType", isText(path) ? "Ascii" : "Binary");
+    Warnings warnings;
+    osg::ref_ptr<osg::Node> scene = nativeFormat().readNode(stream, options.get()).getNode();
+    if (!scene)
+        throw std::runtime_error(failure + "\n" + warnings.take());
+    return scene;
+}
+
+Source sourceOf(osg::Node& scene, const fs::path& path)
+try
+{
+    // Nobody types more than this.
+    if (!isText(path) || fs::file_size(path) > (16 << 20))
+        return {};
+    std::ostringstream typed;
+    typed << std::ifstream(path, std::ios::binary).rdbuf();
+    return {typed.str(), encode(scene, path)};
+}
+catch (const std::exception&)
+{
+    return {};
+}
+
+/** Nothing unless the result reads as the same scene as `written`, of which `copy` was read. */
+std::optional<std::string> retyped(const Source& source, const std::string& written, osg::Node& copy,
+                                   const fs::path& path)
+try
+{
+    std::string text = withChanges(source.typed, source.written, written);
+    return encode(*readBytes(text, path, ""), path) == encode(copy, path) ? std::optional(text) : std::nullopt;
+}
+catch (const std::exception&)
+{
+    return {};
+}
+
 }
 
 Opened readScene(const fs::path& path, const std::vector<fs::path>& folders)
@@ -105,7 +149,7 @@ Opened readScene(const fs::path& path, const std::vector<fs::path>& folders)
     osgDB::ReaderWriter::ReadResult result = osgDB::Registry::instance()->readNode(path.string(), options.get(), false);
     const std::string said = warnings.take();
     if (result.validNode())
-        return {result.getNode(), said};
+        return {result.getNode(), said, sourceOf(*result.getNode(), path)};
     throw std::runtime_error("Cannot open " + path.string() + ".\n" + (said.empty() ? result.statusMessage() : said));
 }
 
@@ -130,23 +174,38 @@ std::string encode(osg::Node& scene, const fs::path& path)
     return bytes.str();
 }
 
-void save(Document& document, const fs::path& path)
+osg::ref_ptr<osg::Node> decode(const std::string& text)
+{
+    const std::string header = "#Ascii Scene\n#Version 161\n#Generator OpenSceneGraph 3.6.5\n";
+    return readBytes(text.rfind("#Ascii", 0) == 0 ? text
+                                                  : header + "osgSDF::SDFNode { UniqueID 1 SDF { " + text + "\n} }",
+                     "clipboard.osgt", "That is no scene or shape.");
+}
+
+fs::path save(Document& document, const fs::path& path, Source* source)
 {
     if (!isSavable(path))
         throw std::runtime_error("A scene is saved as .osgt or .osgb, and " + path.filename().string() +
                                  " is neither.");
+    fs::path backup;
     const osgSDF::Problem problem = document.edit("Find files from the new folder", [&] {
         rebaseNames(document, path);
-        std::istringstream bytes(encode(document.scene(), path));
-        const osg::ref_ptr<osgDB::Options> options = optionsFor(path);
-        options->setPluginStringData("fileType", isText(path) ? "Ascii" : "Binary");
-        if (Warnings warnings; !nativeFormat().readNode(bytes, options.get()).validNode())
-            throw std::runtime_error(path.string() + " was not saved, since it would not open again.\n" +
-                                     warnings.take());
-        common::replaceFile(path, bytes.str());
+        const std::string written = encode(document.scene(), path);
+        const osg::ref_ptr<osg::Node> copy =
+            readBytes(written, path, path.string() + " was not saved, since it would not open again.");
+        const bool keepsText = source && isText(path) && source->typed != source->written;
+        const std::optional<std::string> typed = keepsText ? retyped(*source, written, *copy, path) : written;
+        for (int count = 1; !typed && (backup.empty() || fs::exists(backup)); ++count)
+            backup = path.string() + "." + std::to_string(count) + ".old";
+        if (!typed)
+            common::replaceFile(backup, source->typed);
+        common::replaceFile(path, typed.value_or(written));
+        if (source && isText(path))
+            *source = {typed.value_or(written), written};
     });
     if (!problem.message.empty())
         throw std::runtime_error(problem.message);
+    return backup;
 }
 
 }

@@ -2,8 +2,9 @@
 
 #include "Warnings.h"
 
-#include <osgSDF/Extrusion>
-#include <osgSDF/Revolution>
+#include <osgSDF/CutNode>
+#include <osgSDF/SensorNode>
+#include <osgSDF/Shapes>
 
 #include <osg/ComputeBoundsVisitor>
 #include <osg/PagedLOD>
@@ -27,6 +28,20 @@ osg::Group* asOpenGroup(osg::Object& item)
     const bool isClosed =
         !node || node->asGeode() || dynamic_cast<osg::ProxyNode*>(node) || dynamic_cast<osg::PagedLOD*>(node);
     return isClosed ? nullptr : node->asGroup();
+}
+
+/** Calls `use` if the item is a node that holds a shape. */
+template <class Use>
+bool withHolder(osg::Object& item, Use use)
+{
+    const auto tryOne = [&](auto* holder) { return holder && (use(*holder), true); };
+    return tryOne(asSdfNode(item)) || tryOne(dynamic_cast<osgSDF::CutNode*>(&item)) ||
+           tryOne(dynamic_cast<osgSDF::SensorNode*>(&item));
+}
+
+unsigned nodeCount(osg::Object& item)
+{
+    return asOpenGroup(item) ? asOpenGroup(item)->getNumChildren() : 0;
 }
 
 bool isAtOrAbove(const osg::Node& upper, const osg::Node& lower)
@@ -90,22 +105,32 @@ osgSDF::SDFNode* asSdfNode(osg::Object& item)
     return dynamic_cast<osgSDF::SDFNode*>(&item);
 }
 
+bool holdsShape(osg::Object& item)
+{
+    return withHolder(item, [](auto& /*holder*/) {});
+}
+
+osgSDF::Shape* shapeOf(osg::Object& item)
+{
+    osgSDF::Shape* shape = nullptr;
+    withHolder(item, [&](auto& holder) { shape = holder.getShape(); });
+    return shape;
+}
+
 unsigned childCount(osg::Object& item)
 {
     if (const osgSDF::Operator* group = asOperator(item))
         return group->getNumChildren();
-    if (const osgSDF::SDFNode* node = asSdfNode(item))
-        return node->getShape() ? 1 : 0;
-    return asOpenGroup(item) ? asOpenGroup(item)->getNumChildren() : 0;
+    return nodeCount(item) + (shapeOf(item) ? 1 : 0);
 }
 
 osg::Object* childAt(osg::Object& item, unsigned index)
 {
     if (osgSDF::Operator* group = asOperator(item))
         return group->getChild(index);
-    if (osgSDF::SDFNode* node = asSdfNode(item))
-        return index == 0 ? node->getShape() : nullptr;
-    return index < childCount(item) ? asOpenGroup(item)->getChild(index) : nullptr;
+    if (index == nodeCount(item))
+        return shapeOf(item);
+    return index < nodeCount(item) ? asOpenGroup(item)->getChild(index) : nullptr;
 }
 
 bool isPrimitive(const osgSDF::Shape& shape)
@@ -113,6 +138,15 @@ bool isPrimitive(const osgSDF::Shape& shape)
     const bool hasOutline =
         dynamic_cast<const osgSDF::Extrusion*>(&shape) || dynamic_cast<const osgSDF::Revolution*>(&shape);
     return !shape.asOperator() || (hasOutline && shape.asOperator()->getNumChildren() == 0);
+}
+
+bool isFlat(const osgSDF::Shape& shape)
+{
+    const osgSDF::Shape* first = &shape;
+    while (first && first->asOperator() &&
+           (!dynamic_cast<const osgSDF::ComplexOperator*>(first) || dynamic_cast<const osgSDF::Hull*>(first)))
+        first = first->asOperator()->getChild(0);
+    return dynamic_cast<const osgSDF::Profile*>(first) != nullptr;
 }
 
 bool isContainer(osg::Object& item)
@@ -127,13 +161,13 @@ bool isContainer(osg::Object& item)
 void exchangeChild(osg::Object& parent, unsigned index, osg::Object* removed, osg::Object* added)
 {
     osgSDF::Shape* shape = added ? asShape(*added) : nullptr;
-    if (asOpenGroup(parent) && !shape)
-        exchangeNode(*asOpenGroup(parent), index, removed != nullptr, added ? added->asNode() : nullptr);
+    if (asOpenGroup(parent) && !shape && !(removed && asShape(*removed)))
+        exchangeNode(*asOpenGroup(parent), std::min(index, nodeCount(parent)), removed != nullptr,
+                     added ? added->asNode() : nullptr);
     else if (asOperator(parent) && shape == added)
         exchangeShape(*asOperator(parent), index, removed != nullptr, shape);
-    else if (asSdfNode(parent) && shape == added && childAt(parent, 0) == removed)
-        asSdfNode(parent)->setShape(shape);
-    else
+    else if (shape != added || shapeOf(parent) != removed ||
+             !withHolder(parent, [&](auto& holder) { holder.setShape(shape); }))
         throw Refusal({std::string("A ") + parent.className() + " cannot hold that."});
 }
 

@@ -26,6 +26,10 @@ bool isWithin(const Path& inner, const Path& outer);
 
 osgSDF::Shape* asShape(osg::Object& item);
 osgSDF::SDFNode* asSdfNode(osg::Object& item);
+/** An SDFNode, a CutNode or a SensorNode. The shape of the last two counts as their last child. */
+bool holdsShape(osg::Object& item);
+/** Null if it has none. */
+osgSDF::Shape* shapeOf(osg::Object& item);
 
 /** 0 for a mesh, and for a node that loads other files, since its children are not saved. */
 unsigned childCount(osg::Object& item);
@@ -33,6 +37,8 @@ unsigned childCount(osg::Object& item);
 osg::Object* childAt(osg::Object& item, unsigned index);
 /** Whether a shape is a solid by itself. An Extrusion or a Revolution is, until it is given profiles. */
 bool isPrimitive(const osgSDF::Shape& shape);
+/** Whether a shape lies in a plane: it is a profile, or an operator on profiles. */
+bool isFlat(const osgSDF::Shape& shape);
 /** Whether it is a kind of OSG group to which children can be added freely. */
 bool isContainer(osg::Object& item);
 

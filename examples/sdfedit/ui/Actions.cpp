@@ -3,6 +3,7 @@
 #include "FileActions.h"
 #include "FileChooser.h"
 
+#include <sdfedit/document/Adding.h>
 #include <sdfedit/document/Commands.h>
 #include <sdfedit/document/Palette.h>
 
@@ -24,7 +25,7 @@ Drag elsewhere, or with the middle button, to orbit. With Shift or the right but
 
 G, R and S move, rotate and scale with the pointer. Then X, Y or Z holds to an axis, and with Shift to the other two. Type a number to be exact. Click or press Enter to finish, and Escape to cancel.
 
-Drag a number to change it, or click it to type. Drag a row of the outline to reorder or regroup.)";
+Drag a number to change it, or click it to type a number or an expression, such as width - 4. Tab goes to the next. Drag a row of the outline to reorder or regroup.)";
 
 void askName(Workbench& bench)
 {
@@ -50,8 +51,8 @@ void addPrimitive(Workbench& bench, const std::string& kind, const std::string& 
     if (keyword.empty())
         return bench.report(addShape(bench.document(), *shape, operatorKind));
     chooseFile(bench.dialogs, {"The " + kind + "'s " + keyword, besideProject(bench)}, [=, &bench](const auto& path) {
-        const osgSDF::Problem problem = osgSDF::setProperty(*shape, keyword, {{{}, path.string()}});
-        bench.report(problem.message.empty() ? addShape(bench.document(), *shape, operatorKind) : problem);
+        withFileLoaded(bench, shape, keyword, path,
+                       [=, &bench] { bench.report(addShape(bench.document(), *shape, operatorKind)); });
     });
 }
 
@@ -62,6 +63,20 @@ void manipulate(Workbench& bench, Tool tool)
     const ImVec2 pointer = ImGui::GetIO().MousePos;
     bench.manipulation.emplace(bench.document(), bench.orbit, Constraint{tool},
                                ImGui::IsMousePosValid() ? osg::Vec2d(pointer.x, pointer.y) : osg::Vec2d());
+}
+
+bool copy(Workbench& bench)
+{
+    return bench.dialogs.attempt([&] {
+        ImGui::SetClipboardText(copySelection(bench.document()).c_str());
+        bench.announce("Copied");
+    });
+}
+
+osgSDF::Problem pasteClipboard(Document& document)
+{
+    const char* text = ImGui::GetClipboardText();
+    return text && *text ? paste(document, text) : osgSDF::Problem{"The clipboard has no text."};
 }
 
 void selectParents(Document& document)
@@ -81,10 +96,16 @@ Actions fileActions(Workbench& bench)
 {
     return {{"File", "New", [&] { startAfresh(bench); }, {{'N', ctrl}}},
             {"File", "Open...", [&] { chooseAndOpen(bench); }, {{'O', ctrl}}},
+            {"File", "Open recent...", [&] { chooseRecent(bench); }, {{'O', ctrl | shift}}},
+            {"File", "Revert", [&] { revert(bench); }},
             {"File", "Save", [&] { save(bench); }, {{'S', ctrl}}},
             {"File", "Save as...", [&] { saveAs(bench); }, {{'S', ctrl | shift}}},
             {"File", "", {}},
-            {"File", "Export STL or OBJ...", [&] { exportMesh(bench); }, {{'E', ctrl}}},
+            {"File", "Import...", [&] { importScene(bench); }, {{'I', ctrl}}},
+            {"File", "Export...", [&] { exportMesh(bench, Scope::All); }, {{'E', ctrl}}},
+            {"File", "Export the selection...", [&] { exportMesh(bench, Scope::Selection); }, {{'E', ctrl | shift}}},
+            {"File", "Export each part...", [&] { exportMesh(bench, Scope::EachPart); }},
+            {"File", "Render a picture...", [&] { renderPicture(bench); }, {{GLFW_KEY_F12, shift}}},
             {"File", "Screenshot...", [&] { takeScreenshot(bench); }, {{GLFW_KEY_F12}}},
             {"File", "", {}},
             {"File", "Quit", [&] { quit(bench); }, {{'Q', ctrl}}}};
@@ -111,6 +132,13 @@ Actions editActions(Workbench& bench)
         {"Edit", "Undo", replay("Undone: ", &Document::undoName, &Document::undo), {{'Z', ctrl}}},
         {"Edit", "Redo", replay("Redone: ", &Document::redoName, &Document::redo), {{'Z', ctrl | shift}, {'Y', ctrl}}},
         {"Edit", "", {}},
+        {"Edit",
+         "Cut to the clipboard",
+         [&] { copy(bench) ? bench.report(erase(bench.document())) : void(); },
+         {{'X', ctrl}}},
+        {"Edit", "Copy", [&] { copy(bench); }, {{'C', ctrl}}},
+        {"Edit", "Paste", command(pasteClipboard), {{'V', ctrl}}},
+        {"Edit", "", {}},
         {"Edit", "Move", [&] { manipulate(bench, Tool::Move); }, {{'G'}}},
         {"Edit", "Rotate", [&] { manipulate(bench, Tool::Rotate); }, {{'R'}}},
         {"Edit", "Scale", [&] { manipulate(bench, Tool::Scale); }, {{'S'}}},
@@ -121,10 +149,11 @@ Actions editActions(Workbench& bench)
         {"Edit", "", {}},
         {"Edit", "Rename...", [&] { askName(bench); }, {{GLFW_KEY_F2}}},
         {"Edit", "Duplicate", command(duplicate), {{'D', shift}, {'D', ctrl}}},
+        {"Edit", "Duplicate linked", command(duplicateLinked), {{'D', alt}}},
         {"Edit", "Delete", command(erase), {{'X'}, {GLFW_KEY_DELETE}}},
         {"Edit", "Unwrap", command(unwrap)},
-        {"Edit", "Turn mesh into a shape", command(turnIntoShape)},
-        {"Edit", "Add a separate node", command(addNode)},
+        {"Edit", "Turn mesh into a shape", [&] { turnIntoShape(bench); }},
+        {"Edit", "Add a separate node", command([](Document& document) { return addNode(document); })},
         {"Edit", "", {}},
         {"Edit", "Hide", command(hide), {{'H'}}},
         {"Edit", "Show all", command(showAll), {{'H', alt}}},
@@ -140,9 +169,33 @@ Actions shapeActions(Workbench& bench)
             actions.push_back({way.first, kind, [=, &bench] { addPrimitive(bench, kind, way.second); }});
     for (const std::string& kind : operatorKinds())
         actions.push_back({"Wrap in", kind, [=, &bench] { bench.report(wrap(bench.document(), kind)); }});
+    for (const std::string& kind : nodeKinds())
+        actions.push_back({"Wrap in", kind, [=, &bench] { bench.report(wrapInNode(bench.document(), kind)); }});
     for (const std::vector<std::string>& kinds : {primitiveKinds(), operatorKinds()})
         for (const std::string& kind : kinds)
             actions.push_back({"Change to", kind, [=, &bench] { bench.report(changeKind(bench.document(), kind)); }});
+    return actions;
+}
+
+Actions toolActions(Workbench& bench)
+{
+    const auto use = [&](Mode mode) { return [=, &bench] { bench.mode = mode; }; };
+    Actions actions{{"Tools", "Resize by faces", use(Mode::Resize), {{'T'}}},
+                    {"Tools", "Drop on a surface", use(Mode::Drop), {{'D'}}},
+                    {"Tools", "Draw a profile", use(Mode::DrawProfile), {{'L'}}},
+                    {"Tools", "Draw a path", use(Mode::DrawPath), {{'L', shift}}},
+                    {"Tools", "Sculpt", use(Mode::Sculpt), {{'B'}}},
+                    {"Tools", "Measure", use(Mode::Measure), {{'M'}}}};
+    for (int axis = 0; axis < 3; ++axis)
+    {
+        const std::string along = std::string(" along ") + "XYZ"[axis];
+        actions.push_back({"Tools", "", {}});
+        for (const auto& side : {std::pair("low faces", 0.0), {"centres", 0.5}, {"high faces", 1.0}})
+            actions.push_back({"Tools", "Align " + (side.first + along),
+                               [=, &bench] { bench.report(align(bench.document(), axis, side.second)); }});
+        actions.push_back(
+            {"Tools", "Distribute" + along, [=, &bench] { bench.report(distribute(bench.document(), axis)); }});
+    }
     return actions;
 }
 
@@ -168,6 +221,8 @@ Actions viewActions(Workbench& bench)
             {"View", "Orbit down", turn(0, -15), {{'2'}}},
             {"View", "", {}},
             {"View", "Grid", [&] { bench.hasGrid = !bench.hasGrid; }, {}, &bench.hasGrid},
+            {"View", "Studio lights", [&] { bench.hasStudio = !bench.hasStudio; }, {}, &bench.hasStudio},
+            {"View", "Shadows", [&] { bench.hasShadows = !bench.hasShadows; }, {}, &bench.hasShadows},
             {"View", "Play", [&] { bench.isPlaying = !bench.isPlaying; }, {{' '}}, &bench.isPlaying}};
 }
 
@@ -176,7 +231,8 @@ Actions viewActions(Workbench& bench)
 Actions makeActions(Workbench& bench, const std::filesystem::path& examples)
 {
     Actions actions;
-    for (const Actions& part : {fileActions(bench), editActions(bench), shapeActions(bench), viewActions(bench)})
+    for (const Actions& part :
+         {fileActions(bench), editActions(bench), shapeActions(bench), toolActions(bench), viewActions(bench)})
         actions.insert(actions.end(), part.begin(), part.end());
     for (const std::filesystem::path name : namesIn(examples))
         if (name.extension() == ".osgt")

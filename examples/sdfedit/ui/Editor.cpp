@@ -1,5 +1,6 @@
 #include "Editor.h"
 
+#include "Background.h"
 #include "FileActions.h"
 
 #include <common/Saving.h>
@@ -50,43 +51,45 @@ void Editor::run(const std::filesystem::path& file, const std::filesystem::path&
     if (!file.empty())
         open(_bench, file);
     offerRecovery(_bench);
-    while (!_bench.isDone)
+    for (bool wantsWidgets = false; !_bench.isDone;)
     {
         frame();
         const std::string widgets = _bench.widgets.take();
-        if (!widgetFile.empty() && ImGui::IsKeyPressed(GLFW_KEY_PAUSE, false))
+        wantsWidgets |= !widgetFile.empty() && ImGui::IsKeyPressed(GLFW_KEY_PAUSE, false);
+        if (!_bench.isWorking && std::exchange(wantsWidgets, false))
             _bench.dialogs.attempt([&] { common::replaceFile(widgetFile, widgets); });
     }
 }
 
 void Editor::frame()
 {
-    const bool isWaiting = _bench.dialogs.isOpen() || ImGui::IsAnyItemActive() || _stage.isLoading();
+    const bool isWaiting = _bench.dialogs.isOpen() || ImGui::IsAnyItemActive() || _stage.isLoading() || _wantsShadows;
     _window.beginFrame(_bench.isPlaying ? 0.0 : isWaiting ? 0.05 : 0.5);
     const double start = threadSeconds();
     drawPanels();
     _bench.dialogs.draw();
     _menus.runChosen();
-    if (!_bench.dialogs.isOpen() && !_bench.manipulation)
+    if (!_bench.dialogs.isOpen() && !_bench.manipulation && !_bench.isDragging)
     {
+        followDisk(_bench);
         if (const std::string dropped = _window.input().takeDroppedFile(); !dropped.empty())
             open(_bench, dropped);
         else if (_window.takeCloseRequest())
             quit(_bench);
     }
-    if (!ImGui::IsAnyItemActive() && !_bench.manipulation)
+    if (!ImGui::IsAnyItemActive() && !_bench.manipulation && !_bench.isDragging)
         _bench.document().endGesture();
-    if (!_bench.screenshot.empty())
-        saveScreenshot();
+    if (const std::optional<PictureRequest> request = std::exchange(_bench.picture, std::nullopt))
+        savePicture(*request);
 
     // While input is queued, the scene is drawn only once a second, so that the queue can drain.
     _time += _bench.isPlaying ? ImGui::GetIO().DeltaTime : 0.0;
     const bool mayDraw = !_window.input().isBehind() || ImGui::GetTime() > _drawnAt + 1.0;
-    const bool isStale = mayDraw && _stage.prepare(_bench.document(), _bench.orbit, {_bench.hasGrid, true, _time});
+    const bool isStale = mayDraw && _stage.prepare(_bench.document(), _bench.orbit, look());
     const double edited = threadSeconds();
     if (isStale)
         _stage.draw();
-    if (isStale && _bench.manipulation)
+    if (isStale && (_bench.manipulation || _bench.isDragging))
         _dragFrames.push_back({edited - start, threadSeconds() - edited});
     _drawnAt = mayDraw ? ImGui::GetTime() : _drawnAt;
     if (const std::string warnings = _warnings.take(); !warnings.empty())
@@ -124,7 +127,7 @@ void Editor::drawPanels()
     const float split = glsl ? std::floor(0.6f * bottom) : bottom;
     if (glsl)
         panel("GLSL", {left, split}, {right, bottom}, flags, [&] { _glsl.draw(*glsl); });
-    panel("Properties", {right, top}, {size.x, bottom}, flags, [&] { _properties.draw(); });
+    panel("Properties", {right, top}, {size.x, bottom}, flags, [&] { drawSidebar(); });
     panel("Outline", {0, top}, {left, bottom}, flags, [&] {
         _menus.drawPalette();
         _outline.draw();
@@ -135,8 +138,30 @@ void Editor::drawPanels()
     panel("Status", {0, bottom}, size, fixed, [&] { drawStatus(); });
 }
 
+void Editor::drawSidebar()
+{
+    if (!ImGui::BeginTabBar("sidebar"))
+        return;
+    const auto tab = [&](const char* name, auto draw) {
+        const bool isOpen = ImGui::BeginTabItem(name);
+        _bench.widgets.addLast(name);
+        if (!isOpen)
+            return;
+        ImGui::BeginChild(name, {}, false, _bench.manipulation ? ImGuiWindowFlags_NoInputs : 0);
+        draw();
+        ImGui::EndChild();
+        ImGui::EndTabItem();
+    };
+    tab("Properties", [&] { _parameters.draw(), _properties.draw(); });
+    tab("Materials", [&] { _finishes.draw(); });
+    tab("Inspect", [&] { _inspector.draw(); });
+    ImGui::EndTabBar();
+}
+
 void Editor::drawStatus()
 {
+    if (_bench.status.empty() && _viewport.hint())
+        return ImGui::TextDisabled("%s", _viewport.hint());
     if (_bench.status.empty())
         return ImGui::TextDisabled("Click selects.   Drag orbits.   Right-drag pans.   G, R, S move, rotate, scale.   "
                                    "F3 finds any command.   F1 helps.");
@@ -148,13 +173,41 @@ void Editor::drawStatus()
         ImGui::SetTooltip("%s", _bench.status.c_str());
 }
 
-void Editor::saveScreenshot()
+Stage::Look Editor::look()
 {
-    const std::filesystem::path path = std::exchange(_bench.screenshot, {});
-    if (_stage.prepare(_bench.document(), _bench.orbit, {false, false, _time}))
+    const decltype(_seen) now{_bench.document().state(), _bench.orbit.viewMatrix()};
+    const bool isMoving = _bench.manipulation || _bench.isDragging || _bench.isPlaying || _window.input().isBehind();
+    _changedAt = std::exchange(_seen, now) != now || (isMoving && _wantsShadows) ? ImGui::GetTime() : _changedAt;
+    _wantsShadows = ImGui::GetTime() < _changedAt + 0.5;
+    if (_bench.analysis && _bench.analysis->first != _bench.document().state())
+    {
+        _bench.analysis.reset();
+        _bench.thinWalls = nullptr;
+    }
+    const bool hasShadows = _bench.hasShadows && !_wantsShadows && !_bench.isDragging && _bench.mode != Mode::Sculpt;
+    const auto lighting = !_bench.hasStudio ? Studio::Lighting::Headlight
+                          : hasShadows      ? Studio::Lighting::Shadows
+                                            : Studio::Lighting::Lights;
+    return {_bench.hasGrid, true, _time, lighting, _bench.section, _bench.marks ? _bench.marks : _bench.thinWalls};
+}
+
+void Editor::savePicture(const PictureRequest& request)
+{
+    Orbit orbit = _bench.orbit;
+    if (const osg::Vec2d size = orbit.size() * (request.size / std::max(orbit.size().x(), orbit.size().y()));
+        request.size > 0)
+        orbit.setRectangle({}, {std::round(size.x()), std::round(size.y())});
+    const auto lighting = !_bench.hasStudio                       ? Studio::Lighting::Headlight
+                          : _bench.hasShadows || request.size > 0 ? Studio::Lighting::Shadows
+                                                                  : Studio::Lighting::Lights;
+    if (_stage.prepare(_bench.document(), orbit, {false, false, _time, lighting, _bench.section}))
         _stage.draw();
-    if (_bench.dialogs.attempt([&] { common::saveImage(*_stage.readPicture(), path); }))
-        _bench.announce("Saved " + path.string());
+    inBackground(
+        _bench, "Saving",
+        [image = _stage.readPicture(), file = request.file](const Progress& /*progress*/) {
+            return common::saveImage(*image, file), file;
+        },
+        [this](const std::filesystem::path& file) { _bench.announce("Saved " + file.string()); });
 }
 
 }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "FinishPanel.h"
 #include "GlslPane.h"
+#include "InspectPanel.h"
 #include "Outline.h"
+#include "ParameterPanel.h"
 #include "PropertyPanel.h"
 #include "Viewport.h"
 #include "Window.h"
@@ -27,13 +30,17 @@ public:
 
     /** Runs until the user quits. With no file, it starts with a box. The Pause key writes `widgetFile`, if given. */
     void run(const std::filesystem::path& file, const std::filesystem::path& widgetFile);
+    void setShadows(bool hasShadows) { _bench.hasShadows = hasShadows; }
     const std::vector<DragFrame>& dragFrames() const { return _dragFrames; }
 
 private:
     void frame();
     void drawPanels();
     void drawStatus();
-    void saveScreenshot();
+    void drawSidebar();
+    /** Shadows are left out while anything moves. */
+    Stage::Look look();
+    void savePicture(const PictureRequest& request);
 
     Window& _window;
     Warnings _warnings;
@@ -42,10 +49,17 @@ private:
     Menus _menus;
     Outline _outline{_bench, _menus};
     PropertyPanel _properties{_bench};
+    ParameterPanel _parameters{_bench};
+    FinishPanel _finishes{_bench, _stage};
+    InspectPanel _inspector{_bench};
     GlslPane _glsl{_bench, _window.codeFont()};
     Viewport _viewport{_bench};
     double _time = 0.0;
     double _drawnAt = 0.0;
+    /** The scene and the view as they last changed, and when that was. */
+    std::tuple<std::uint64_t, osg::Matrixd> _seen;
+    double _changedAt = 0.0;
+    bool _wantsShadows = false;
     std::vector<DragFrame> _dragFrames;
 };
 

@@ -1,5 +1,7 @@
 #include "Fields.h"
 
+#include "NumberField.h"
+
 #include <sdfedit/document/Numbers.h>
 
 #include <imgui.h>
@@ -25,28 +27,27 @@ double stepOf(const Info& info, double lengthStep)
         return 0.1;
     if (info.dimension < 0)
         return roundNumber(0.005 / lengthStep);
-    return info.dimension > 0 ? lengthStep : isAngle ? 0.5 : 0.005;
+    return info.dimension > 0 || info.kind == Info::Kind::Commands ? lengthStep : isAngle ? 0.5 : 0.005;
 }
 
-bool drawNumbers(const Info& info, double* numbers, std::size_t count, double step, float width)
+bool drawNumbers(Field& field, double* numbers, std::size_t count, float width)
 {
+    const Info& info = field.info;
     const float gap = ImGui::GetStyle().ItemInnerSpacing.x / 2;
-    const std::size_t columns = std::min<std::size_t>(count, count == 4 ? 4 : 3);
+    const std::size_t columns = std::min<std::size_t>(count, count == 4 ? 4 : count == 6 ? 2 : 3);
     bool hasChanged = false;
-    for (std::size_t i = 0; i < count; ++i)
+    for (std::size_t i = 0; i < count; ++i, ++field.count)
     {
         if (i % columns != 0)
             ImGui::SameLine(0, gap);
         ImGui::PushID(i);
-        ImGui::SetNextItemWidth((width + gap) / columns - gap);
-        // For an integer, ImGui accumulates fractions of a step until the rounded value changes.
-        const bool isChanged =
-            ImGui::DragScalar("", ImGuiDataType_Double, &numbers[i], step, &info.least, &info.most,
-                              info.isWhole ? "%.0f" : "%.6g", info.isWhole ? 0 : ImGuiSliderFlags_NoRoundToFormat);
-        if (isChanged && !ImGui::GetIO().WantTextInput)
-            numbers[i] = std::max(snapped(numbers[i], step / 100),
-                                  info.least > 0.0 ? std::max(info.least, step / 100) : info.least);
-        hasChanged |= isChanged;
+        const NumberField number{stepOf(info, field.lengthStep), info.least, info.most, info.isWhole,
+                                 field.count < field.expressions.size() ? field.expressions[field.count] : ""};
+        const NumberField::Result result = number.draw(numbers[i], (width + gap) / columns - gap);
+        field.widgets.addLast(info.keyword + " " + std::to_string(field.count));
+        if (result.typed)
+            field.typed = {field.count, *result.typed};
+        hasChanged |= result.isDragged;
         ImGui::PopID();
     }
     return hasChanged;
@@ -84,14 +85,20 @@ bool drawColor(Numbers& numbers, float width)
     return true;
 }
 
-bool drawChoice(const Info& info, double& choice)
+bool drawChoice(Field& field, double& choice)
 {
+    const Info& info = field.info;
     const double before = choice;
+    if (bool isOn = choice != 0.0; info.words.front() == "FALSE")
+        return ImGui::Checkbox("", &isOn) && (choice = isOn ? 1.0 : 0.0) != before;
     if (!ImGui::BeginCombo("", info.words.at(choice).c_str()))
         return false;
     for (std::size_t i = 0; i < info.words.size(); ++i)
+    {
         if (ImGui::Selectable(info.words[i].c_str(), i == before))
             choice = i;
+        field.widgets.addLast(info.words[i]);
+    }
     ImGui::EndCombo();
     return choice != before;
 }
@@ -111,20 +118,22 @@ bool drawFlags(const Info& info, double& flags)
 bool drawText(osgSDF::PropertyValues& values)
 {
     std::string text = values.empty() ? "" : values[0].text;
-    if (!ImGui::InputText("", &text))
+    if (!ImGui::InputText("", &text, ImGuiInputTextFlags_AutoSelectAll))
         return false;
     values.assign(text.empty() ? 0 : 1, {{}, text});
     return true;
 }
 
 /** A row for each item, with buttons that add one after it and remove it. */
-bool drawList(const Info& info, Numbers& numbers, double step, float width)
+bool drawList(Field& field, Numbers& numbers, float width)
 {
+    const Info& info = field.info;
     const std::size_t size = info.words.size();
     const std::size_t count = numbers.size() / size;
     if (count > mostRows)
     {
         ImGui::TextDisabled("%zu items", count);
+        field.count += numbers.size();
         return false;
     }
     if (count == 0 && ImGui::Button("+"))
@@ -140,7 +149,7 @@ bool drawList(const Info& info, Numbers& numbers, double step, float width)
     {
         const auto item = numbers.begin() + row * size;
         ImGui::PushID(row);
-        hasChanged = drawNumbers(info, &*item, size, step, width - 2 * button.x - 2);
+        hasChanged = drawNumbers(field, &*item, size, width - 2 * button.x - 2);
         const bool adds = (ImGui::SameLine(0, 1), ImGui::Button("+", button));
         const bool removes = (ImGui::SameLine(0, 1), ImGui::Button("–", button));
         ImGui::PopID();
@@ -156,8 +165,9 @@ bool drawList(const Info& info, Numbers& numbers, double step, float width)
     return hasChanged;
 }
 
-bool drawLists(const Info& info, osgSDF::PropertyValues& values, double step, float width)
+bool drawLists(Field& field, osgSDF::PropertyValues& values, float width)
 {
+    const Info& info = field.info;
     bool hasChanged = false;
     for (std::size_t i = 0; i < std::min(values.size(), mostRows); ++i)
     {
@@ -165,8 +175,8 @@ bool drawLists(const Info& info, osgSDF::PropertyValues& values, double step, fl
         Numbers& numbers = values[i].numbers;
         if (info.kind >= Info::Kind::Named)
             ImGui::TextUnformatted(values[i].text.c_str());
-        hasChanged |= info.kind >= Info::Kind::Named ? drawNumbers(info, numbers.data(), numbers.size(), step, width)
-                                                     : drawList(info, numbers, step, width);
+        hasChanged |= info.kind >= Info::Kind::Named ? drawNumbers(field, numbers.data(), numbers.size(), width)
+                                                     : drawList(field, numbers, width);
         if (info.kind == Info::Kind::Lists && ImGui::SmallButton("Remove this list"))
         {
             values.erase(values.begin() + i);
@@ -179,32 +189,31 @@ bool drawLists(const Info& info, osgSDF::PropertyValues& values, double step, fl
     // A small triangle.
     Numbers& numbers = values.emplace_back().numbers;
     for (std::size_t i = 0; i < 3 * info.words.size(); ++i)
-        numbers.push_back(i / info.words.size() == i % info.words.size() + 1 ? tidied(20 * step) : 0.0);
+        numbers.push_back(i / info.words.size() == i % info.words.size() + 1 ? tidied(20 * field.lengthStep) : 0.0);
     return true;
 }
 
 }
 
-bool drawField(const Info& info, osgSDF::PropertyValues& values, double lengthStep)
+bool drawField(Field& field, osgSDF::PropertyValues& values)
 {
+    const Info& info = field.info;
     const float width = ImGui::CalcItemWidth();
-    const double step = stepOf(info, lengthStep);
     if (info.kind == Info::Kind::Text)
         return drawText(values);
     if (info.kind >= Info::Kind::Lists)
-        return drawLists(info, values, step, width);
+        return drawLists(field, values, width);
     if (info.kind == Info::Kind::List && !values.empty())
-        return drawList(info, values[0].numbers, step, width);
+        return drawList(field, values[0].numbers, width);
 
     Numbers numbers = values.empty() ? info.defaults : values[0].numbers;
     const bool isColor = info.kind == Info::Kind::Color ||
                          (info.group == Info::Group::Material && numbers.size() == 3 && info.least == 0.0);
     const bool hasChanged = isColor                           ? drawColor(numbers, width)
-                            : info.kind == Info::Kind::Choice ? drawChoice(info, numbers[0])
+                            : info.kind == Info::Kind::Choice ? drawChoice(field, numbers[0])
                             : info.kind == Info::Kind::Flags  ? drawFlags(info, numbers[0])
-                            : info.kind == Info::Kind::List
-                                ? drawList(info, numbers, step, width)
-                                : drawNumbers(info, numbers.data(), numbers.size(), step, width);
+                            : info.kind == Info::Kind::List   ? drawList(field, numbers, width)
+                                                            : drawNumbers(field, numbers.data(), numbers.size(), width);
     if (hasChanged)
         values = {{numbers}};
     return hasChanged;

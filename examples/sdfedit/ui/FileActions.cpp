@@ -1,9 +1,16 @@
 #include "FileActions.h"
 
+#include "Background.h"
 #include "FileChooser.h"
+#include "NumberField.h"
 
 #include <osgSDF/Primitives>
+#include <sdfedit/document/Adding.h>
+#include <sdfedit/document/Commands.h>
 #include <sdfedit/document/Export.h>
+#include <sdfedit/document/NamedFiles.h>
+#include <sdfedit/document/Typing.h>
+#include <sdfedit/document/Units.h>
 
 #include <imgui.h>
 
@@ -36,27 +43,42 @@ void afterSaving(Workbench& bench, const std::function<void()>& action)
 
 void saveTo(Workbench& bench, const fs::path& path, const std::function<void()>& then)
 {
-    if (!bench.dialogs.attempt([&] { bench.project.save(path); }))
+    fs::path backup;
+    if (!bench.dialogs.attempt([&] { backup = bench.project.save(path); }))
         return;
     bench.announce("Saved " + path.string());
+    if (!backup.empty())
+        bench.report(
+            {bench.status + ", in a new layout. The old text, with its comments, is in " + backup.filename().string()});
     if (hasFaultyGlsl(bench))
         bench.report({bench.status + ", but with the last GLSL that compiled."});
     if (then)
         then();
 }
 
-void showProgress(Workbench& bench, const std::shared_ptr<Export>& job)
+/** Reads a file, and builds its fields, in the background. */
+template <class Then>
+void read(Workbench& bench, const fs::path& path, Then then)
 {
-    bench.dialogs.show("Exporting", [&bench, job] {
-        ImGui::ProgressBar(job->progress(), {20 * ImGui::GetFontSize(), 0});
-        if (cancelButton())
-            job->cancel();
-        const std::optional<Export::Outcome> outcome = job->outcome();
-        if (outcome && outcome->isWritten)
-            bench.announce(outcome->message);
-        else if (outcome)
-            bench.dialogs.tell("Nothing was exported", outcome->message);
-        return outcome.has_value();
+    const auto work = [path](const Progress& /*progress*/) {
+        Opened opened = readScene(path);
+        opened.scene->getBound();
+        return opened;
+    };
+    inBackground(bench, "Opening", work, [&bench, then](const Opened& opened) {
+        then(opened);
+        if (!opened.warnings.empty())
+            bench.dialogs.tell("It opened with warnings", opened.warnings);
+    });
+}
+
+void reload(Workbench& bench)
+{
+    read(bench, bench.project.origin(), [&bench](const Opened& opened) {
+        const std::vector<Path> selection = bench.document().selection();
+        bench.project.adopt(opened, fs::path(bench.project.origin()), bench.project.isCopy());
+        bench.document().select(selection);
+        bench.announce("Reloaded " + bench.project.origin().string());
     });
 }
 
@@ -72,11 +94,14 @@ fs::path besideProject(const Workbench& bench, const std::string& extension)
 void startAfresh(Workbench& bench)
 {
     afterSaving(bench, [&bench] {
-        const osg::ref_ptr<osgSDF::Shape> box = new osgSDF::Box;
-        osgSDF::setProperty(*box, "Rounding", {{{0.05}}});
-        bench.project.startWith(osg::ref_ptr(new osgSDF::SDFNode(box)).get());
+        const osg::ref_ptr<osgSDF::Box> box = new osgSDF::Box({20, 20, 20});
+        box->setRounding(1.0);
+        const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(box);
+        node->setUnit(osgSDF::Unit::Millimeter);
+        bench.project.startWith(node.get());
         bench.document().select({{0, 0}});
         bench.orbit = Orbit();
+        bench.orbit.frame({{}, 27.0});
         bench.announce("");
     });
     bench.wantsFraming = false;
@@ -85,12 +110,64 @@ void startAfresh(Workbench& bench)
 void open(Workbench& bench, const fs::path& path, bool asCopy)
 {
     afterSaving(bench, [&bench, path, asCopy] {
-        bench.dialogs.attempt([&] {
-            const std::string warnings = bench.project.open(path, asCopy);
+        read(bench, path, [&bench, path, asCopy](const Opened& opened) {
+            bench.project.adopt(opened, path, asCopy);
             bench.wantsFraming = true;
             bench.announce("Opened " + path.string());
-            if (!warnings.empty())
-                bench.dialogs.tell("It opened with warnings", warnings);
+        });
+    });
+}
+
+void chooseRecent(Workbench& bench)
+{
+    bench.dialogs.show("Open recent", [&bench, files = bench.project.recentFiles()] {
+        const fs::path* chosen = nullptr;
+        for (const fs::path& file : files)
+            chosen = ImGui::Selectable(file.c_str(), &file == files.data()) ? &file : chosen;
+        if (files.empty())
+            ImGui::TextUnformatted("No file has been opened yet.");
+        chosen = confirmButton("Open the latest") && !files.empty() ? files.data() : chosen;
+        if (chosen)
+            open(bench, *chosen);
+        return cancelButton() || chosen;
+    });
+}
+
+void revert(Workbench& bench)
+{
+    if (bench.project.origin().empty())
+        return bench.report({"This has never been saved."});
+    if (!bench.project.isModified())
+        return reload(bench);
+    bench.dialogs.ask("Revert?", "The changes since the last save will be lost.",
+                      {{"Revert", [&bench] { reload(bench); }}, {"Cancel"}});
+}
+
+void followDisk(Workbench& bench)
+{
+    if (!bench.project.takeChangeOnDisk())
+        return;
+    if (!bench.project.isModified() && !hasFaultyGlsl(bench))
+        return reload(bench);
+    bench.dialogs.ask("The file has changed",
+                      "Another program has written " + bench.project.origin().string() +
+                          ", and there are unsaved edits here. If you keep them, the next save asks for a name.",
+                      {{"Keep my edits"}, {"Reload it", [&bench] { reload(bench); }}, {"Cancel"}});
+}
+
+void importScene(Workbench& bench)
+{
+    chooseFile(bench.dialogs, {"Import into the scene", besideProject(bench)}, [&bench](const fs::path& path) {
+        read(bench, path, [&bench, path](const Opened& opened) {
+            lookForFilesIn(fs::absolute(path).parent_path());
+            // A file in another unit keeps its true size.
+            const double ours = osgSDF::getMetersPerUnit(unitOf(bench.document().top()));
+            const double scale = ours > 0.0 ? tidied(osgSDF::getMetersPerUnit(unitOf(*opened.scene)) / ours) : 0.0;
+            const osg::ref_ptr<osg::MatrixTransform> holder =
+                new osg::MatrixTransform(scale > 0.0 ? osg::Matrixd::scale(scale, scale, scale) : osg::Matrixd());
+            holder->setName(path.stem().string());
+            holder->addChild(opened.scene);
+            bench.report(addNode(bench.document(), holder.get()));
         });
     });
 }
@@ -115,27 +192,89 @@ void saveAs(Workbench& bench, const std::function<void()>& then)
                [&bench, then](const fs::path& path) { saveTo(bench, path, then); });
 }
 
-void exportMesh(Workbench& bench)
+void exportMesh(Workbench& bench, Scope scope)
 {
+    const Document& document = bench.document();
+    const std::vector<Path> paths = scope == Scope::All         ? std::vector<Path>(1)
+                                    : scope == Scope::Selection ? document.outermostSelection()
+                                                                : partsOf(document);
+    if (paths.empty())
+        return bench.report({scope == Scope::Selection ? "Select something first." : "There is no shape to export."});
+    const osg::ref_ptr<osg::Group> scene = sceneOf(document, paths);
+    const osgSDF::Unit unit = unitOf(*scene);
+    const std::string size =
+        "It measures " + sizeText(boundsOf(*scene), unit) +
+        (unit == osgSDF::Unit::Unspecified ? "and has no Unit, so a slicer takes millimetres." : "");
     const auto tolerance = std::make_shared<double>(0.0);
-    const auto askTolerance = [tolerance] {
-        ImGui::SetNextItemWidth(6 * ImGui::GetFontSize());
-        ImGui::InputDouble("Tolerance. 0 is a thousandth of the length.", tolerance.get(), 0, 0, "%g");
+    const auto askTolerance = [&bench, tolerance, size] {
+        ImGui::TextUnformatted(size.c_str());
+        if (const auto typed = NumberField{0.001, 0.0}.draw(*tolerance, 6 * ImGui::GetFontSize()).typed)
+            bench.dialogs.attempt([&] { *tolerance = evaluate(nullptr, *typed); });
+        ImGui::SameLine();
+        ImGui::TextUnformatted("Tolerance. 0 is a thousandth of the length.");
+    };
+    const auto write = [&bench, scene, scope, tolerance](const fs::path& path) {
+        const auto work = [scene, scope, path, within = *tolerance](const Progress& progress) {
+            return scope == Scope::EachPart ? exportEach(*scene, path, within, progress)
+                                            : exportScene(*scene, path, within, progress);
+        };
+        inBackground(bench, "Exporting", work, [&bench](const std::string& summary) { bench.announce(summary); });
     };
     chooseFile(bench.dialogs,
                {"Export as .stl, .3mf, .glb or .obj",
                 besideProject(bench, ".stl"),
                 {".stl", ".3mf", ".glb", ".obj"},
                 askTolerance},
-               [&bench, tolerance](const fs::path& path) {
-                   showProgress(bench, std::make_shared<Export>(bench.document(), path, *tolerance));
-               });
+               write);
 }
 
 void takeScreenshot(Workbench& bench)
 {
     chooseFile(bench.dialogs, {"Save a screenshot", besideProject(bench, ".png"), {".png", ".jpg"}},
-               [&bench](const fs::path& path) { bench.screenshot = path; });
+               [&bench](const fs::path& path) { bench.picture = {path}; });
+}
+
+void renderPicture(Workbench& bench)
+{
+    const auto size = std::make_shared<int>(3840);
+    const auto askSize = [size] {
+        for (const int pixels : {1920, 3840, 7680})
+            ImGui::RadioButton(std::to_string(pixels).c_str(), size.get(), pixels), ImGui::SameLine();
+        ImGui::TextUnformatted("pixels on the longer side");
+    };
+    chooseFile(bench.dialogs, {"Render a picture", besideProject(bench, ".png"), {".png", ".jpg"}, askSize},
+               [&bench, size](const fs::path& path) {
+                   bench.picture = {path, *size};
+               });
+}
+
+void withFileLoaded(Workbench& bench, const osg::ref_ptr<osgSDF::Shape>& shape, const std::string& keyword,
+                    const fs::path& file, const std::function<void()>& then)
+{
+    const auto work = [=](const Progress& /*progress*/) {
+        osgSDF::Problem problem =
+            shape ? osgSDF::setProperty(*shape, keyword, {{{}, file.string()}}) : osgSDF::Problem();
+        if (shape && problem.message.empty())
+            osgSDF::findProblem(*shape);
+        return problem;
+    };
+    inBackground(bench, "Reading", work, [&bench, shape, then](const osgSDF::Problem& problem) {
+        problem.message.empty() ? then() : bench.report(problem);
+    });
+}
+
+void turnIntoShape(Workbench& bench)
+{
+    bench.dialogs.attempt([&] {
+        const auto bake = [nodes = shapesOfModels(bench.document())](const Progress& progress) {
+            for (std::size_t i = 0; i < nodes.size() && progress(i > 0 ? 1.0 * i / nodes.size() : -1.0); ++i)
+                nodes[i].second->getBound();
+            return nodes;
+        };
+        inBackground(bench, "Baking", bake, [&bench](const Replacements& nodes) {
+            bench.report(replaceNodes(bench.document(), "Turn into a shape", nodes));
+        });
+    });
 }
 
 void quit(Workbench& bench)

@@ -10,10 +10,31 @@ namespace sdfedit {
 void startAfresh(Workbench& bench);
 void open(Workbench& bench, const std::filesystem::path& path, bool asCopy = false);
 void chooseAndOpen(Workbench& bench);
+void chooseRecent(Workbench& bench);
+/** Opens the project's file again, and keeps the view. */
+void revert(Workbench& bench);
+/** Call this often. A file that another program has changed is reloaded or, if it has edits here, asked about. */
+void followDisk(Workbench& bench);
+void importScene(Workbench& bench);
 void save(Workbench& bench, const std::function<void()>& then = {});
 void saveAs(Workbench& bench, const std::function<void()>& then = {});
-void exportMesh(Workbench& bench);
+
+enum class Scope
+{
+    All,
+    Selection,
+    EachPart
+};
+void exportMesh(Workbench& bench, Scope scope);
 void takeScreenshot(Workbench& bench);
+void renderPicture(Workbench& bench);
+
+/** Has a shape that is in no document read a file, and bake, in the background. Then it calls `then`. It may be null.
+ */
+void withFileLoaded(Workbench& bench, const osg::ref_ptr<osgSDF::Shape>& shape, const std::string& keyword,
+                    const std::filesystem::path& file, const std::function<void()>& then);
+/** Replaces each selected model by a node with a Mesh shape. */
+void turnIntoShape(Workbench& bench);
 void quit(Workbench& bench);
 
 /** Offers to recover an autosave, if an earlier run has left one behind. */

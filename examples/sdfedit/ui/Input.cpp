@@ -104,8 +104,9 @@ void Input::deliverEvents()
         _events.front().deliver();
         _events.pop_front();
         _framesToSettle = 3;
-        if (kind == Event::Kind::Switch && !ImGui::GetIO().WantTextInput)
-            _framesToHold = 2;
+        // A field that this gives the focus takes some frames to accept text.
+        if (kind == Event::Kind::Switch && (!ImGui::GetIO().WantTextInput || ImGui::GetIO().KeysDown[GLFW_KEY_TAB]))
+            _framesToHold = 3;
         if (kind != Event::Kind::Motion && (_events.empty() || _events.front().kind != Event::Kind::Increment))
             break;
     }

@@ -3,7 +3,7 @@
 #include <osgDB/FileNameUtils>
 
 #include <GLFW/glfw3.h>
-#include <imgui.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <iterator>
@@ -121,7 +121,7 @@ void Menus::drawPalette()
         if (!isOpen)
             continue;
         // All tabs have the same height, so that the outline below does not move.
-        ImGui::BeginChild("buttons", {0, 7 * (ImGui::GetFrameHeightWithSpacing() - ImGui::GetStyle().FramePadding.y)});
+        ImGui::BeginChild("buttons", {0, 10 * (ImGui::GetFrameHeightWithSpacing() - ImGui::GetStyle().FramePadding.y)});
         drawButtons(menu);
         ImGui::EndChild();
         ImGui::EndTabItem();
@@ -167,8 +167,13 @@ const Action* Menus::pressed() const
 
 void Menus::runChosen()
 {
-    const bool isBusy =
-        _bench.manipulation || _bench.dialogs.isOpen() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    // Without its keyboard navigation, ImGui leaves a menu open on Escape.
+    const ImGuiContext& gui = *ImGui::GetCurrentContext();
+    if (!gui.OpenPopupStack.empty() && ImGui::IsKeyPressedMap(ImGuiKey_Escape, false) && !gui.IO.WantTextInput &&
+        !(gui.OpenPopupStack.back().Window && (gui.OpenPopupStack.back().Window->Flags & ImGuiWindowFlags_Modal)))
+        ImGui::ClosePopupToLevel(gui.OpenPopupStack.Size - 1, true);
+    const bool isBusy = _bench.isDragging || _bench.manipulation || _bench.dialogs.isOpen() ||
+                        ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     if (const Action* action = _chosen || isBusy ? std::exchange(_chosen, nullptr) : pressed())
         action->run();
 }

@@ -77,6 +77,7 @@ void Outline::draw()
     if (ImGui::BeginPopupContextWindow())
     {
         _menus.drawItems("Edit");
+        _bench.widgets.addLast("Outline menu");
         ImGui::EndPopup();
     }
     ImGui::EndChild();
@@ -116,6 +117,7 @@ void Outline::drawRow(std::size_t row)
         ImGui::TextUnformatted(item.className());
         ImGui::EndDragDropSource();
     }
+    _bench.widgets.addLast("Row " + (item.getName().empty() ? item.className() : item.getName().substr(0, 40)));
     acceptDrop(path, item);
     ImGui::PopID();
 

@@ -5,12 +5,61 @@
 namespace sdfedit {
 namespace {
 
+constexpr ImU32 accent = IM_COL32(255, 200, 70, 255), shadow = IM_COL32(0, 0, 0, 160);
+
 ImU32 colorOf(int axis)
 {
     const osg::Vec4 color = axisColor(axis);
     return ImGui::GetColorU32({color.r(), color.g(), color.b(), color.a()});
 }
 
+}
+
+bool isNearPointer(const Orbit& orbit, const osg::Vec3d& point)
+{
+    const std::optional<osg::Vec2d> pixel = orbit.pixelOf(point);
+    return pixel && ImGui::IsItemHovered() && (*pixel - pointer()).length() < 0.6 * ImGui::GetFontSize();
+}
+
+void drawDot(const Orbit& orbit, const osg::Vec3d& point, bool isHot, bool isHollow)
+{
+    const float radius = ImGui::GetFontSize() * (isHot ? 0.42f : 0.28f);
+    if (const std::optional<osg::Vec2d> pixel = orbit.pixelOf(point))
+    {
+        ImGui::GetWindowDrawList()->AddCircleFilled(toImGui(*pixel), radius + 1.5f, shadow);
+        ImGui::GetWindowDrawList()->AddCircleFilled(toImGui(*pixel), radius, isHollow ? IM_COL32_WHITE : accent);
+    }
+}
+
+void drawLine(const Orbit& orbit, const osg::Vec3d& from, const osg::Vec3d& to, bool isFaint)
+{
+    const std::optional<osg::Vec2d> a = orbit.pixelOf(from), b = orbit.pixelOf(to);
+    if (a && b)
+        ImGui::GetWindowDrawList()->AddLine(toImGui(*a), toImGui(*b), isFaint ? IM_COL32(255, 255, 255, 130) : accent,
+                                            ImGui::GetFontSize() / (isFaint ? 14 : 8));
+}
+
+void drawLabel(const Orbit& orbit, const osg::Vec3d& point, const std::string& text)
+{
+    const std::optional<osg::Vec2d> pixel = orbit.pixelOf(point);
+    if (!pixel)
+        return;
+    const osg::Vec2d corner = *pixel + osg::Vec2d(0.8, -1.5) * ImGui::GetFontSize(), margin(3, 2);
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        toImGui(corner - margin), toImGui(corner + toOsg(ImGui::CalcTextSize(text.c_str())) + margin), shadow, 3.0f);
+    ImGui::GetWindowDrawList()->AddText(toImGui(corner), IM_COL32_WHITE, text.c_str());
+}
+
+void drawCircle(const Orbit& orbit, const osg::Vec3d& center, const osg::Vec3d& normal, double radius)
+{
+    constexpr int sides = 32;
+    osg::Quat tilt;
+    tilt.makeRotate(osg::Vec3d(0, 0, 1), normal);
+    const auto at = [&](int i) {
+        return center + osg::Quat(2 * osg::PI * i / sides, osg::Z_AXIS) * tilt * osg::Vec3d(radius, 0, 0);
+    };
+    for (int i = 0; i < sides; ++i)
+        drawLine(orbit, at(i), at(i + 1));
 }
 
 void drawCompass(const Orbit& orbit, const osg::Vec2d& center)

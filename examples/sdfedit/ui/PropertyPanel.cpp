@@ -7,6 +7,7 @@
 #include <osgSDF/Glsl>
 #include <sdfedit/document/Commands.h>
 #include <sdfedit/document/Numbers.h>
+#include <sdfedit/document/Typing.h>
 
 #include <imgui.h>
 
@@ -22,12 +23,16 @@ void PropertyPanel::addSection(const std::string& title, const Path& path, Info:
     for (const Info& info : osgSDF::getProperties(item))
     {
         // The source has a pane of its own.
-        if (info.group != group || (glsl && info.keyword == "Source"))
+        const bool isReplaced = info.keyword == "Outline" || info.keyword == "Hole" || info.keyword == "Profile";
+        if (info.group != group || (glsl && info.keyword == "Source") ||
+            (isReplaced && childCount(_bench.document().at(path)) > 0))
             continue;
-        Row& row = section.rows.emplace_back(Row{info, osgSDF::getProperty(item, info.keyword)});
+        Row& row = section.rows.emplace_back(
+            Row{info, osgSDF::getProperty(item, info.keyword), osgSDF::getExpressions(item, info.keyword)});
         if (!glsl || info.kind != Info::Kind::Named)
             continue;
         row.values.clear();
+        row.expressions.clear();
         for (const std::string& name : glsl->getUniformNames())
             row.values.push_back({glsl->getUniform(name), name});
     }
@@ -48,7 +53,8 @@ void PropertyPanel::collect(const Path& path)
                        Info::Group::Own);
         addSection("Material", path, Info::Group::Material);
     }
-    addSection("Effects of the node", document.nodePathOf(path), Info::Group::Own);
+    const Path node = asShape(document.at(path)) ? document.nodePathOf(path) : path;
+    addSection(std::string("Settings of the ") + document.at(node).className() + "###node", node, Info::Group::Own);
 }
 
 void PropertyPanel::draw()
@@ -64,7 +70,7 @@ void PropertyPanel::draw()
         ImGui::TextWrapped("This %s is no shape. Move it with the handles, or with G, R and S.",
                            document.at(path).className());
         if (ImGui::Button("Turn it into a shape"))
-            _bench.report(turnIntoShape(document));
+            turnIntoShape(_bench);
     }
     // IDs depend on the item, so that typing does not carry over to another item's field.
     ImGui::PushID(document.find(path));
@@ -98,11 +104,12 @@ void PropertyPanel::drawRow(const Path& path, Row& row)
     ImGui::BeginGroup();
     ImGui::PushItemWidth(canClear ? -1.6f * em : -1.0f);
     const double lengthStep = roundNumber(_bench.orbit.pixelLength(_bench.orbit.center()) / 2);
+    Field field{info, row.expressions, lengthStep, _bench.widgets};
     bool hasChanged = false;
     if (info.kind == Info::Kind::File)
         drawFile(path, row);
     else
-        hasChanged = drawField(info, row.values, lengthStep);
+        hasChanged = drawField(field, row.values);
     ImGui::PopItemWidth();
     ImGui::EndGroup();
     _bench.widgets.addLast(info.keyword);
@@ -118,8 +125,20 @@ void PropertyPanel::drawRow(const Path& path, Row& row)
     if (canClear && ImGui::IsItemHovered())
         ImGui::SetTooltip(canInherit ? "Inherit it again" : isNamed ? "Take the values in the source" : "Remove it");
     ImGui::PopID();
-    if (!hasChanged)
-        return;
+    if (field.typed && !isNamed)
+        _bench.report(enter(document, path, info.keyword, field.typed->first, field.typed->second));
+    else if (field.typed)
+        hasChanged = _bench.dialogs.attempt(
+            [&] { numberAt(row.values, field.typed->first) = evaluate(document.ownerOf(path), field.typed->second); });
+    if (hasChanged)
+        commit(path, row, before);
+}
+
+void PropertyPanel::commit(const Path& path, const Row& row, const osgSDF::PropertyValues& before)
+{
+    Document& document = _bench.document();
+    const Info& info = row.info;
+    const bool isNamed = info.keyword == "Uniform";
     if (!isNamed || row.values.empty())
         _bench.report(adjust(document, path, info.keyword, row.values));
     for (std::size_t i = 0; isNamed && i < row.values.size(); ++i)
@@ -140,7 +159,12 @@ void PropertyPanel::drawFile(const Path& path, const Row& row)
         return;
     chooseFile(_bench.dialogs, {row.info.keyword, besideProject(_bench)},
                [&bench = _bench, path, keyword = row.info.keyword](const std::filesystem::path& file) {
-                   bench.report(adjust(bench.document(), path, keyword, {{{}, file.string()}}));
+                   // A copy reads the file first, so that the shape itself then finds it in the library's cache.
+                   const osg::ref_ptr<osgSDF::Shape> shape = asShape(bench.document().at(path));
+                   withFileLoaded(bench, shape ? osg::clone(shape.get()) : nullptr, keyword, file,
+                                  [&bench, path, keyword, file] {
+                                      bench.report(adjust(bench.document(), path, keyword, {{{}, file.string()}}));
+                                  });
                });
 }
 

@@ -4,7 +4,7 @@
 
 namespace sdfedit {
 
-/** Edits the properties of the item that was selected last, its parent's blend and its node's effects. */
+/** Edits the properties of the item that was selected last, its parent's blend and its node's settings. */
 class PropertyPanel
 {
 public:
@@ -17,6 +17,7 @@ private:
     {
         osgSDF::PropertyInfo info;
         osgSDF::PropertyValues values;
+        std::vector<std::string> expressions;
     };
     struct Section
     {
@@ -25,6 +26,7 @@ private:
         std::vector<Row> rows;
     };
 
+    void commit(const Path& path, const Row& row, const osgSDF::PropertyValues& before);
     void collect(const Path& path);
     void addSection(const std::string& title, const Path& path, osgSDF::PropertyInfo::Group group);
     void drawRow(const Path& path, Row& row);

@@ -1,27 +1,15 @@
 #include "Viewport.h"
 
+#include "NumberField.h"
 #include "Overlay.h"
 
+#include <sdfedit/document/Typing.h>
+#include <sdfedit/document/Units.h>
 #include <sdfedit/view/Picking.h>
 
 #include <imgui.h>
 
-#include <charconv>
-
 namespace sdfedit {
-namespace {
-
-osg::Vec2d pointer()
-{
-    return toOsg(ImGui::GetIO().MousePos);
-}
-
-bool isPressed(ImGuiKey key)
-{
-    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
-}
-
-}
 
 void Viewport::draw(unsigned texture)
 {
@@ -31,6 +19,10 @@ void Viewport::draw(unsigned texture)
     _bench.orbit.setRectangle(corner, toOsg(ImGui::GetWindowSize()));
     if (std::exchange(_bench.wantsFraming, false))
         frameScene();
+    else if (const osg::BoundingSphere& bounds = document.top().getBound();
+             !_bench.manipulation && !_bench.isDragging && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
+        _bench.orbit.follow(std::exchange(_seenBounds, {bounds.center(), bounds.radius()}),
+                            {bounds.center(), bounds.radius()});
     const osg::Vec2d size = _bench.orbit.size();
     if (texture != 0)
         ImGui::GetWindowDrawList()->AddImage(
@@ -46,26 +38,15 @@ void Viewport::draw(unsigned texture)
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
     _bench.widgets.addLast("View");
-    const std::vector<Handle> handles = handlesOf(_bench.tool, document, _bench.orbit, 6 * em);
-    const Handle* hot = ImGui::IsItemHovered() ? handleAt(handles, pointer(), em / 2) : nullptr;
-    for (const Handle& handle : handles)
-    {
-        drawHandle(handle, &handle == hot);
-        const std::size_t half = handle.line.size() / 2;
-        const ImVec2 middle = toImGui((handle.line[half - 1] + handle.line[half]) / 2);
-        if (handle.constraint.axis >= 0 && !handle.constraint.isPlane)
-            _bench.widgets.add(std::string("Handle ") + "XYZ"[handle.constraint.axis], middle, middle);
-    }
     if (ImGui::IsItemActivated())
         _isClickConsumed = !ImGui::IsMouseDown(ImGuiMouseButton_Left);
-    if (hot && ImGui::IsItemClicked())
-    {
-        _bench.manipulation.emplace(document, _bench.orbit, hot->constraint, pointer());
-        _isClickConsumed = true;
+    const bool isTools = runTool();
+    if (ImGui::IsItemActivated())
+        _isToolsClick = isTools && !_isClickConsumed;
+    if (_mode == Mode::Select && !_bench.isDragging && runHandles(!isTools))
         return;
-    }
     navigate();
-    if (!ImGui::IsItemDeactivated() || _isClickConsumed)
+    if (!ImGui::IsItemDeactivated() || _isClickConsumed || _isToolsClick || _mode == Mode::Sculpt)
         return;
     const Path path = pick(document, _bench.orbit.rayThrough(pointer()));
     if (ImGui::GetIO().KeyShift || ImGui::GetIO().KeyCtrl)
@@ -75,24 +56,138 @@ void Viewport::draw(unsigned texture)
     _bench.announce("");
 }
 
+bool Viewport::runTool()
+{
+    if (_bench.mode == Mode::Drop && _bench.document().selection().size() != 1)
+    {
+        _bench.report({"Select one thing first."});
+        _bench.mode = Mode::Select;
+    }
+    if (std::exchange(_mode, _bench.mode) != _bench.mode || !_tool)
+    {
+        _bench.isDragging = false;
+        _bench.marks = nullptr;
+        _tool = _mode == Mode::Select    ? makePointTool(_bench)
+                : _mode == Mode::Resize  ? makeResizeTool(_bench)
+                : _mode == Mode::Drop    ? makeDropTool(_bench)
+                : _mode == Mode::Sculpt  ? makeSculptTool(_bench)
+                : _mode == Mode::Measure ? makeMeasureTool(_bench)
+                                         : makePenTool(_bench, _mode == Mode::DrawProfile);
+    }
+    if (_bench.dialogs.isOpen() || ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+        return false;
+    const bool leaves = isPressed(ImGuiKey_Escape) && (!_bench.isDragging || _mode == Mode::Drop);
+    const bool hasButton = _tool->run();
+    _bench.mode = leaves ? Mode::Select : _bench.mode;
+    return hasButton;
+}
+
+bool Viewport::runHandles(bool mayGrab)
+{
+    const float em = ImGui::GetFontSize();
+    const std::vector<Handle> handles = handlesOf(_bench.tool, _bench.document(), _bench.orbit, 6 * em);
+    const Handle* hot = mayGrab && ImGui::IsItemHovered() ? handleAt(handles, pointer(), em / 2) : nullptr;
+    for (const Handle& handle : handles)
+    {
+        drawHandle(handle, &handle == hot);
+        const std::size_t half = handle.line.size() / 2;
+        const ImVec2 middle = toImGui((handle.line[half - 1] + handle.line[half]) / 2);
+        if (handle.constraint.axis >= 0 && !handle.constraint.isPlane)
+            _bench.widgets.add(std::string("Handle ") + "XYZ"[handle.constraint.axis], middle, middle);
+    }
+    if (!hot || !ImGui::IsItemClicked())
+        return false;
+    _bench.manipulation.emplace(_bench.document(), _bench.orbit, hot->constraint, pointer());
+    return _isClickConsumed = true;
+}
+
 void Viewport::drawTools()
 {
     ImGui::SetCursorPos(ImGui::GetStyle().ItemSpacing);
+    const auto button = [&](const char* label, bool isOn) {
+        ImGui::PushStyleColor(ImGuiCol_Button,
+                              isOn ? ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive) : ImVec4(0, 0, 0, 0.45f));
+        const bool isClicked = ImGui::Button(label);
+        ImGui::PopStyleColor();
+        _bench.widgets.addLast(std::string("Tool ") + label);
+        ImGui::SameLine();
+        return isClicked;
+    };
     for (const auto& [label, tool] : {std::pair("Move", Tool::Move), {"Rotate", Tool::Rotate}, {"Scale", Tool::Scale}})
-    {
-        if (ImGui::RadioButton(label, _bench.tool == tool))
-            _bench.tool = tool;
-        ImGui::SameLine(0, ImGui::GetFontSize());
-    }
+        if (button(label, _mode == Mode::Select && _bench.tool == tool))
+            std::tie(_bench.mode, _bench.tool) = std::pair(Mode::Select, tool);
+    for (const auto& [label, mode] : {std::pair("Resize", Mode::Resize),
+                                      {"Drop", Mode::Drop},
+                                      {"Profile", Mode::DrawProfile},
+                                      {"Path", Mode::DrawPath},
+                                      {"Sculpt", Mode::Sculpt},
+                                      {"Measure", Mode::Measure}})
+        if (button(label, _mode == mode))
+            _bench.mode = mode;
     ImGui::Checkbox("Snap", &_bench.snaps);
-    ImGui::SameLine(0, ImGui::GetFontSize());
-    ImGui::TextDisabled("Grid %g", _bench.orbit.gridStep());
+    if (_mode == Mode::Sculpt)
+        drawBrush();
+    drawSize();
+}
+
+void Viewport::drawBrush()
+{
+    Brush& brush = _bench.brush;
+    ImGui::SetCursorPosX(ImGui::GetStyle().ItemSpacing.x);
+    ImGui::PushID("brush");
+    for (const bool carves : {false, true})
+    {
+        brush.carves = ImGui::RadioButton(carves ? "Carve" : "Add", brush.carves == carves) ? carves : brush.carves;
+        _bench.widgets.addLast(carves ? "Brush Carve" : "Brush Add");
+        ImGui::SameLine();
+    }
+    const auto field = [&](const char* label, double& number, const NumberField& kind) {
+        ImGui::PushID(label);
+        ImGui::TextUnformatted(label);
+        ImGui::SameLine();
+        if (const auto typed = kind.draw(number, 3 * ImGui::GetFontSize()).typed)
+            _bench.dialogs.attempt([&] { number = std::clamp(evaluate(nullptr, *typed), kind.least, kind.most); });
+        _bench.widgets.addLast(std::string("Brush ") + label);
+        ImGui::SameLine();
+        ImGui::PopID();
+    };
+    field("Radius", brush.radius, {roundNumber(brush.radius / 100), 1e-9});
+    field("Depth", brush.depth, {0.0, 0.05, 1.0, false, "", true});
+    field("Blend", brush.softness, {0.0, 0.0, 2.0, false, "", true});
+    ImGui::Checkbox("Mirror X", &brush.isSymmetric);
+    bool hasColor = brush.color.has_value();
+    osg::Vec3 color = brush.color.value_or(osg::Vec3(0.8f, 0.3f, 0.2f));
+    ImGui::SameLine();
+    ImGui::Checkbox(hasColor ? "###colored" : "Colour###colored", &hasColor);
+    if (hasColor)
+        ImGui::SameLine(), ImGui::ColorEdit3("##color", color.ptr(), ImGuiColorEditFlags_NoInputs);
+    brush.color = hasColor ? std::optional(color) : std::nullopt;
+    ImGui::PopID();
+}
+
+void Viewport::drawSize()
+{
+    const Document& document = _bench.document();
+    const osgSDF::Unit unit = unitOf(document.top());
+    if (std::exchange(_size.first, document.revision()) != document.revision())
+    {
+        const osg::BoundingBoxd all = boundsOf(document.top()), part = worldBounds(document, document.selection());
+        _size.second =
+            (all.valid() ? "All " + sizeText(all, unit) : "") +
+            (part.valid() && sizeText(part, unit) != sizeText(all, unit) ? "     Selected " + sizeText(part, unit)
+                                                                         : "");
+    }
+    const std::string text = _size.second + "     Grid " + shortText(_bench.orbit.gridStep()) + " " +
+                             (unit == osgSDF::Unit::Unspecified ? "     No unit" : symbolOf(unit));
+    const ImVec2 size = ImGui::CalcTextSize(text.c_str());
+    ImGui::SetCursorPos({ImGui::GetWindowWidth() - size.x - size.y / 2, ImGui::GetWindowHeight() - 1.5f * size.y});
+    ImGui::TextUnformatted(text.c_str());
 }
 
 void Viewport::frameScene()
 {
     const osg::BoundingSphere& bounds = _bench.document().scene().getBound();
-    _bench.orbit.frame({bounds.center(), bounds.radius()});
+    _bench.orbit.frame(_seenBounds = {bounds.center(), bounds.radius()});
 }
 
 void Viewport::navigate()
@@ -100,7 +195,8 @@ void Viewport::navigate()
     const ImGuiIO& io = ImGui::GetIO();
     if (ImGui::IsItemHovered() && io.MouseWheel != 0.0f)
         _bench.orbit.zoom(std::pow(1.2, io.MouseWheel), pointer());
-    if (!ImGui::IsItemActive() || (!_isClickConsumed && !ImGui::IsMouseDragging(ImGuiMouseButton_Left)))
+    if (!ImGui::IsItemActive() || _isToolsClick ||
+        (!_isClickConsumed && !ImGui::IsMouseDragging(ImGuiMouseButton_Left)))
         return;
     _isClickConsumed = true;
     const osg::Vec2d ems = toOsg(io.MouseDelta) / ImGui::GetFontSize();
@@ -119,19 +215,26 @@ void Viewport::manipulate(Manipulation& manipulation)
         if (ImGui::IsKeyPressed('X' + axis, false))
             manipulation.constrain(axis, io.KeyShift);
     for (const ImWchar character : io.InputQueueCharacters)
-        if ((character >= '0' && character <= '9') || character == '.' || character == ',')
+        if (character < 128 &&
+            std::string_view("0123456789.,+-*/()").find(static_cast<char>(character)) != std::string_view::npos)
             _typed += character == ',' ? '.' : static_cast<char>(character);
-        else if (character == '-')
-            _typed = _typed.rfind('-', 0) == 0 ? _typed.substr(1) : '-' + _typed;
     if (isPressed(ImGuiKey_Backspace) && !_typed.empty())
         _typed.pop_back();
     double number = 0.0;
-    std::from_chars(_typed.data(), _typed.data() + _typed.size(), number);
+    osgSDF::Problem problem;
+    try
+    {
+        number = _typed.empty() ? 0.0 : evaluate(nullptr, _typed);
+    }
+    catch (const Refusal& refusal)
+    {
+        problem = refusal.problem;
+    }
 
     _bench.report(manipulation.update(pointer(), _bench.snaps != io.KeyCtrl,
                                       _typed.empty() ? std::nullopt : std::optional(number)));
     if (_bench.status.empty())
-        _bench.announce(manipulation.description());
+        _bench.announce(manipulation.description() + (_typed.empty() ? "" : "      Typed: " + _typed));
     for (const Handle& handle :
          handlesOf(manipulation.constraint().tool, _bench.document(), _bench.orbit, 6 * ImGui::GetFontSize()))
         if (handle.constraint.axis == manipulation.constraint().axis &&
@@ -141,10 +244,10 @@ void Viewport::manipulate(Manipulation& manipulation)
     const bool isCancelled = isPressed(ImGuiKey_Escape) || ImGui::IsMouseClicked(ImGuiMouseButton_Right);
     if (!isCancelled && !isPressed(ImGuiKey_Enter) && !ImGui::IsMouseReleased(ImGuiMouseButton_Left))
         return;
-    if (isCancelled)
+    if (isCancelled || !problem.message.empty())
     {
         _bench.document().cancelGesture();
-        _bench.announce("");
+        _bench.report(isCancelled ? osgSDF::Problem() : problem);
     }
     _bench.document().endGesture();
     _bench.manipulation.reset();

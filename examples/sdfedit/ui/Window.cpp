@@ -55,7 +55,6 @@ Window::Window(int width, int height, float scale) : _scale(scale)
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
-    io.ConfigDragClickToInputText = true;
     io.SetClipboardTextFn = [](void*, const char* text) { glfwSetClipboardString(nullptr, text); };
     io.GetClipboardTextFn = [](void*) { return glfwGetClipboardString(nullptr); };
     addFont("DejaVuSans.ttf", fontSize * _scale);

@@ -1,7 +1,9 @@
 #include "Highlight.h"
 
-#include <osgSDF/Operators>
+#include <sdfedit/document/Arranging.h>
+
 #include <osgSDF/Shading>
+#include <osgSDF/Shapes>
 
 #include <osg/ColorMask>
 #include <osg/Geometry>
@@ -37,17 +39,6 @@ void main()
                                          : vec4(1.0, 0.62, 0.15, min(1.0, 0.6 * around));
 })";
 
-bool isGhost(const Document& document, Path path)
-{
-    for (; asShape(document.at(path)); path.pop_back())
-    {
-        const std::string kind = document.at(parentOf(path)).className();
-        if (kind == "Intersect" || (kind == "Subtract" && path.back() > 0))
-            return true;
-    }
-    return false;
-}
-
 /** A node that shows a shape without its siblings, as the modifiers above it copy and bend it. */
 osg::ref_ptr<osg::Node> isolate(const Document& document, Path path)
 {
@@ -55,8 +46,9 @@ osg::ref_ptr<osg::Node> isolate(const Document& document, Path path)
     for (path.pop_back(); asShape(document.at(path)); path.pop_back())
     {
         const osgSDF::Shape& parent = *asShape(document.at(path));
-        const osg::ref_ptr<osgSDF::Shape> standIn =
-            osgSDF::createShape(osgSDF::getMaxChildren(parent) == 1 ? parent.className() : "Union");
+        const bool isKept = osgSDF::getMaxChildren(parent) == 1 || dynamic_cast<const osgSDF::Extrusion*>(&parent) ||
+                            dynamic_cast<const osgSDF::Revolution*>(&parent);
+        const osg::ref_ptr<osgSDF::Shape> standIn = osgSDF::createShape(isKept ? parent.className() : "Union");
         for (const osgSDF::PropertyInfo& info : osgSDF::getProperties(*standIn))
             if (info.group != osgSDF::PropertyInfo::Group::Material)
                 osgSDF::setProperty(*standIn, info.keyword, osgSDF::getProperty(parent, info.keyword));
@@ -64,7 +56,8 @@ osg::ref_ptr<osg::Node> isolate(const Document& document, Path path)
         shape = standIn;
     }
     const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(shape);
-    node->setMaxDistance(asSdfNode(document.at(path))->getMaxDistance());
+    if (const osgSDF::SDFNode* home = asSdfNode(document.at(path)))
+        node->setMaxDistance(home->getMaxDistance());
     return node;
 }
 
@@ -115,8 +108,13 @@ void Highlight::follow(const Document& document)
 {
     std::vector<Path> paths = document.outermostSelection();
     paths.resize(std::min(paths.size(), mostHighlights));
-    // The items are shared with the scene, so only a change of structure or selection needs a rebuild.
-    if (paths != _paths || document.structure() != _structure)
+    // The items are shared with the scene, but a parameter can also change the operators that are copied.
+    std::vector<double> parameters;
+    for (const Path& path : paths)
+        if (const osgSDF::ParameterOwner* owner = document.ownerOf(path))
+            for (const osgSDF::ParameterInfo& parameter : owner->getParameters())
+                parameters.push_back(parameter.value);
+    if (std::exchange(_parameters, parameters) != parameters || paths != _paths || document.structure() != _structure)
     {
         _mask->removeChildren(0, _mask->getNumChildren());
         for (const Path& path : paths)
@@ -124,7 +122,7 @@ void Highlight::follow(const Document& document)
             osg::Node* node = document.at(path).asNode();
             const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform;
             transform->addChild(node ? node : isolate(document, path).get());
-            transform->setStateSet(isGhost(document, path) ? _ghostly : _outlined);
+            transform->setStateSet(isCutter(document, path) ? _ghostly : _outlined);
             _mask->addChild(transform);
         }
         _paths = paths;

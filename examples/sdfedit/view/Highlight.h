@@ -25,6 +25,7 @@ private:
     osg::ref_ptr<osg::StateSet> _ghostly = new osg::StateSet;
     osg::ref_ptr<osg::Uniform> _sampleOffset = new osg::Uniform("sampleOffset", osg::Vec2());
     std::vector<Path> _paths;
+    std::vector<double> _parameters;
     std::uint64_t _structure = 0;
 };
 

@@ -11,6 +11,7 @@ namespace sdfedit {
 namespace {
 
 constexpr double snapDegrees = 15.0;
+constexpr double snapPixels = 6.0;
 constexpr double snapFactor = 0.1;
 
 const std::array<osg::Vec3d, 3> worldAxes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
@@ -74,7 +75,8 @@ struct Manipulation::Tracker : osgManipulator::DraggerCallback
 
 Manipulation::Manipulation(Document& document, const Orbit& orbit, const Constraint& constraint,
                            const osg::Vec2d& pointer)
-    : _orbit(orbit), _constraint(constraint), _start(pointer), _drag(document, nameOf(constraint.tool))
+    : _orbit(orbit), _constraint(constraint), _start(pointer), _drag(document, nameOf(constraint.tool)),
+      _document(document)
 {
     grab();
 }
@@ -123,18 +125,27 @@ osgSDF::Problem Manipulation::update(const osg::Vec2d& pointer, bool snaps, std:
 Motion Manipulation::moved(bool snaps, std::optional<double> typed)
 {
     const double finest = powerOfTenBelow(std::abs(_orbit.pixelLength(pivot())) + 1e-12);
+    if (snaps && !_targets)
+        _targets.emplace(SnapTargets(_document), _applied);
     Motion motion;
     for (int i = 0; i < 3; ++i)
     {
         if (!includes(i))
             continue;
+        const std::optional<double> toPart =
+            snaps && snapped(_shift[i], finest) != 0.0
+                ? _targets->first.nearest(i, _shift[i] - _targets->second[i], snapPixels * _orbit.pixelLength(pivot()))
+                : std::nullopt;
         if (typed)
             motion.shift[i] = _constraint.axis >= 0 || i == 0 ? *typed : 0.0;
+        else if (toPart)
+            motion.shift[i] = tidied(*toPart + _targets->second[i]);
         else if (snaps && snapped(_shift[i], finest) != 0.0)
             motion.shift[i] = tidied(snapped(pivot()[i] + _shift[i], _orbit.gridStep()) - pivot()[i]);
         else
             motion.shift[i] = snapped(_shift[i], finest);
     }
+    _applied = motion.shift;
     _description = describe(_constraint, {motion.shift.x(), motion.shift.y(), motion.shift.z()});
     return motion;
 }

@@ -2,6 +2,7 @@
 
 #include "Orbit.h"
 
+#include <sdfedit/document/Arranging.h>
 #include <sdfedit/document/Placing.h>
 
 #include <osgManipulator/Dragger>
@@ -58,6 +59,10 @@ private:
     Constraint _constraint;
     osg::Vec2d _start;
     Drag _drag;
+    const Document& _document;
+    /** Made when snapping is first wanted, with the shift at that time. */
+    std::optional<std::pair<SnapTargets, osg::Vec3d>> _targets;
+    osg::Vec3d _applied;
     osg::ref_ptr<osgManipulator::Dragger> _dragger;
     /** From the pivot to where the pointer started, and from there to where it is. */
     osg::Vec3d _lever;

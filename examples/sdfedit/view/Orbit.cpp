@@ -59,6 +59,23 @@ void Orbit::frame(const osg::BoundingSphered& bounds)
         _distance = bounds.radius() / std::sin(std::atan(tanHalfFov * std::min(1.0, _size.x() / _size.y())));
 }
 
+void Orbit::follow(const osg::BoundingSphered& before, const osg::BoundingSphered& after)
+{
+    if (!after.valid() || (before.valid() && std::abs(std::log(after.radius() / before.radius())) < 0.1))
+        return;
+    const double view = tanHalfFov * _distance * std::min(1.0, _size.x() / _size.y());
+    const auto overflow = [&](const osg::BoundingSphered& one) {
+        return ((one.center() - _center).length() + one.radius()) / view;
+    };
+    // Someone who has zoomed in on a detail keeps that view, unless the solid swallows the eye.
+    const bool wasWhole = !before.valid() || overflow(before) < 1.5;
+    const osg::Vec3d eye = _center + backward() * _distance;
+    const bool swallows = after.contains(eye) && !before.contains(eye);
+    if (swallows ||
+        (wasWhole && (overflow(after) > 1.15 || (after.radius() < view / 8 && after.radius() < before.radius()))))
+        frame({after.center(), 1.15 * after.radius()});
+}
+
 int Orbit::gridAxis() const
 {
     const osg::Vec3d axis = backward();
@@ -116,6 +133,15 @@ Orbit::Ray Orbit::rayThrough(const osg::Vec2d& pixel) const
     const osg::Vec3d target = _center + offsetAt(pixel);
     const osg::Vec3d start = (hasPerspective() ? _center : target) + backward() * eyeDistance();
     return {start, start + (target - start) * 1000.0};
+}
+
+std::optional<osg::Vec3d> Orbit::pointOnPlane(const osg::Vec2d& pixel, const osg::Vec3d& origin,
+                                              const osg::Vec3d& normal) const
+{
+    const auto [start, end] = rayThrough(pixel);
+    const double rate = (end - start) * normal, t = (origin - start) * normal / rate;
+    const bool isSeen = std::abs(rate) > 0.02 * (end - start).length() * normal.length() && t > 0.0;
+    return isSeen ? std::optional(start + (end - start) * t) : std::nullopt;
 }
 
 }

@@ -33,6 +33,9 @@ public:
     /** Fits the bounds into view, from the distance of osgviewer's home position. */
     void frame(const osg::BoundingSphered& bounds);
 
+    /** Frames a scene whose size has changed so much that the view no longer suits it. */
+    void follow(const osg::BoundingSphered& before, const osg::BoundingSphered& after);
+
     const osg::Vec3d& center() const { return _center; }
     /** The axis that it looks along, or else 2. The grid lies across that. */
     int gridAxis() const;
@@ -48,6 +51,9 @@ public:
     double pixelLength(const osg::Vec3d& point) const;
     std::optional<osg::Vec2d> pixelOf(const osg::Vec3d& point) const;
     Ray rayThrough(const osg::Vec2d& pixel) const;
+    /** Where the ray through a pixel meets a plane. Nothing if that is seen edge on, or lies behind. */
+    std::optional<osg::Vec3d> pointOnPlane(const osg::Vec2d& pixel, const osg::Vec3d& origin,
+                                           const osg::Vec3d& normal) const;
 
 private:
     bool hasPerspective() const { return _wantsPerspective && !_isAlongAxis; }

@@ -14,7 +14,7 @@ struct UpdateShapesOnly : osg::NodeCallback
             osgSDF::SDFNode* node = asSdfNode(item);
             if (node)
                 node->traverse(*updater);
-            return !node && item.asNode()->getNumChildrenRequiringUpdateTraversal() > 0;
+            return !node && item.asNode() && item.asNode()->getNumChildrenRequiringUpdateTraversal() > 0;
         });
     }
 };
@@ -34,7 +34,7 @@ Stage::Stage(int samples, float lineWidth) : _lineWidth(lineWidth)
     _picture->setResizeNonPowerOfTwoHint(false);
     _picture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::NEAREST);
     osg::Camera& camera = *_viewer->getCamera();
-    camera.setClearColor({0.2f, 0.2f, 0.2f, 1.0f});
+    camera.setClearColor(Studio::backdrop);
     camera.setRenderTargetImplementation(osg::Camera::FRAME_BUFFER_OBJECT);
     const unsigned count = samples > 1 ? samples : 0;
     camera.attach(osg::Camera::COLOR_BUFFER, _picture, 0, 0, false, count, count);
@@ -43,11 +43,10 @@ Stage::Stage(int samples, float lineWidth) : _lineWidth(lineWidth)
 
 bool Stage::prepare(const Document& document, const Orbit& orbit, const Look& look)
 {
-    const decltype(_drawn) wanted{
-        document.revision(), orbit.viewMatrix(), orbit.projectionMatrix(), orbit.size(), look.hasGrid,
-        look.hasHighlight,   look.time};
-    if (std::exchange(_drawn, wanted) == wanted && !isLoading())
+    const decltype(_drawn) wanted{document.revision(), orbit.viewMatrix(), orbit.projectionMatrix(), orbit.size()};
+    if (std::exchange(_drawn, wanted) == wanted && look.all() == _look.all() && !isLoading())
         return false;
+    _look = look;
 
     osg::Camera& camera = *_viewer->getCamera();
     const int width = orbit.size().x();
@@ -59,7 +58,9 @@ bool Stage::prepare(const Document& document, const Orbit& orbit, const Look& lo
     _highlight.follow(document);
 
     _root->removeChildren(0, _root->getNumChildren());
-    _root->addChild(&document.top());
+    _root->addChild(_studio.around(document.top(), orbit, look.lighting, look.section));
+    if (look.marks)
+        _root->addChild(look.marks);
     if (look.hasGrid)
         _root->addChild(makeGrid(orbit));
     if (look.hasHighlight)

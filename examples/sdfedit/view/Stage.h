@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Highlight.h"
-#include "Orbit.h"
+#include "Studio.h"
 
 #include <osg/Texture2D>
 #include <osgViewer/Viewer>
@@ -17,6 +17,12 @@ public:
         bool hasGrid = false;
         bool hasHighlight = false;
         double time = 0.0;
+        Studio::Lighting lighting = Studio::Lighting::Headlight;
+        std::optional<Section> section = {};
+        /** What a tool shows in the scene. A new picture needs a new node. */
+        osg::ref_ptr<osg::Node> marks = {};
+
+        auto all() const { return std::tie(hasGrid, hasHighlight, time, lighting, section, marks); }
     };
 
     Stage(int samples, float lineWidth);
@@ -39,7 +45,9 @@ private:
     osg::ref_ptr<osg::Group> _root = new osg::Group;
     Highlight _highlight;
     float _lineWidth;
-    std::tuple<std::uint64_t, osg::Matrixd, osg::Matrixd, osg::Vec2d, bool, bool, double> _drawn;
+    Studio _studio;
+    std::tuple<std::uint64_t, osg::Matrixd, osg::Matrixd, osg::Vec2d> _drawn;
+    Look _look;
 };
 
 }

@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t maxVertices = 4000;
 constexpr std::size_t maxParts = 10000;
 /** Of the hull's diagonal. */
-constexpr double relativeTolerance = 2e-5;
+constexpr double relativeTolerance = 1e-4;
 
 using Points = std::vector<osg::Vec3d>;
 

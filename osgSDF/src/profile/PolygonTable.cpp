@@ -106,6 +106,20 @@ osg::BoundingBoxd boxOf(const Corner* corners, std::size_t edges)
     return osgSDF::boxOf(Region{extremes});
 }
 
+bool turnsOnlyLeft(const std::vector<Corner>& corners)
+{
+    const std::size_t edges = corners.size() - 1;
+    for (std::size_t i = 0; i < edges; ++i)
+    {
+        const std::size_t next = (i + 1) % edges;
+        const osg::Vec2d in = turned(corners[i + 1].point - corners[i].point, std::asin(corners[i].sine));
+        const osg::Vec2d out = turned(corners[next + 1].point - corners[next].point, -std::asin(corners[next].sine));
+        if (corners[i].sine < 0.0 || cross(in, out) < -1e-5 * in.length() * out.length())
+            return false;
+    }
+    return true;
+}
+
 class TreeWriter
 {
 public:
@@ -173,6 +187,7 @@ PolygonTable::PolygonTable(const Outline& outline, const osg::Vec2d& origin, boo
         edgeCount += chain.corners.size() - 1;
     }
     thickness = area / perimeter;
+    isConvex = chains.size() == 1 && turnsOnlyLeft(chains[0].corners);
     TreeWriter(texels, skipsAxis).addRings(chains.data(), chains.data() + chains.size());
 }
 

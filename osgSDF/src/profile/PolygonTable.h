@@ -27,6 +27,7 @@ struct PolygonTable
     /** The width of a long strip with its area and perimeter. */
     double thickness = 0.0;
     std::size_t edgeCount = 0;
+    bool isConvex = false;
 };
 
 }

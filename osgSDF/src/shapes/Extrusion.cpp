@@ -10,7 +10,8 @@ namespace osgSDF {
 struct ExtrusionFormulas : TableFormulas
 {
     // BEGIN GLSL
-    // Exact unless it is rounded. Table: half the height without the rounding, and the rounding; then the polygon.
+    // Exact unless it is rounded. Table: half the height without the rounding, the rounding, and 1 if it is
+    // convex; then the polygon.
     vec4 osgSDF_extrusion(vec3 p, osgSDF_Table table)
     {
         vec4 head = osgSDF_number(table.at);
@@ -23,8 +24,11 @@ struct ExtrusionFormulas : TableFormulas
     vec2 osgSDF_extrusionLine(vec3 p, vec3 travel, float sense, osgSDF_Table table)
     {
         vec4 head = osgSDF_number(table.at);
-        float profile = osgSDF_polygon(vec2(p.x, p.y), table.at + 1).z + head.y;
-        float across = length(vec2(travel.x, travel.y));
+        vec3 own = osgSDF_polygon(vec2(p.x, p.y), table.at + 1);
+        float profile = own.z + head.y;
+        // A convex profile lies above its tangents too.
+        float across =
+            head.z > 0.0f && sense > 0.0f ? -own.x * travel.x - own.y * travel.y : length(vec2(travel.x, travel.y));
         vec4 here = osgSDF_extrude(vec3(1.0f, 0.0f, profile), p.z, head.x);
         float end = sense > 0.0f ? here.w - here.x * across + here.z * travel.z
                                  : osgSDF_extrude(vec3(1.0f, 0.0f, profile + across), p.z + travel.z, head.x).w;
@@ -141,7 +145,7 @@ std::shared_ptr<const ComplexPrimitive> extruded(const Outline& outline, double 
     const osg::Vec3d up(0, 0, height / 2);
     complex->box = {polygon.box._min - up, polygon.box._max + up};
     rounding = std::min(rounding, height / 2);
-    complex->numbers = {texelOf(height / 2 - rounding, rounding)};
+    complex->numbers = {texelOf(height / 2 - rounding, rounding, polygon.isConvex ? 1 : 0)};
     complex->thickness = static_cast<float>(height);
     complex->isExact = rounding == 0.0;
     polygon.appendTo(*complex);

@@ -99,7 +99,17 @@ struct PolyhedronFormulas : TableFormulas
     // A convex field lies above its tangents. Very near an edge, the gradient may be that of either facet.
     vec2 osgSDF_convexLine(vec3 p, vec3 travel, float sense, osgSDF_Table table)
     {
-        vec4 here = osgSDF_polyhedron(p, table);
+        // Each facet's plane is a bound. Away from the surface, one of a near leaf saves the search for the nearest.
+        int leaf = osgSDF_nearLeaf(p, table.at + 1);
+        vec4 here = vec4(0.0f, 0.0f, 0.0f, -1e18f);
+        for (int at = leaf + 2; at < osgSDF_nextNode(leaf, false); at += 3)
+        {
+            vec3 normal = vec3(osgSDF_number(at).w, osgSDF_number(at + 1).w, osgSDF_number(at + 2).w);
+            float height = dot(p - osgSDF_xyz(osgSDF_number(at)), normal) - osgSDF_number(table.at).x;
+            here = height > here.w ? vec4(normal, height) : here;
+        }
+        if (sense < 0.0f || here.w <= table.bandWidth + 2.0f * table.pixel + 1e-4f * osgSDF_number(table.at).y)
+            here = osgSDF_polyhedron(p, table);
         return vec2(sense * here.w, sense > 0.0f ? here.w + dot(osgSDF_xyz(here), travel) : -here.w - length(travel));
     }
     // END GLSL
