@@ -48,8 +48,9 @@ bool isClosed(const WeldedMesh& mesh)
 /** Gives each fan of triangles a vertex of its own, which parts solids that touch along an edge. */
 WeldedMesh withFansApart(WeldedMesh mesh)
 {
-    std::vector<unsigned> parents(3 * mesh.triangles.size());
-    std::iota(parents.begin(), parents.end(), 0u);
+    std::vector<unsigned> parents;
+    for (unsigned corner = 0; corner < 3 * mesh.triangles.size(); ++corner)
+        parents.push_back(corner);
     const auto rootOf = [&](unsigned corner) {
         while (parents[corner] != corner)
             corner = parents[corner] = parents[parents[corner]];

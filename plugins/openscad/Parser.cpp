@@ -112,7 +112,7 @@ private:
         {
             take(_rest.find_first_not_of(" \t\r\n"));
             if (skip("//"))
-                take(_rest.find('\n'));
+                take(_rest.find_first_of("\r\n"));
             else if (!skip("/*"))
                 return;
             else if (const std::size_t end = _rest.find("*/"); end != std::string_view::npos)

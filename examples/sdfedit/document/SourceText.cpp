@@ -77,7 +77,7 @@ public:
     {
         _all.emplace(old.data(), std::pair(old.size(), std::move(text)));
     }
-    void insert(const char* at, std::string text) { replace({at, 0}, std::move(text)); }
+    void insert(const char* at, std::string text) { _all.emplace(at, std::pair(0, std::move(text))); }
 
     std::string result() const
     {

@@ -8,7 +8,7 @@ namespace sdfedit {
 
 /** Runs work on another thread, behind a dialog with its progress and Cancel. `then` gets the result on this one. */
 template <class Work, class Then>
-void inBackground(Workbench& bench, const std::string& title, Work work, Then then)
+void inBackground(Workbench& bench, const std::string& title, Work work, const Then& then)
 {
     using namespace std::chrono_literals;
     const auto job = std::make_shared<Job<decltype(work(Progress()))>>(std::move(work));

@@ -58,7 +58,7 @@ void saveTo(Workbench& bench, const fs::path& path, const std::function<void()>&
 
 /** Reads a file, and builds its fields, in the background. */
 template <class Then>
-void read(Workbench& bench, const fs::path& path, Then then)
+void read(Workbench& bench, const fs::path& path, const Then& then)
 {
     const auto work = [path](const Progress& /*progress*/) {
         Opened opened = readScene(path);

@@ -289,12 +289,12 @@ Problem setParameters(osg::Node& scene, const std::map<std::string, double>& val
                 throw declared.unknown(name);
         for (ParameterOwner* owner : finder.owners)
         {
-            ParameterSet old = ParameterAccess::of(*owner), next = old;
+            ParameterSet next = ParameterAccess::of(*owner);
+            changed.emplace_back(owner, next);
             for (const auto& [name, value] : values)
                 if (next.find(name))
                     next.set(name, value);
             ParameterAccess::apply(*owner, std::move(next));
-            changed.emplace_back(owner, std::move(old));
         }
     });
     for (auto undo = changed.rbegin(); !problem.message.empty() && undo != changed.rend(); ++undo)

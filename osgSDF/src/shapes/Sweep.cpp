@@ -88,6 +88,7 @@ std::vector<Move> movesOf(const Sweep& sweep, const osg::BoundingBoxd& child, do
         return rotations.empty() ? osg::Quat() : Transform().of({1, 1, 1}, rotations[i], {}).matrix().getRotate();
     };
     std::vector<Pose> poses;
+    poses.reserve(points.size());
     for (std::size_t i = 0; i < points.size(); ++i)
         poses.emplace_back(points[i], rotationAt(i));
     if (sweep.getSmooth())
