@@ -37,11 +37,12 @@ void runEditor(const Options& options)
     orbit.setRectangle({}, osg::Vec2d(options.width, options.height));
     orbit.frame({{0, 0, 8}, 40.0});
     sdfedit::Stage::Look look{true, true, 0.0, Studio::Lighting::Lights};
+    look.isMoving = true;
     const auto frame = [&](const std::function<void()>& edit) {
         return millisecondsOf([&] {
             edit();
-            stage.prepare(document, orbit, look);
-            stage.draw();
+            if (stage.prepare(document, orbit, look))
+                stage.draw();
             glFinish();
         });
     };
@@ -59,12 +60,12 @@ void runEditor(const Options& options)
         {
             const auto extend = [&] {
                 const auto hit = (surface ? *surface : surface.emplace(document)).castRay(aim + direction * 100, aim);
-                if (hit && stroke.extend(hit->point, hit->normal))
-                    look.marks = stroke.preview({}, {1, 0.75f, 0.4f, 1});
+                if (hit)
+                    stroke.extend(hit->point, hit->normal);
             };
             count < 470 ? extend() : during.push_back(frame(extend));
         }
-        look.marks = nullptr;
+
         const auto finish = [&] { count += stroke.addTo(document).message.empty() ? 1 : 0; };
         count < 470 ? finish() : ends.push_back(frame(finish));
         // The first frames compile.
@@ -73,6 +74,9 @@ void runEditor(const Options& options)
     }
     for (int i = 0; i < 30; ++i)
         turns.push_back(frame([&] { orbit.turn(2, 0); }));
+    look.isMoving = false;
+    const double settled = frame([] {});
+    look.isMoving = true;
     if (!options.pictureFolder.empty())
         osgDB::writeImageFile(*stage.readPicture(), options.pictureFolder + "/figure.png");
     document.select({{0, 0, 1}});
@@ -81,6 +85,7 @@ void runEditor(const Options& options)
     for (int i = 0; i < 30; ++i)
         drags.push_back(frame([&] { drag.update({{0, 0, 0.1 * i}}); }));
     std::printf("a mirrored figure of 500 strokes\n");
+    report("at rest", {settled});
     report("orbiting", turns);
     report("during a stroke", during);
     report("at a stroke's end", ends);

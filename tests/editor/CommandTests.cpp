@@ -137,6 +137,36 @@ TEST_F(Commands, PointsOfAProfileAreMovedAddedAndRemoved)
     EXPECT_TRUE(gives(removePoint(document, {0, 0}, point(4)), "Path { Data Move 0 0 Line 1 -1 2 0 }"));
 }
 
+TEST_F(Commands, FiveHundredMirroredStrokesMakeASymmetricFigure)
+{
+    open("Sphere { Radius 20 }");
+    const std::string plain = bytes();
+    Random random(1);
+    for (int i = 0; i < 500; ++i)
+    {
+        Stroke stroke({i / 25 % 3 == 2, 1.0});
+        osg::Vec3d direction = random.direction();
+        for (int k = 0; k < 4; ++k, direction += osg::Vec3d(0.05, 0.02, 0.0))
+            stroke.extend(direction * (20 / direction.length()), direction / direction.length());
+        ASSERT_EQ(stroke.addTo(document).message, "");
+    }
+    const Surface figure(document);
+    int raised = 0, carved = 0;
+    for (int i = 0; i < 300; ++i)
+    {
+        const osg::Vec3d from = random.direction() * 30;
+        const double radius = figure.castRay(from, {}).value().point.length();
+        EXPECT_NEAR(figure.castRay({-from.x(), from.y(), from.z()}, {}).value().point.length(), radius, 1e-3);
+        raised += radius > 20.2 ? 1 : 0;
+        carved += radius < 19.8 ? 1 : 0;
+    }
+    EXPECT_GT(raised, 40);
+    EXPECT_GT(carved, 20);
+    for (int i = 0; i < 500; ++i)
+        document.undo();
+    EXPECT_EQ(bytes(), plain);
+}
+
 TEST_F(Commands, AThinWallIsFoundAndASoundOneIsNot)
 {
     // A tray whose floor is 0.5 thick, between walls of 2.

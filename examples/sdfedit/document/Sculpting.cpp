@@ -73,26 +73,6 @@ osg::ref_ptr<osgSDF::Shape> Stroke::shapeIn(const osg::Matrixd& worldFromNode) c
     return mirror;
 }
 
-osg::ref_ptr<osg::Node> Stroke::preview(const osg::Matrixd& worldFromNode, const osg::Vec4& color) const
-{
-    const osg::Matrixd nodeFromWorld = osg::Matrixd::inverse(worldFromNode);
-    const osg::ref_ptr<osgSDF::SDFNode> node =
-        new osgSDF::SDFNode(new osgSDF::Sphere(_brush.radius * nodeFromWorld.getScale().x()));
-    for (std::size_t i = 0; i < _points.size(); ++i)
-    {
-        const osg::Vec3d run = _points[i] - _points[i > 0 ? i - 1 : 0];
-        const int steps = 1 + static_cast<int>(std::min(3 * run.length() / _brush.radius, 50.0));
-        for (int step = 0; step < steps; ++step)
-        {
-            const osg::Vec3d p = (_points[i] - run * step / steps) * nodeFromWorld;
-            node->addInstance(osg::Matrixd::translate(p), color);
-            if (_brush.isSymmetric)
-                node->addInstance(osg::Matrixd::translate(-p.x(), p.y(), p.z()), color);
-        }
-    }
-    return node;
-}
-
 osgSDF::Problem Stroke::addTo(Document& document) const
 {
     return document.edit(_brush.carves ? "Carve" : "Sculpt", [&] {

@@ -32,8 +32,6 @@ public:
     std::vector<osg::Vec3d> path() const;
     /** In a node's space. It must have a point. */
     osg::ref_ptr<osgSDF::Shape> shapeIn(const osg::Matrixd& worldFromNode) const;
-    /** A row of balls in that space. They are instances, so a longer stroke needs no other shader. */
-    osg::ref_ptr<osg::Node> preview(const osg::Matrixd& worldFromNode, const osg::Vec4& color) const;
     /** Joins it to the whole shape of the selected node, as one undo step. */
     osgSDF::Problem addTo(Document& document) const;
 

@@ -48,7 +48,7 @@ std::vector<std::string_view> tokensOf(std::string_view text)
         if (text.empty())
             return tokens;
         const bool isComment = text[0] == '#' || text.substr(0, 2) == "//";
-        std::string_view token = text.substr(0, isComment ? text.find('\n') : lengthOfToken(text));
+        std::string_view token = text.substr(0, isComment ? text.find_first_of("\r\n") : lengthOfToken(text));
         if (!isComment && token[0] != '"' && token[0] != '(')
             token = token.substr(0, token.find("//"));
         if (!isComment)

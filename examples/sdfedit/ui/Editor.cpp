@@ -63,7 +63,7 @@ void Editor::run(const std::filesystem::path& file, const std::filesystem::path&
 
 void Editor::frame()
 {
-    const bool isWaiting = _bench.dialogs.isOpen() || ImGui::IsAnyItemActive() || _stage.isLoading() || _wantsShadows;
+    const bool isWaiting = _bench.dialogs.isOpen() || ImGui::IsAnyItemActive() || _stage.isLoading() || _isSettling;
     _window.beginFrame(_bench.isPlaying ? 0.0 : isWaiting ? 0.05 : 0.5);
     const double start = threadSeconds();
     drawPanels();
@@ -177,18 +177,18 @@ Stage::Look Editor::look()
 {
     const decltype(_seen) now{_bench.document().state(), _bench.orbit.viewMatrix()};
     const bool isMoving = _bench.manipulation || _bench.isDragging || _bench.isPlaying || _window.input().isBehind();
-    _changedAt = std::exchange(_seen, now) != now || (isMoving && _wantsShadows) ? ImGui::GetTime() : _changedAt;
-    _wantsShadows = ImGui::GetTime() < _changedAt + 0.5;
+    _changedAt = std::exchange(_seen, now) != now || (isMoving && _isSettling) ? ImGui::GetTime() : _changedAt;
+    _isSettling = ImGui::GetTime() < _changedAt + 0.5;
     if (_bench.analysis && _bench.analysis->first != _bench.document().state())
     {
         _bench.analysis.reset();
         _bench.thinWalls = nullptr;
     }
-    const bool hasShadows = _bench.hasShadows && !_wantsShadows && !_bench.isDragging && _bench.mode != Mode::Sculpt;
+    const bool hasShadows = _bench.hasShadows && !_isSettling && !_bench.isDragging && _bench.mode != Mode::Sculpt;
     const auto lighting = !_bench.hasStudio ? Studio::Lighting::Headlight
                           : hasShadows      ? Studio::Lighting::Shadows
                                             : Studio::Lighting::Lights;
-    return {_bench.hasGrid, true, _time, lighting, _bench.section, _bench.marks ? _bench.marks : _bench.thinWalls};
+    return {_bench.hasGrid, true, _time, lighting, _bench.section, _bench.thinWalls, _isSettling};
 }
 
 void Editor::savePicture(const PictureRequest& request)

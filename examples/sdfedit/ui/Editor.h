@@ -38,7 +38,7 @@ private:
     void drawPanels();
     void drawStatus();
     void drawSidebar();
-    /** Shadows are left out while anything moves. */
+    /** Shadows and fine pixels are left out while anything moves. */
     Stage::Look look();
     void savePicture(const PictureRequest& request);
 
@@ -59,7 +59,7 @@ private:
     /** The scene and the view as they last changed, and when that was. */
     std::tuple<std::uint64_t, osg::Matrixd> _seen;
     double _changedAt = 0.0;
-    bool _wantsShadows = false;
+    bool _isSettling = false;
     std::vector<DragFrame> _dragFrames;
 };
 

@@ -95,29 +95,34 @@ public:
         }
         if (!_stroke)
             return false;
-        if (found && _stroke->extend(found->point, found->normal))
-            showStroke(*_stroke);
+        if (found)
+            _stroke->extend(found->point, found->normal);
+        showStroke(*_stroke);
         if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && !isPressed(ImGuiKey_Escape))
             return true;
         if (!isPressed(ImGuiKey_Escape))
             bench.report(_stroke->addTo(bench.document()));
         _stroke.reset();
-        bench.marks = nullptr;
+
         bench.isDragging = false;
         return true;
     }
 
 private:
-    /** As a node of its own, so that the model is not built again until the stroke ends. */
+    /** Over the picture, so that the model is neither built nor drawn again until the stroke ends. */
     void showStroke(const Stroke& stroke)
     {
         const Document& document = bench.document();
         const osg::Matrixd matrix = document.worldMatrix(
             document.selection().empty() ? Path() : document.nodePathOf(document.selection().back()));
-        const osg::ref_ptr<osg::MatrixTransform> marks = new osg::MatrixTransform(matrix);
-        marks->addChild(
-            stroke.preview(matrix, _carves ? osg::Vec4(0.35f, 0.7f, 1.0f, 1.0f) : osg::Vec4(1.0f, 0.75f, 0.4f, 1.0f)));
-        bench.marks = marks;
+        const osg::Matrixd mirror = osg::Matrixd::inverse(matrix) * osg::Matrixd::scale(-1, 1, 1) * matrix;
+        std::vector<osg::Vec3d> path = stroke.path();
+        const ImU32 color = _carves ? IM_COL32(90, 180, 255, 255) : IM_COL32(255, 190, 100, 255);
+        drawBand(bench.orbit, path, 0.7 * bench.brush.radius, color);
+        for (osg::Vec3d& point : path)
+            point = point * mirror;
+        if (bench.brush.isSymmetric)
+            drawBand(bench.orbit, path, 0.2 * bench.brush.radius, color);
     }
 
     std::optional<Stroke> _stroke;

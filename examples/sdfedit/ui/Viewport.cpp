@@ -66,7 +66,7 @@ bool Viewport::runTool()
     if (std::exchange(_mode, _bench.mode) != _bench.mode || !_tool)
     {
         _bench.isDragging = false;
-        _bench.marks = nullptr;
+
         _tool = _mode == Mode::Select    ? makePointTool(_bench)
                 : _mode == Mode::Resize  ? makeResizeTool(_bench)
                 : _mode == Mode::Drop    ? makeDropTool(_bench)

@@ -76,8 +76,7 @@ struct Workbench
     Brush brush;
     /** A drag in the view is under way, other than a Manipulation. */
     bool isDragging = false;
-    /** What the mode shows in the scene, or null. */
-    osg::ref_ptr<osg::Node> marks;
+
     std::optional<Section> section;
     /** Of the document in that state. */
     std::optional<std::pair<std::uint64_t, Analysis>> analysis;

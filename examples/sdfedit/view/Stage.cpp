@@ -49,12 +49,13 @@ bool Stage::prepare(const Document& document, const Orbit& orbit, const Look& lo
     _look = look;
 
     osg::Camera& camera = *_viewer->getCamera();
-    const int width = orbit.size().x();
-    const int height = orbit.size().y();
+    const int coarseness = look.isMoving ? _coarseness : 1;
+    const int width = std::ceil(orbit.size().x() / coarseness);
+    const int height = std::ceil(orbit.size().y() / coarseness);
     camera.resize(width, height, osg::Camera::RESIZE_VIEWPORT | osg::Camera::RESIZE_ATTACHMENTS);
     camera.setViewMatrix(orbit.viewMatrix());
     camera.setProjectionMatrix(orbit.projectionMatrix());
-    _highlight.resize(width, height, _lineWidth);
+    _highlight.resize(width, height, std::max(_lineWidth / coarseness, 1.0f));
     _highlight.follow(document);
 
     _root->removeChildren(0, _root->getNumChildren());
@@ -68,6 +69,21 @@ bool Stage::prepare(const Document& document, const Orbit& orbit, const Look& lo
     _viewer->advance(look.time);
     _viewer->updateTraversal();
     return true;
+}
+
+void Stage::draw()
+{
+    const osg::ElapsedTime timer;
+    _viewer->renderingTraversals();
+    if (!_look.isMoving)
+        return;
+    glFinish();
+    // One slow frame may only have compiled a shader.
+    _slowFrames = timer.elapsedTime_m() > 16.0 ? _slowFrames + 1 : 0;
+    if (_slowFrames == 2)
+        std::tie(_coarseness, _slowFrames) = std::pair(std::min(2 * _coarseness, 4), 0);
+    else if (timer.elapsedTime_m() < 4.0)
+        _coarseness = std::max(_coarseness / 2, 1);
 }
 
 bool Stage::isLoading() const

@@ -21,15 +21,17 @@ public:
         std::optional<Section> section = {};
         /** What a tool shows in the scene. A new picture needs a new node. */
         osg::ref_ptr<osg::Node> marks = {};
+        /** More frames will follow at once, so this one may have fewer pixels if frames are slow. */
+        bool isMoving = false;
 
-        auto all() const { return std::tie(hasGrid, hasHighlight, time, lighting, section, marks); }
+        auto all() const { return std::tie(hasGrid, hasHighlight, time, lighting, section, marks, isMoving); }
     };
 
     Stage(int samples, float lineWidth);
 
     /** Brings the scene graph up to date. Returns whether the picture must be drawn again. */
     bool prepare(const Document& document, const Orbit& orbit, const Look& look);
-    void draw() { _viewer->renderingTraversals(); }
+    void draw();
     /** Whether files that a scene names are still being read. */
     bool isLoading() const;
 
@@ -48,6 +50,9 @@ private:
     Studio _studio;
     std::tuple<std::uint64_t, osg::Matrixd, osg::Matrixd, osg::Vec2d> _drawn;
     Look _look;
+    /** The side of a pixel while the scene moves, and how many frames in a row have been too slow. */
+    int _coarseness = 1;
+    int _slowFrames = 0;
 };
 
 }
