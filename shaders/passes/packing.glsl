@@ -5,11 +5,13 @@
 uint osgSDF_packDirection(vec3 v, uint bits)
 {
     float most = float((1u << bits - 1u) - 1u);
-    v *= most / max(abs(v.x) + abs(v.y) + abs(v.z), 1e-36);
+    v *= most / max(abs(v.x) + abs(v.y) + abs(v.z), 1e-33);
     vec2 p = round(abs(v.xy));
     p.y = v.z == 0.0 ? most - p.x : p.y;
     p = (v.z < 0.0 ? most - p.yx : p) * mix(vec2(1.0), vec2(-1.0), lessThan(v.xy, vec2(0.0)));
-    return uint(p.x + most) | uint(p.y + most) << bits;
+    // What a NaN converts to is undefined, and must not reach the bits above ours.
+    uvec2 words = uvec2(p + most) & (1u << bits) - 1u;
+    return words.x | words.y << bits;
 }
 
 vec3 osgSDF_unpackDirection(uint word, uint bits)
