@@ -4,6 +4,7 @@
 #include <osgSDF/src/util/Spelling.h>
 
 #include <cmath>
+#include <optional>
 
 namespace osgSDF {
 namespace {
