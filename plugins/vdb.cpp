@@ -332,20 +332,17 @@ private:
     template <class Convert>
     ReadResult read(const std::string& name, const Options* options, Convert convert) const
     {
-        if (!acceptsExtension(osgDB::getLowerCaseFileExtension(name)))
-            return ReadResult::FILE_NOT_HANDLED;
-        const std::string path = osgDB::findDataFile(name, options);
-        if (path.empty())
-            return ReadResult::FILE_NOT_FOUND;
-        try
-        {
-            openvdb::initialize();
-            return convert(readGrids(path));
-        }
-        catch (const std::exception& error)
-        {
-            return fail("Cannot read \"" + name + "\". " + error.what());
-        }
+        return withPathOf(name, options, [&](const std::string& path) -> ReadResult {
+            try
+            {
+                openvdb::initialize();
+                return convert(readGrids(path));
+            }
+            catch (const std::exception& error)
+            {
+                return fail("Cannot read \"" + name + "\". " + error.what());
+            }
+        });
     }
 };
 

@@ -1,6 +1,7 @@
 // Reads OpenSCAD's .csg files as an SDFNode.
 
 #include "../PseudoLoader.h"
+#include "../StreamContent.h"
 #include "Files.h"
 #include "Parser.h"
 
@@ -14,16 +15,6 @@
 namespace {
 
 using namespace scad;
-
-/** Stops soon after the limit, which the parser then reports. */
-std::string contentOf(std::istream& stream)
-{
-    std::string text, block(1 << 16, '\0');
-    while (text.size() <= mostBytes &&
-           stream.read(block.data(), static_cast<std::streamsize>(block.size())).gcount() > 0)
-        text.append(block, 0, static_cast<std::size_t>(stream.gcount()));
-    return text;
-}
 
 void log(osg::NotifySeverity severity, const std::string& title, std::vector<std::string> messages)
 {
@@ -67,21 +58,18 @@ public:
 
     ReadResult readNode(const std::string& name, const Options* options) const override
     {
-        if (!acceptsExtension(osgDB::getLowerCaseFileExtension(name)))
-            return ReadResult::FILE_NOT_HANDLED;
-        const std::string path = osgDB::findDataFile(name, options);
-        if (path.empty())
-            return ReadResult::FILE_NOT_FOUND;
-        const osg::ref_ptr<Options> local = options ? options->cloneOptions() : new Options;
-        local->getDatabasePathList().push_front(osgDB::getFilePath(osgDB::getRealPath(path)));
-        return read([&] { return bytesOf(path); }, name + ": ", local);
+        return withPathOf(name, options, [&](const std::string& path) -> ReadResult {
+            const osg::ref_ptr<Options> local = options ? options->cloneOptions() : new Options;
+            local->getDatabasePathList().push_front(osgDB::getFilePath(osgDB::getRealPath(path)));
+            return read([&] { return bytesOf(path); }, name + ": ", local);
+        });
     }
 
     /** The plugin string data "osgSDF::Title" goes before each message. */
     ReadResult readNode(std::istream& stream, const Options* options) const override
     {
-        return read([&] { return contentOf(stream); }, options ? options->getPluginStringData("osgSDF::Title") : "",
-                    options);
+        return read([&] { return contentOf(stream, mostBytes); },
+                    options ? options->getPluginStringData("osgSDF::Title") : "", options);
     }
 
     using PseudoLoader::readObject;

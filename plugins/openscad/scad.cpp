@@ -133,20 +133,17 @@ public:
 
     ReadResult readNode(const std::string& name, const Options* options) const override
     {
-        if (!acceptsExtension(osgDB::getLowerCaseFileExtension(name)))
-            return ReadResult::FILE_NOT_HANDLED;
-        const std::string path = osgDB::findDataFile(name, options);
-        if (path.empty())
-            return ReadResult::FILE_NOT_FOUND;
-        try
-        {
-            // An absolute path cannot be taken for one of OpenSCAD's options.
-            return read(fs::absolute(fs::u8path(path)), name, options);
-        }
-        catch (const std::exception& error)
-        {
-            return fail(name + ": " + error.what());
-        }
+        return withPathOf(name, options, [&](const std::string& path) -> ReadResult {
+            try
+            {
+                // An absolute path cannot be taken for one of OpenSCAD's options.
+                return read(fs::absolute(fs::u8path(path)), name, options);
+            }
+            catch (const std::exception& error)
+            {
+                return fail(name + ": " + error.what());
+            }
+        });
     }
 
 private:

@@ -1,6 +1,7 @@
 // The pseudo-loader for FILE.svg.sdfsvg: an SDFNode whose shape is the profile of all that a drawing paints.
 
 #include "../PseudoLoader.h"
+#include "../StreamContent.h"
 #include "Check.h"
 #include "Profiles.h"
 
@@ -16,12 +17,11 @@ namespace {
 
 constexpr std::size_t maxBytes = 16000000;
 
-std::string contentOf(std::istream& stream)
+std::string drawingIn(std::istream& stream)
 {
-    std::string text;
-    for (std::string block(65536, 0); stream.read(block.data(), block.size()).gcount() > 0;)
-        if (text.append(block, 0, stream.gcount()).size() > maxBytes)
-            throw std::runtime_error("It is past the limit of 16 MB.");
+    std::string text = contentOf(stream, maxBytes);
+    if (text.size() > maxBytes)
+        throw std::runtime_error("It is past the limit of 16 MB.");
     if (text.rfind("\x1f\x8b", 0) == 0)
         throw std::runtime_error("It is compressed. Save it as a plain .svg file.");
     return text;
@@ -60,7 +60,7 @@ private:
     {
         try
         {
-            const std::string text = contentOf(stream);
+            const std::string text = drawingIn(stream);
             check(text);
             const osg::ref_ptr<osgSDF::SDFNode> node = new osgSDF::SDFNode(profileOf(flatten(text)).get());
             node->setUnit(osgSDF::Unit::Millimeter);

@@ -26,6 +26,8 @@ class Stroke
 public:
     explicit Stroke(const Brush& brush) : _brush(brush) {}
 
+    const Brush& brush() const { return _brush; }
+
     /** Takes a point of the surface, in the world. Returns false if that is too near the last to matter. */
     bool extend(const osg::Vec3d& point, const osg::Vec3d& normal);
     /** Where the brush has been, with no more points than its curves need. */

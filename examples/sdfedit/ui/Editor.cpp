@@ -21,6 +21,13 @@ double threadSeconds()
     return time.tv_sec + 1e-9 * time.tv_nsec;
 }
 
+Studio::Lighting lightingOf(const Workbench& bench, bool hasShadows)
+{
+    if (!bench.hasStudio)
+        return Studio::Lighting::Headlight;
+    return hasShadows ? Studio::Lighting::Shadows : Studio::Lighting::Lights;
+}
+
 template <class Draw>
 void panel(const char* name, const ImVec2& least, const ImVec2& most, ImGuiWindowFlags flags, Draw draw)
 {
@@ -69,7 +76,7 @@ void Editor::frame()
     drawPanels();
     _bench.dialogs.draw();
     _menus.runChosen();
-    if (!_bench.dialogs.isOpen() && !_bench.manipulation && !_bench.isDragging)
+    if (!_bench.dialogs.isOpen() && !_bench.hasGesture())
     {
         followDisk(_bench);
         if (const std::string dropped = _window.input().takeDroppedFile(); !dropped.empty())
@@ -77,7 +84,7 @@ void Editor::frame()
         else if (_window.takeCloseRequest())
             quit(_bench);
     }
-    if (!ImGui::IsAnyItemActive() && !_bench.manipulation && !_bench.isDragging)
+    if (!ImGui::IsAnyItemActive() && !_bench.hasGesture())
         _bench.document().endGesture();
     if (const std::optional<PictureRequest> request = std::exchange(_bench.picture, std::nullopt))
         savePicture(*request);
@@ -89,7 +96,7 @@ void Editor::frame()
     const double edited = threadSeconds();
     if (isStale)
         _stage.draw();
-    if (isStale && (_bench.manipulation || _bench.isDragging))
+    if (isStale && _bench.hasGesture())
         _dragFrames.push_back({edited - start, threadSeconds() - edited});
     _drawnAt = mayDraw ? ImGui::GetTime() : _drawnAt;
     if (const std::string warnings = _warnings.take(); !warnings.empty())
@@ -176,7 +183,7 @@ void Editor::drawStatus()
 Stage::Look Editor::look()
 {
     const decltype(_seen) now{_bench.document().state(), _bench.orbit.viewMatrix()};
-    const bool isMoving = _bench.manipulation || _bench.isDragging || _bench.isPlaying || _window.input().isBehind();
+    const bool isMoving = _bench.hasGesture() || _bench.isPlaying || _window.input().isBehind();
     _changedAt = std::exchange(_seen, now) != now || (isMoving && _isSettling) ? ImGui::GetTime() : _changedAt;
     _isSettling = ImGui::GetTime() < _changedAt + 0.5;
     if (_bench.analysis && _bench.analysis->first != _bench.document().state())
@@ -185,9 +192,7 @@ Stage::Look Editor::look()
         _bench.thinWalls = nullptr;
     }
     const bool hasShadows = _bench.hasShadows && !_isSettling && !_bench.isDragging && _bench.mode != Mode::Sculpt;
-    const auto lighting = !_bench.hasStudio ? Studio::Lighting::Headlight
-                          : hasShadows      ? Studio::Lighting::Shadows
-                                            : Studio::Lighting::Lights;
+    const Studio::Lighting lighting = lightingOf(_bench, hasShadows);
     return {_bench.hasGrid, true, _time, lighting, _bench.section, _bench.thinWalls, _isSettling};
 }
 
@@ -197,9 +202,7 @@ void Editor::savePicture(const PictureRequest& request)
     if (const osg::Vec2d size = orbit.size() * (request.size / std::max(orbit.size().x(), orbit.size().y()));
         request.size > 0)
         orbit.setRectangle({}, {std::round(size.x()), std::round(size.y())});
-    const auto lighting = !_bench.hasStudio                       ? Studio::Lighting::Headlight
-                          : _bench.hasShadows || request.size > 0 ? Studio::Lighting::Shadows
-                                                                  : Studio::Lighting::Lights;
+    const Studio::Lighting lighting = lightingOf(_bench, _bench.hasShadows || request.size > 0);
     if (_stage.prepare(_bench.document(), orbit, {false, false, _time, lighting, _bench.section}))
         _stage.draw();
     inBackground(

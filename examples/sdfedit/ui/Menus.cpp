@@ -172,8 +172,8 @@ void Menus::runChosen()
     if (!gui.OpenPopupStack.empty() && ImGui::IsKeyPressedMap(ImGuiKey_Escape, false) && !gui.IO.WantTextInput &&
         !(gui.OpenPopupStack.back().Window && (gui.OpenPopupStack.back().Window->Flags & ImGuiWindowFlags_Modal)))
         ImGui::ClosePopupToLevel(gui.OpenPopupStack.Size - 1, true);
-    const bool isBusy = _bench.isDragging || _bench.manipulation || _bench.dialogs.isOpen() ||
-                        ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    const bool isBusy =
+        _bench.hasGesture() || _bench.dialogs.isOpen() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     if (const Action* action = _chosen || isBusy ? std::exchange(_chosen, nullptr) : pressed())
         action->run();
 }

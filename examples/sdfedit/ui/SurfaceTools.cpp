@@ -90,7 +90,6 @@ public:
             Brush brush = bench.brush;
             brush.carves ^= ImGui::GetIO().KeyCtrl;
             _stroke.emplace(brush);
-            _carves = brush.carves;
             bench.isDragging = true;
         }
         if (!_stroke)
@@ -117,7 +116,7 @@ private:
             document.selection().empty() ? Path() : document.nodePathOf(document.selection().back()));
         const osg::Matrixd mirror = osg::Matrixd::inverse(matrix) * osg::Matrixd::scale(-1, 1, 1) * matrix;
         std::vector<osg::Vec3d> path = stroke.path();
-        const ImU32 color = _carves ? IM_COL32(90, 180, 255, 255) : IM_COL32(255, 190, 100, 255);
+        const ImU32 color = stroke.brush().carves ? IM_COL32(90, 180, 255, 255) : IM_COL32(255, 190, 100, 255);
         drawBand(bench.orbit, path, 0.7 * bench.brush.radius, color);
         for (osg::Vec3d& point : path)
             point = point * mirror;
@@ -126,7 +125,6 @@ private:
     }
 
     std::optional<Stroke> _stroke;
-    bool _carves = false;
 };
 
 class MeasureTool : public SurfaceTool

@@ -20,7 +20,7 @@ void Viewport::draw(unsigned texture)
     if (std::exchange(_bench.wantsFraming, false))
         frameScene();
     else if (const osg::BoundingSphere& bounds = document.top().getBound();
-             !_bench.manipulation && !_bench.isDragging && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
+             !_bench.hasGesture() && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
         _bench.orbit.follow(std::exchange(_seenBounds, {bounds.center(), bounds.radius()}),
                             {bounds.center(), bounds.radius()});
     const osg::Vec2d size = _bench.orbit.size();

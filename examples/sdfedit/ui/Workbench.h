@@ -76,6 +76,7 @@ struct Workbench
     Brush brush;
     /** A drag in the view is under way, other than a Manipulation. */
     bool isDragging = false;
+    bool hasGesture() const { return manipulation || isDragging; }
 
     std::optional<Section> section;
     /** Of the document in that state. */

@@ -308,8 +308,7 @@ MassProperties Query::getMassProperties(double density, double tolerance) const
     for (std::size_t i = 0; set.whole && i < _subject->instances.size(); ++i)
         copies.push_back(_subject->instances[i].transform);
     const osg::Vec3d origin = copies.empty() ? osg::Vec3d() : copies.front().origin;
-    Moments moments =
-        copies.empty() ? Moments(std::array<double, 16>().data()) : momentsOf(*set.whole, copies, origin, tolerance);
+    Moments moments = copies.empty() ? zeroMoments() : momentsOf(*set.whole, copies, origin, tolerance);
     result.volume = moments(3, 3);
     result.mass = density * result.volume;
     const osg::Vec3d center = moments.getTrans() / std::max(result.volume, DBL_MIN);

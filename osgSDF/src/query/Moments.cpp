@@ -10,11 +10,6 @@ namespace {
 
 constexpr int raysPerTask = 128;
 
-Moments zero()
-{
-    return Moments(std::array<double, 16>().data());
-}
-
 void addTo(Moments& sum, const Moments& more, double factor = 1.0)
 {
     for (int i = 0; i < 16; ++i)
@@ -26,7 +21,7 @@ Moments mapped(const Moments& moments, const osg::Matrixd& matrix)
 {
     osg::Matrixd transposed;
     transposed.transpose(matrix);
-    Moments result = zero();
+    Moments result = zeroMoments();
     addTo(result, transposed * moments * matrix, std::pow(meanScaleOf(matrix), 3));
     return result;
 }
@@ -129,7 +124,7 @@ Moments integrate(const SolidField& solid, const std::vector<UnitTransform>& cop
 {
     const std::size_t rays = count * tiles.corners.size();
     const double spacing = tiles.side / static_cast<double>(count);
-    std::vector<Moments> sums((rays + raysPerTask - 1) / raysPerTask, zero());
+    std::vector<Moments> sums((rays + raysPerTask - 1) / raysPerTask, zeroMoments());
     parallelFor(sums.size(), [&](std::size_t task, std::size_t /*worker*/) {
         for (std::size_t i = task * raysPerTask; i < std::min((task + 1) * raysPerTask, rays); ++i)
         {
@@ -145,7 +140,7 @@ Moments integrate(const SolidField& solid, const std::vector<UnitTransform>& cop
             }
         }
     });
-    Moments total = zero();
+    Moments total = zeroMoments();
     for (const Moments& sum : sums)
         addTo(total, sum, beam.sides[0].length() * beam.sides[1].length() * tiles.side * spacing);
     return total;
@@ -159,7 +154,7 @@ Moments converge(const SolidField& solid, const std::vector<UnitTransform>& copi
     const osg::Vec3d padding = (box._max - box._min) * 0.01 + osg::Vec3d(1, 1, 1) * (1e-4 * box.radius());
     const Beam beam({box._min - padding, box._max + padding});
     const Tiles tiles = tilesOf(solid, copies, beam);
-    Moments moments = zero();
+    Moments moments = zeroMoments();
     double change = 0.0;
     for (std::size_t count = 13, step = 8; !tiles.corners.empty() && count * tiles.corners.size() < 3000000;
          std::tie(count, step) = std::pair(3 * count + 2 * step, 2 * count + step))
@@ -214,7 +209,7 @@ std::vector<std::vector<UnitTransform>> clustersOf(const SolidField& solid, cons
 Moments momentsOf(const SolidField& solid, const std::vector<UnitTransform>& copies, const osg::Vec3d& center,
                   double tolerance)
 {
-    Moments total = zero();
+    Moments total = zeroMoments();
     std::optional<Moments> ofOne;
     for (const std::vector<UnitTransform>& cluster : clustersOf(solid, copies))
     {

@@ -3,6 +3,8 @@
 #include <osgSDF/src/query/SolidField.h>
 #include <osgSDF/src/query/UnitTransform.h>
 
+#include <array>
+
 namespace osgSDF {
 
 /**
@@ -10,6 +12,11 @@ namespace osgSDF {
  * row has the first moments, and the others are the second ones.
  */
 using Moments = osg::Matrixd;
+
+inline Moments zeroMoments()
+{
+    return Moments(std::array<double, 16>().data());
+}
 
 /**
  * Of the union of some copies of a finite solid, about `center`. It integrates exactly along parallel rays, whose
