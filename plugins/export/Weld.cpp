@@ -49,6 +49,7 @@ bool isClosed(const WeldedMesh& mesh)
 WeldedMesh withFansApart(WeldedMesh mesh)
 {
     std::vector<unsigned> parents;
+    parents.reserve(3 * mesh.triangles.size());
     for (unsigned corner = 0; corner < 3 * mesh.triangles.size(); ++corner)
         parents.push_back(corner);
     const auto rootOf = [&](unsigned corner) {
