@@ -144,15 +144,42 @@ vec2 osgSDF_bricksLine(vec3 p, vec3 travel, float sense, osgSDF_Table table, osg
     return vec2(start, start + (here.leastRise - 0.05f) * inCell - 1.1f * (extent - inCell));
 }
 
+// From 0 to 255.
+vec3 osgSDF_brickColor(vec4 texel)
+{
+    uint bits = uint(texel.x);
+    return vec3(float(bits & 255u), float(bits >> 8u & 255u), float(bits >> 16u));
+}
+
 vec3 osgSDF_bricksColor(vec3 p, OSGSDF_UNUSED vec4 field, osgSDF_Table table, osgSDF_Image image)
 {
     osgSDF_BrickCell cell = osgSDF_brickCell(p, table.at, image);
     vec3 color = vec3(0.0f);
     for (int corner = 0; corner < 8; ++corner)
     {
-        uint bits = uint(osgSDF_brickTexel(cell, corner, uint(osgSDF_number(table.at + 1).y), image).x);
-        color = color + vec3(float(bits & 255u), float(bits >> 8u & 255u), float(bits >> 16u)) *
-                            (osgSDF_brickCorner(cell, corner).w / 255.0f);
+        vec4 texel = osgSDF_brickTexel(cell, corner, uint(osgSDF_number(table.at + 1).y), image);
+        color = color + osgSDF_brickColor(texel) * (osgSDF_brickCorner(cell, corner).w / 255.0f);
     }
     return color;
+}
+
+// Premultiplied. Beside the index of its first octant, a brick has that of a brick of colours, or 0. A texel of that
+// has red, green and blue, and then their weight.
+vec4 osgSDF_bricksColorLayer(vec3 p, osgSDF_Table table, osgSDF_Image image)
+{
+    osgSDF_BrickCell cell = osgSDF_brickCell(p, table.at, image);
+    uint within = cell.column % 133u;
+    uint colors = uint(osgSDF_texel(image, ivec2(cell.column - within + 125u, cell.row)).y);
+    cell.column = 133u * (colors % 60u) + within;
+    cell.row = uint(osgSDF_number(table.at + 1).x) + colors / 60u;
+    vec3 color = vec3(0.0f);
+    float coverage = 0.0f;
+    for (int corner = 0; corner < 8 && colors != 0u; ++corner)
+    {
+        vec4 texel = osgSDF_brickTexel(cell, corner, 0u, image);
+        float weight = osgSDF_brickCorner(cell, corner).w / 255.0f;
+        color = color + osgSDF_brickColor(texel) * weight;
+        coverage += texel.y * weight;
+    }
+    return vec4(color, coverage);
 }

@@ -4,8 +4,11 @@
 
 #include <support/Shapes.h>
 
+#include <sdfedit/document/Adding.h>
 #include <sdfedit/document/Arranging.h>
+#include <sdfedit/document/Palette.h>
 #include <sdfedit/document/Placing.h>
+#include <sdfedit/document/SceneFile.h>
 #include <sdfedit/document/Sculpting.h>
 #include <sdfedit/view/Stage.h>
 
@@ -48,30 +51,33 @@ void runEditor(const Options& options)
     };
 
     test::Random random(1);
-    std::vector<double> during, ends, drags, turns;
-    for (int count = 0; count < 500;)
+    std::vector<double> during, turns;
+    for (int count = 0; count < 500; ++count)
     {
-        Stroke stroke({count / 25 % 3 == 2, count < 100 ? 2.5 : 1.2});
-        const osg::Vec3d aim(0, 0, random.between(-12, 28));
+        BrushSettings brush{static_cast<osgSDF::Brush>(std::max(count % 5 - 1, 0)),
+                            count < 100 || count % 5 == 3 ? 3.5 : 1.5};
+        if (brush.kind == osgSDF::Brush::Paint)
+            brush.color = random.vector(0.2, 1.0);
+        const osg::Vec3d aim(0, 0, random.between(-12, 28)), way = random.direction() * 0.04;
         osg::Vec3d direction = random.direction();
-        const osg::Vec3d way = random.direction() * 0.04;
-        std::optional<Surface> surface;
+        const Surface surface(document);
+        StrokeGesture stroke(document, brush, {0, 0});
+        std::vector<osgSDF::Hit> hits;
         for (int i = 0; i < 12; ++i, direction += way)
         {
             const auto extend = [&] {
-                const auto hit = (surface ? *surface : surface.emplace(document)).castRay(aim + direction * 100, aim);
-                if (hit)
-                    stroke.extend(hit->point, hit->normal);
+                if (const auto hit = surface.castRay(aim + direction * 100, aim))
+                    hits.push_back(*hit);
+                if (count >= 460 || i == 11)
+                    stroke.extend(std::exchange(hits, {}));
             };
-            count < 470 ? extend() : during.push_back(frame(extend));
+            count < 460 ? extend() : during.push_back(frame(extend));
         }
-
-        const auto finish = [&] { count += stroke.addTo(document).message.empty() ? 1 : 0; };
-        count < 470 ? finish() : ends.push_back(frame(finish));
         // The first frames compile.
-        if (count == 480)
-            during.clear(), ends.clear();
+        if (count == 464)
+            during.clear();
     }
+    document.endGesture();
     for (int i = 0; i < 30; ++i)
         turns.push_back(frame([&] { orbit.turn(2, 0); }));
     look.isMoving = false;
@@ -79,17 +85,26 @@ void runEditor(const Options& options)
     look.isMoving = true;
     if (!options.pictureFolder.empty())
         osgDB::writeImageFile(*stage.readPicture(), options.pictureFolder + "/figure.png");
-    document.select({{0, 0, 1}});
-    frame([] {});
-    Drag drag(document, "Move");
-    for (int i = 0; i < 30; ++i)
-        drags.push_back(frame([&] { drag.update({{0, 0, 0.1 * i}}); }));
-    std::printf("a mirrored figure of 500 strokes\n");
+    const auto dragging = [&](const Path& path) {
+        document.select({path});
+        Drag drag(document, "Move");
+        std::vector<double> times(24);
+        for (std::size_t i = 0; i < times.size(); ++i)
+            times[i] = frame([&] { drag.update({{0, 0, 0.1 * static_cast<double>(i)}}); });
+        return std::vector(times.begin() + 4, times.end());
+    };
+    std::printf("a mirrored figure of %u strokes\n", childCount(document.at({0, 0})) - 1);
     report("at rest", {settled});
     report("orbiting", turns);
     report("during a stroke", during);
-    report("at a stroke's end", ends);
-    report("dragging a stroke", drags);
+    report("dragging the figure", dragging({0, 0}));
+    report("dragging stroke 496", dragging({0, 0, 496}));
+    report("dragging stroke 1", dragging({0, 0, 1}));
+    report("dragging the head", dragging({0, 0, 0, 0}));
+    document.select({{0, 0}});
+    addShape(document, *newShape("Sphere"), "Union");
+    report("dragging a new part", dragging(document.selection().back()));
+    report("opening it", {millisecondsOf([&] { decode(encode(document.scene(), "figure.osgt")); })});
 }
 
 }

@@ -144,19 +144,22 @@ TEST_F(Commands, FiveHundredMirroredStrokesMakeASymmetricFigure)
     Random random(1);
     for (int i = 0; i < 500; ++i)
     {
-        Stroke stroke({i / 25 % 3 == 2, 1.0});
+        BrushSettings brush{static_cast<osgSDF::Brush>(i % 4), 1.5};
+        brush.resolution = 80;
+        StrokeGesture stroke(document, brush, {0, 0});
         osg::Vec3d direction = random.direction();
-        for (int k = 0; k < 4; ++k, direction += osg::Vec3d(0.05, 0.02, 0.0))
-            stroke.extend(direction * (20 / direction.length()), direction / direction.length());
-        ASSERT_EQ(stroke.addTo(document).message, "");
+        for (int k = 0; k < 2; ++k, direction += osg::Vec3d(0.1, 0.04, 0.0))
+            ASSERT_EQ(stroke.extend({{direction * (20 / direction.length()), direction / direction.length()}}).message,
+                      "");
     }
+    EXPECT_EQ(childCount(document.at({0, 0})), 501u);
     const Surface figure(document);
     int raised = 0, carved = 0;
     for (int i = 0; i < 300; ++i)
     {
         const osg::Vec3d from = random.direction() * 30;
         const double radius = figure.castRay(from, {}).value().point.length();
-        EXPECT_NEAR(figure.castRay({-from.x(), from.y(), from.z()}, {}).value().point.length(), radius, 1e-3);
+        EXPECT_NEAR(figure.castRay({-from.x(), from.y(), from.z()}, {}).value().point.length(), radius, 0.01);
         raised += radius > 20.2 ? 1 : 0;
         carved += radius < 19.8 ? 1 : 0;
     }
@@ -165,6 +168,32 @@ TEST_F(Commands, FiveHundredMirroredStrokesMakeASymmetricFigure)
     for (int i = 0; i < 500; ++i)
         document.undo();
     EXPECT_EQ(bytes(), plain);
+}
+
+TEST_F(Commands, AFirstStrokeSculptsOnePartAboutItsOwnMiddle)
+{
+    open("Assembly { Box { } Sphere { Radius 8 Position 30 0 0 Color 1 0 0 } }");
+    BrushSettings brush{osgSDF::Brush::Carve, 2.0};
+    brush.resolution = 16;
+    StrokeGesture stroke(document, brush, {0, 0, 1});
+    stroke.extend({{{38, 0, 0}, {1, 0, 0}}});
+    EXPECT_TRUE(gives(stroke.extend({{{38, 0, 0.1}, {1, 0, 0}}, {{38, 0, 1}, {1, 0, 0}}}),
+                      "Assembly { Box { } Sculpt { VoxelSize 1 Position 30 0 0 Color 1 0 0 Sphere { Radius 8 } "
+                      "Stroke { Brush Carve Blend 1 Symmetry X Points 9 0 0 2  9 0 1 2 } } }"));
+}
+
+TEST_F(Commands, AnEditThatIsCancelledChangesNothing)
+{
+    open("Sculpt { VoxelSize 0.1 Sphere { } }");
+    const std::string before = bytes();
+    Document::runner = [](const std::string& /*name*/, const Document::Work& work, bool mayCancel) {
+        work(std::atomic<bool>(mayCancel));
+    };
+    EXPECT_EQ(adjust(document, {0, 0}, "VoxelSize", {{{0.004}}}).message, "Cancelled");
+    Document::runner = nullptr;
+    EXPECT_EQ(bytes(), before);
+    EXPECT_EQ(document.undoName(), "");
+    EXPECT_NEAR(Surface(document).castRay({0, 0, 2}, {}).value().point.z(), 1.0, 0.01);
 }
 
 TEST_F(Commands, AThinWallIsFoundAndASoundOneIsNot)
@@ -371,10 +400,11 @@ TEST_F(Commands, AMeshBecomesAShapeInItsPlace)
 
 Problem strokeAtRandom(Document& document, Random& random)
 {
-    Stroke stroke({random.chance(0.5), 0.1});
-    for (int i = 0; i < 3; ++i)
-        stroke.extend(random.vector(-0.2, 0.2), random.direction());
-    return stroke.addTo(document);
+    BrushSettings brush{static_cast<osgSDF::Brush>(random.below(4)), 0.1};
+    brush.resolution = 12;
+    StrokeGesture stroke(document, brush, document.selection().empty() ? Path() : document.selection().back());
+    stroke.extend({{random.vector(-0.2, 0.2), random.direction()}});
+    return stroke.extend({{random.vector(-0.2, 0.2), random.direction()}});
 }
 
 Problem doAtRandom(Document& document, Random& random)

@@ -115,13 +115,12 @@ Path openOperator(Document& document, const Path& target, const std::string& ope
 
 void fitToGroup(const Document& document, const Path& target, Shape& shape, const std::string& operatorKind)
 {
-    const osg::ref_ptr<Shape> unplaced = osg::clone(&shapeAt(document, target), osg::CopyOp::SHALLOW_COPY);
-    for (const char* keyword : {"Scale", "Rotation", "Position"})
-        osgSDF::setProperty(*unplaced, keyword, {});
-    const double length = lengthOf(*unplaced);
+    Shape& group = shapeAt(document, target);
+    const osg::BoundingBoxd box = ownBoundsOf(group);
+    const osg::Vec3d size = box._max - box._min;
+    const double length = box.valid() ? std::max({size.x(), size.y(), size.z()}) : 0.0;
     if (length == 0.0)
         return;
-    const osg::BoundingBoxd box = boundsOf(*unplaced);
     const bool isCentered = operatorKind == "Intersect";
     fit(shape, (isCentered ? 1.2 : 0.6) * length);
     // A feature that sticks out, such as a mug's handle, must not pull the new shape off the model's axis.
@@ -130,8 +129,8 @@ void fitToGroup(const Document& document, const Path& target, Shape& shape, cons
         position[i] = std::abs(position[i]) < (box._max[i] - box._min[i]) / 4 ? 0.0 : position[i];
     position = snapped(position, roundNumber(length / 20));
     const double top =
-        snapped(box.zMax(), roundNumber(length / 200)) + (isKind(*unplaced, "Loft") ? roundNumber(length / 2) : 0.0);
-    position.z() = isWithinProfile(document, target) && isFlat(*unplaced) ? 0.0 : isCentered ? position.z() : top;
+        snapped(box.zMax(), roundNumber(length / 200)) + (isKind(group, "Loft") ? roundNumber(length / 2) : 0.0);
+    position.z() = isWithinProfile(document, target) && isFlat(group) ? 0.0 : isCentered ? position.z() : top;
     shape.setPosition(position);
 }
 

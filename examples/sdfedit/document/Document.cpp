@@ -21,6 +21,20 @@ void check(const Problem& problem)
         throw Refusal(problem);
 }
 
+void run(const std::string& name, const Document::Work& work, bool mayCancel)
+{
+    Document::runner ? Document::runner(name, work, mayCancel) : work(std::atomic<bool>(false));
+}
+
+void prepareAll(osg::Group& top, const std::atomic<bool>& isCancelled)
+{
+    walk(top, [&](osg::Object& item, const Path& /*path*/) {
+        if (const osgSDF::Shape* shape = shapeOf(item); shape && !isHidden(item))
+            osgSDF::prepare(*shape, isCancelled);
+        return item.asNode() && !isHidden(item);
+    });
+}
+
 bool areEqual(const osgSDF::PropertyValues& a, const osgSDF::PropertyValues& b)
 {
     return std::equal(a.begin(), a.end(), b.begin(), b.end(),
@@ -119,15 +133,22 @@ void Document::toggleSelected(const Path& path)
     select(paths);
 }
 
-Problem Document::edit(const std::string& name, const std::function<void()>& work, bool isGesture)
+Problem Document::perform(const std::string& name, const std::function<void()>& work, bool isGesture, bool mayCancel)
 {
     const std::vector<Path> before = _selection;
     Problem problem;
-    try
-    {
+    const auto workAndBuild = [&](const std::atomic<bool>& isCancelled) {
         work();
         for (const auto& [node, wasSound] : _touched)
-            check(wasSound ? problemOf(*node) : Problem());
+        {
+            const std::optional<Problem> found =
+                shapeOf(*node) ? osgSDF::prepare(*shapeOf(*node), isCancelled) : Problem();
+            check(!found || isCancelled ? Problem{"Cancelled"} : wasSound ? *found : Problem());
+        }
+    };
+    try
+    {
+        run(name, workAndBuild, mayCancel);
     }
     catch (const std::exception& error)
     {
@@ -138,7 +159,7 @@ Problem Document::edit(const std::string& name, const std::function<void()>& wor
     std::vector<Step> steps{{name, std::exchange(_pending, {}), before}};
     std::vector<Step> dropped;
     if (!problem.message.empty())
-        replay(steps, dropped, false);
+        replayAndBuild(steps, dropped, false);
     else if (!steps[0].changes.empty())
         record(std::move(steps[0]), isGesture);
     return problem;
@@ -169,8 +190,26 @@ void Document::record(Step step, bool isGesture)
 void Document::cancelGesture()
 {
     std::vector<Step> dropped;
-    if (_isInGesture && replay(_done, dropped, false).message.empty())
+    if (_isInGesture && replayAndBuild(_done, dropped, false).message.empty())
         _undone = std::exchange(_undoneBefore, {});
+}
+
+void Document::build() const
+{
+    run(
+        "Building", [&](const std::atomic<bool>& isCancelled) { prepareAll(*_top, isCancelled); }, false);
+}
+
+Problem Document::replayAndBuild(std::vector<Step>& from, std::vector<Step>& to, bool isForward)
+{
+    Problem problem;
+    const auto work = [&](const std::atomic<bool>& isCancelled) {
+        problem = replay(from, to, isForward);
+        prepareAll(*_top, isCancelled);
+    };
+    if (!from.empty())
+        run(isForward ? "Redo" : "Undo", work, false);
+    return problem;
 }
 
 Problem Document::replay(std::vector<Step>& from, std::vector<Step>& to, bool isForward)

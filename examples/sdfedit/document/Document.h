@@ -4,6 +4,7 @@
 
 #include <osg/Group>
 
+#include <atomic>
 #include <functional>
 #include <map>
 
@@ -13,6 +14,13 @@ namespace sdfedit {
 class Document
 {
 public:
+    /** Work that may be slow. It may give up once the flag is set. */
+    using Work = std::function<void(const std::atomic<bool>& isCancelled)>;
+    /** Runs work to its end, and keeps the window alive meanwhile. It does not touch any document. */
+    using Runner = std::function<void(const std::string& name, const Work& work, bool mayCancel)>;
+    /** For all documents. Without one, work is done on the caller's thread. */
+    static inline Runner runner;
+
     /** With no scene, it has one node with no shape. */
     explicit Document(osg::Node* scene = nullptr);
 
@@ -39,10 +47,20 @@ public:
     void toggleSelected(const Path& path);
 
     /**
-     * Runs `work` as one step. If it throws, or leaves a node that cannot be drawn, nothing has changed.
+     * Runs `work` as one step. If it throws, is cancelled, or leaves a node that cannot be drawn, nothing has changed.
      * The edits of a gesture, such as a drag, join in one step until endGesture().
      */
-    osgSDF::Problem edit(const std::string& name, const std::function<void()>& work, bool isGesture = false);
+    osgSDF::Problem edit(const std::string& name, const std::function<void()>& work, bool isGesture = false)
+    {
+        return perform(name, work, isGesture, true);
+    }
+    /** For work that does what cannot be taken back, such as writing a file. */
+    osgSDF::Problem editWithoutCancel(const std::string& name, const std::function<void()>& work)
+    {
+        return perform(name, work, false, false);
+    }
+    /** Builds what the next frame would have to. An edit does so by itself. */
+    void build() const;
     void endGesture() { _isInGesture = false; }
     /** Reverts the gesture, and leaves no trace of it in the history. */
     void cancelGesture();
@@ -73,8 +91,8 @@ public:
     std::string undoName() const { return _done.empty() ? "" : _done.back().name; }
     std::string redoName() const { return _undone.empty() ? "" : _undone.back().name; }
     /** These fail, and change nothing, only if a file that a shape named has gone. */
-    osgSDF::Problem undo() { return replay(_done, _undone, false); }
-    osgSDF::Problem redo() { return replay(_undone, _done, true); }
+    osgSDF::Problem undo() { return replayAndBuild(_done, _undone, false); }
+    osgSDF::Problem redo() { return replayAndBuild(_undone, _done, true); }
 
     /** Identifies the scene's content: equal numbers mean equal scenes, and an undo restores the earlier number. */
     std::uint64_t state() const { return _done.empty() ? _firstState : _done.back().state; }
@@ -102,11 +120,13 @@ private:
     };
 
     static std::uint64_t newNumber();
+    osgSDF::Problem perform(const std::string& name, const std::function<void()>& work, bool isGesture, bool mayCancel);
     void exchange(const Path& path, osg::Object* removed, osg::Object* added);
     void apply(const Path& path, Change change);
     /** A function that gives a property the values and the expressions that it has now. */
     std::function<void()> restorerOf(const Path& path, const std::string& keyword) const;
     void record(Step step, bool isGesture);
+    osgSDF::Problem replayAndBuild(std::vector<Step>& from, std::vector<Step>& to, bool isForward);
     osgSDF::Problem replay(std::vector<Step>& from, std::vector<Step>& to, bool isForward);
 
     osg::ref_ptr<osg::Group> _top = new osg::Group;

@@ -25,12 +25,13 @@ float map(vec3 p)
 }
 )";
 
+/** A Stroke is left to the Sculpt tool. */
 std::vector<std::string> kindsThat(bool haveChildren)
 {
     std::vector<std::string> kinds;
     for (const std::string& kind : osgSDF::getShapeKinds())
         if (const auto shape = osgSDF::createShape(kind);
-            haveChildren ? shape->asOperator() != nullptr : isPrimitive(*shape))
+            kind != "Stroke" && (haveChildren ? shape->asOperator() != nullptr : isPrimitive(*shape)))
             kinds.push_back(kind);
     return kinds;
 }

@@ -69,6 +69,13 @@ osg::Vec3d pivotOf(const Document& document)
 
 osg::BoundingBoxd ownBoundsOf(osg::Object& item)
 {
+    // A copy may have to be baked again.
+    if (const osg::Matrixd matrix = matrixOf(item);
+        asShape(item) && matrix == osg::Matrixd::translate(matrix.getTrans()))
+    {
+        const osg::BoundingBoxd box = boundsOf(item);
+        return box.valid() ? osg::BoundingBoxd(box._min - matrix.getTrans(), box._max - matrix.getTrans()) : box;
+    }
     const osg::ref_ptr<osg::Object> unplaced = item.clone(osg::CopyOp::SHALLOW_COPY);
     if (auto* transform = dynamic_cast<osg::MatrixTransform*>(unplaced.get()))
         transform->setMatrix({});

@@ -18,6 +18,7 @@ Project::Project(const fs::path& autosaveFolder)
 void Project::startWith(osg::Node* scene)
 {
     _document = Document(scene);
+    _document.build();
     _origin.clear();
     _source = {};
     _ownsOrigin = _isCopy = false;

@@ -188,7 +188,7 @@ fs::path save(Document& document, const fs::path& path, Source* source)
         throw std::runtime_error("A scene is saved as .osgt or .osgb, and " + path.filename().string() +
                                  " is neither.");
     fs::path backup;
-    const osgSDF::Problem problem = document.edit("Find files from the new folder", [&] {
+    const osgSDF::Problem problem = document.editWithoutCancel("Save", [&] {
         rebaseNames(document, path);
         const std::string written = encode(document.scene(), path);
         const osg::ref_ptr<osg::Node> copy =

@@ -1,6 +1,7 @@
 #include "Sculpting.h"
 
 #include "Numbers.h"
+#include "Palette.h"
 #include "Restructuring.h"
 
 #include <osgSDF/Shapes>
@@ -8,94 +9,126 @@
 namespace sdfedit {
 namespace {
 
-/** Appends those after `first`, up to `last`, that are needed to stay within a tolerance (Douglas and Peucker 1973). */
-void simplify(const osg::Vec3d* first, const osg::Vec3d* last, double tolerance, std::vector<osg::Vec3d>& kept)
+using osgSDF::Brush;
+
+bool isSculpt(const osg::Object& item)
 {
-    const osg::Vec3d run = *last - *first;
-    const auto offChord = [&](const osg::Vec3d& p) {
-        return (p - *first - run * std::clamp((p - *first) * run / std::max(run.length2(), 1e-300), 0.0, 1.0)).length();
-    };
-    const osg::Vec3d* worst =
-        std::max_element(first, last, [&](auto& a, auto& b) { return offChord(a) < offChord(b); });
-    if (worst == last || offChord(*worst) <= tolerance)
-        return kept.push_back(*last);
-    simplify(first, worst, tolerance, kept);
-    simplify(worst, last, tolerance, kept);
+    return dynamic_cast<const osgSDF::Sculpt*>(&item) != nullptr;
 }
 
-}
-
-bool Stroke::extend(const osg::Vec3d& point, const osg::Vec3d& normal)
+/** The whole solid that a shape belongs to, or a Sculpt within that. The parts of an Assembly stay apart. */
+Path subjectOf(const Document& document, const Path& touched)
 {
-    const osg::Vec3d center = point + normal * (_brush.radius * (1.0 - _brush.depth) * (_brush.carves ? 1.0 : -1.0));
-    // A pointer that slides off one limb onto another must not draw a bridge.
-    const double step = _points.empty() ? _brush.radius : (center - _points.back()).length();
-    if (step < _brush.radius / 4 ||
-        (!_points.empty() && std::abs((center - _points.back()) * normal) > 3 * _brush.radius))
-        return false;
-    _points.push_back(center);
-    return true;
-}
+    Path path = document.nodePathOf(touched);
+    if (path.empty() || path == touched || !asSdfNode(document.at(path)))
+        throw Refusal({"Draw the stroke on a shape."});
+    do
+        path.push_back(touched[path.size()]);
+    while (path != touched && dynamic_cast<const osgSDF::Assembly*>(&document.at(path)));
 
-std::vector<osg::Vec3d> Stroke::path() const
-{
-    std::vector<osg::Vec3d> kept(_points.begin(), _points.begin() + (_points.empty() ? 0 : 1));
-    if (!_points.empty())
-        simplify(&_points.front(), &_points.back(), _brush.radius / 15, kept);
-    return kept;
-}
-
-osg::ref_ptr<osgSDF::Shape> Stroke::shapeIn(const osg::Matrixd& worldFromNode) const
-{
-    const osg::Matrixd nodeFromWorld = osg::Matrixd::inverse(worldFromNode);
-    const double radius = _brush.radius * nodeFromWorld.getScale().x(), step = powerOfTenBelow(radius / 50);
-    std::vector<osg::Vec4d> points;
-    osg::Vec3d last;
-    for (const osg::Vec3d& inWorld : path())
-    {
-        const osg::Vec3d p = inWorld * nodeFromWorld;
-        // A Mirror keeps only what lies at a positive x, so the stroke is folded there.
-        if (_brush.isSymmetric && p.x() * last.x() < 0.0)
-            points.emplace_back(snapped(last + (p - last) * (last.x() / (last.x() - p.x())), step),
-                                snapped(radius, step));
-        points.emplace_back(snapped({_brush.isSymmetric ? std::abs(p.x()) : p.x(), p.y(), p.z()}, step),
-                            snapped(radius, step));
-        last = p;
-    }
-    const osg::ref_ptr<osgSDF::Tube> tube = new osgSDF::Tube;
-    tube->setPoints(points);
-    if (_brush.color)
-        tube->setColor(*_brush.color);
-    if (!_brush.isSymmetric)
-        return tube;
-    const osg::ref_ptr<osgSDF::Mirror> mirror = new osgSDF::Mirror;
-    mirror->addChild(tube);
-    return mirror;
-}
-
-osgSDF::Problem Stroke::addTo(Document& document) const
-{
-    return document.edit(_brush.carves ? "Carve" : "Sculpt", [&] {
-        const Path node = currentNode(document), root = childOf(node, 0);
-        if (_points.empty() || !asSdfNode(document.at(node)) || !document.find(root))
-            throw Refusal({"Draw the stroke on a shape."});
-        const osg::Matrixd matrix = document.worldMatrix(node);
-        const double size = _brush.radius / matrix.getScale().x();
-        const double blend = snapped(_brush.softness * size, powerOfTenBelow(size / 10));
-        // Strokes of one brush share an operator, which keeps the tree shallow.
-        const std::string kind = _brush.carves ? "Subtract" : "Union";
-        const auto* top = dynamic_cast<const osgSDF::Combination*>(&document.at(root));
-        if (!top || top->className() != kind || top->getBlend() != blend || !top->getMatrix().isIdentity())
-        {
-            const osg::ref_ptr<osgSDF::Shape> group = osgSDF::createShape(kind);
-            osgSDF::setProperty(*group, "Blend", {{{blend}}});
-            // A stroke with no colour has that of what it is drawn on.
-            osgSDF::setProperty(*group, "Color", osgSDF::getProperty(document.at(root), "Color"));
-            enclose(document, root, group);
-        }
-        document.insert(childOf(root, childCount(document.at(root))), *shapeIn(matrix));
-        document.select({});
+    Path found;
+    walk(document.at(path), [&](osg::Object& item, Path inner) {
+        inner.insert(inner.begin(), path.begin(), path.end());
+        if (isSculpt(item) && !isHidden(item) && (found.empty() || isWithin(touched, inner)))
+            found = inner;
+        return !isSculpt(item) && !isHidden(item);
     });
+    return found.empty() || isSculpt(document.at(path)) ? path : found;
+}
+
+/** The Sculpt takes over the shape's place and looks, so that its strokes share them and mirror about its middle. */
+void encloseInSculpt(Document& document, const Path& path, double resolution)
+{
+    unshare(document, {path});
+    osgSDF::Shape& shape = shapeAt(document, path);
+    const osg::ref_ptr<osgSDF::Sculpt> sculpt = new osgSDF::Sculpt;
+    sculpt->setVoxelSize(roundNumber(lengthOf(shape) / resolution + 1e-12));
+    const auto isPlain = [&](const char* keyword) {
+        const std::vector<std::string> texts = osgSDF::getExpressions(shape, keyword);
+        return std::all_of(texts.begin(), texts.end(), [](const std::string& text) { return text.empty(); });
+    };
+    for (const osgSDF::PropertyInfo& info : osgSDF::getProperties(shape))
+    {
+        const bool isMoved = info.keyword == "Color" ? isPlain("Color")
+                                                     : (info.keyword == "Position" || info.keyword == "Rotation") &&
+                                                           isPlain("Position") && isPlain("Rotation");
+        if (isMoved || info.group == osgSDF::PropertyInfo::Group::Material)
+            osgSDF::setProperty(*sculpt, info.keyword, osgSDF::getProperty(shape, info.keyword));
+        if (isMoved)
+            document.set(path, info.keyword, {});
+    }
+    enclose(document, path, sculpt);
+}
+
+}
+
+StrokeGesture::StrokeGesture(Document& document, const BrushSettings& brush, Path touched)
+    : _document(document), _brush(brush), _touched(std::move(touched))
+{
+    document.endGesture();
+}
+
+osg::Vec4d StrokeGesture::pointIn(const osg::Matrixd& sculptFromWorld, const osg::Vec3d& center) const
+{
+    const double radius = _brush.radius * sculptFromWorld.getScale().x(), step = powerOfTenBelow(radius / 100);
+    return {snapped(center * sculptFromWorld, step), snapped(radius, step)};
+}
+
+Path StrokeGesture::begin(const osg::Vec3d& center)
+{
+    const Path sculpt = subjectOf(_document, _touched);
+    if (!isSculpt(_document.at(sculpt)))
+        encloseInSculpt(_document, sculpt, _brush.resolution);
+    const osg::Vec4d point = pointIn(osg::Matrixd::inverse(_document.worldMatrix(sculpt)), center);
+    const osg::ref_ptr<osgSDF::Stroke> stroke = new osgSDF::Stroke;
+    stroke->setPoints({point, point});
+    stroke->setBrush(_brush.kind);
+    stroke->setSymmetry(_brush.isSymmetric ? osgSDF::Symmetry::X : osgSDF::Symmetry::Off);
+    if (_brush.kind != Brush::Smooth)
+        stroke->setBlend(snapped(_brush.softness * point.w(), powerOfTenBelow(point.w() / 10)));
+    if (_brush.kind == Brush::Smooth || _brush.kind == Brush::Paint)
+        stroke->setStrength(_brush.strength);
+    if (_brush.color && _brush.kind != Brush::Smooth)
+        stroke->setColor(*_brush.color);
+    Path path = childOf(sculpt, childCount(_document.at(sculpt)));
+    _document.insert(path, *stroke);
+    _document.select({});
+    return path;
+}
+
+osgSDF::Problem StrokeGesture::extend(const std::vector<osgSDF::Hit>& hits)
+{
+    const double side = _brush.kind == Brush::Add ? -1.0 : _brush.kind == Brush::Carve ? 1.0 : 0.0;
+    std::vector<osg::Vec3d> centers = _centers;
+    for (const osgSDF::Hit& hit : hits)
+    {
+        const osg::Vec3d center = hit.point + hit.normal * (side * _brush.radius * (1.0 - _brush.depth));
+        // A pointer that slides off one limb onto another must not draw a bridge.
+        if (centers.empty() || ((center - centers.back()).length() > _brush.radius / 3 &&
+                                std::abs((center - centers.back()) * hit.normal) < 3 * _brush.radius))
+            centers.push_back(center);
+    }
+    if (centers.size() == _centers.size())
+        return {};
+
+    Path stroke = _stroke;
+    const auto work = [&] {
+        stroke = stroke.empty() ? begin(centers.front()) : stroke;
+        const osg::Matrixd sculptFromWorld = osg::Matrixd::inverse(_document.worldMatrix(parentOf(stroke)));
+        std::vector<double> numbers;
+        for (const osg::Vec3d& center : centers)
+        {
+            const osg::Vec4d point = pointIn(sculptFromWorld, center);
+            numbers.insert(numbers.end(), point.ptr(), point.ptr() + 4);
+        }
+        if (centers.size() > 1)
+            _document.set(stroke, "Points", {{numbers}});
+    };
+    constexpr std::array names{"Sculpt", "Carve", "Smooth", "Paint"};
+    osgSDF::Problem problem = _document.edit(names.at(static_cast<std::size_t>(_brush.kind)), work, true);
+    if (problem.message.empty())
+        std::tie(_stroke, _centers) = std::pair(std::move(stroke), std::move(centers));
+    return problem;
 }
 
 }

@@ -2,44 +2,52 @@
 
 #include "Document.h"
 
-#include <osgSDF/Tube>
+#include <osgSDF/Query>
+#include <osgSDF/Stroke>
 
 namespace sdfedit {
 
-struct Brush
+struct BrushSettings
 {
-    bool carves = false;
+    osgSDF::Brush kind = osgSDF::Brush::Add;
     /** In the world. */
     double radius = 1.0;
     /** How far a stroke stands out of the surface or sinks into it, as a fraction of its radius. */
     double depth = 0.5;
-    /** The width of the blend, as such a fraction. */
+    /** The width of the blend or of the paint's edge, as such a fraction. */
     double softness = 0.5;
-    /** It is mirrored in the plane x = 0 of its node. */
+    double strength = 1.0;
+    /** It is mirrored in the plane x = 0 of its Sculpt. */
     bool isSymmetric = true;
+    /** Paint with none takes paint off. */
     std::optional<osg::Vec3> color = {};
+    /** The voxels along the longest side of a shape that is sculpted for the first time. */
+    double resolution = 160.0;
 };
 
-/** The path of a brush over a surface. It becomes one Tube. */
-class Stroke
+/** One gesture that draws a Stroke. The first on a shape puts that into a Sculpt. */
+class StrokeGesture
 {
 public:
-    explicit Stroke(const Brush& brush) : _brush(brush) {}
+    /** `touched` is the shape on which it begins. */
+    StrokeGesture(Document& document, const BrushSettings& brush, Path touched);
 
-    const Brush& brush() const { return _brush; }
-
-    /** Takes a point of the surface, in the world. Returns false if that is too near the last to matter. */
-    bool extend(const osg::Vec3d& point, const osg::Vec3d& normal);
-    /** Where the brush has been, with no more points than its curves need. */
-    std::vector<osg::Vec3d> path() const;
-    /** In a node's space. It must have a point. */
-    osg::ref_ptr<osgSDF::Shape> shapeIn(const osg::Matrixd& worldFromNode) const;
-    /** Joins it to the whole shape of the selected node, as one undo step. */
-    osgSDF::Problem addTo(Document& document) const;
+    /** Takes points of the surface, in the world. It skips those that are too near the last to matter. */
+    osgSDF::Problem extend(const std::vector<osgSDF::Hit>& hits);
 
 private:
-    Brush _brush;
-    std::vector<osg::Vec3d> _points;
+    /** Returns the path of the new Stroke. */
+    Path begin(const osg::Vec3d& center);
+    /** With the radius, and no more digits than matter. */
+    osg::Vec4d pointIn(const osg::Matrixd& sculptFromWorld, const osg::Vec3d& center) const;
+
+    Document& _document;
+    BrushSettings _brush;
+    Path _touched;
+    /** Empty until it has begun. */
+    Path _stroke;
+    /** In the world. */
+    std::vector<osg::Vec3d> _centers;
 };
 
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "BusyScreen.h"
 #include "FinishPanel.h"
 #include "GlslPane.h"
 #include "InspectPanel.h"
@@ -43,6 +44,7 @@ private:
     void savePicture(const PictureRequest& request);
 
     Window& _window;
+    BusyScreen _busyScreen{_window};
     Warnings _warnings;
     Workbench _bench;
     Stage _stage;

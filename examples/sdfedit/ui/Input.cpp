@@ -65,22 +65,24 @@ Input::Input(GLFWwindow* window)
         glfwGetWindowSize(handle, &points, nullptr);
         glfwGetFramebufferSize(handle, &pixels, nullptr);
         const double density = static_cast<double>(pixels) / std::max(points, 1);
-        of(handle)._events.push_back(
-            {Kind::Motion, [=] { ImGui::GetIO().MousePos = ImVec2(x * density, y * density); }});
+        const ImVec2 pointer = of(handle)._pointer = ImVec2(x * density, y * density);
+        of(handle)._events.push_back({Kind::Motion, [=] { ImGui::GetIO().MousePos = pointer; }});
     });
     glfwSetScrollCallback(window, [](GLFWwindow* handle, double /*x*/, double y) {
         of(handle)._events.push_back({Kind::Increment, [=] { ImGui::GetIO().MouseWheel += y; }});
     });
     glfwSetMouseButtonCallback(window, [](GLFWwindow* handle, int button, int action, int /*modifiers*/) {
         if (button < ImGuiMouseButton_COUNT)
-            of(handle)._events.push_back(
-                {Kind::Switch, [=] { ImGui::GetIO().MouseDown[button] = action == GLFW_PRESS; }});
+            of(handle)._events.push_back({Kind::Switch,
+                                          [=] { ImGui::GetIO().MouseDown[button] = action == GLFW_PRESS; },
+                                          action == GLFW_PRESS, false, of(handle)._pointer});
     });
     glfwSetKeyCallback(window, [](GLFWwindow* handle, int key, int scancode, int action, int /*modifiers*/) {
         const int meaning = meaningOf(key, scancode);
         if (meaning != GLFW_KEY_UNKNOWN && action != GLFW_REPEAT)
-            of(handle)._events.push_back(
-                {Kind::Switch, [=] { ImGui::GetIO().KeysDown[meaning] = action == GLFW_PRESS; }});
+            of(handle)._events.push_back({Kind::Switch,
+                                          [=] { ImGui::GetIO().KeysDown[meaning] = action == GLFW_PRESS; },
+                                          action == GLFW_PRESS, key == GLFW_KEY_ESCAPE});
     });
     glfwSetCharCallback(window, [](GLFWwindow* handle, unsigned character) {
         of(handle)._events.push_back({Kind::Increment, [=] { ImGui::GetIO().AddInputCharacter(character); }});
@@ -124,6 +126,22 @@ void Input::poll(double timeout)
         glfwWaitEventsTimeout(timeout);
     _framesToSettle = std::max(_framesToSettle - 1, 0);
     deliverEvents();
+}
+
+bool Input::takeInterruption(const ImVec4& button)
+{
+    const auto known = static_cast<std::ptrdiff_t>(_events.size());
+    glfwPollEvents();
+    const auto isPress = [](const Event& event) { return event.isPress; };
+    const auto found = std::find_if(_events.begin() + known, _events.end(), [&](const Event& event) {
+        const ImVec2 at = event.click.value_or(ImVec2(-1, -1));
+        return event.isPress &&
+               (event.isEscape || (at.x > button.x && at.y > button.y && at.x < button.z && at.y < button.w));
+    });
+    if (found == _events.end() || button.z == 0.0f || std::any_of(_events.begin(), found, isPress))
+        return false;
+    _events.erase(found);
+    return true;
 }
 
 std::string Input::takeDroppedFile()

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <imgui.h>
+
 #include <deque>
 #include <functional>
+#include <optional>
 #include <string>
 
 struct GLFWwindow;
@@ -20,6 +23,11 @@ public:
     void poll(double timeout);
     /** Whether input waits for a later frame, as it does when the user is faster than the scene is drawn. */
     bool isBehind() const { return !_events.empty(); }
+    /**
+     * Between frames: whether Escape, or a click between two corners, has come since the last call. One that follows
+     * other input that is still waiting was typed ahead, and does not count.
+     */
+    bool takeInterruption(const ImVec4& button);
     /** The file dropped on the window since the last call, or empty. */
     std::string takeDroppedFile();
 
@@ -34,12 +42,18 @@ private:
         };
         Kind kind;
         std::function<void()> deliver;
+        /** For a press of a key or of a mouse button. */
+        bool isPress = false;
+        bool isEscape = false;
+        std::optional<ImVec2> click = {};
     };
 
     static Input& of(GLFWwindow* handle);
     void deliverEvents();
 
     std::string _droppedFile;
+    /** As of the last event. */
+    ImVec2 _pointer;
     std::deque<Event> _events;
     /** Frames to draw without waiting for input, since ImGui needs a few to lay out a change. */
     int _framesToSettle = 3;

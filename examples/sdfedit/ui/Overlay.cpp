@@ -50,19 +50,6 @@ void drawLabel(const Orbit& orbit, const osg::Vec3d& point, const std::string& t
     ImGui::GetWindowDrawList()->AddText(toImGui(corner), IM_COL32_WHITE, text.c_str());
 }
 
-void drawBand(const Orbit& orbit, const std::vector<osg::Vec3d>& path, double radius, ImU32 color)
-{
-    for (std::size_t i = 0; i < path.size(); ++i)
-    {
-        const std::optional<osg::Vec2d> from = orbit.pixelOf(path[i > 0 ? i - 1 : 0]), to = orbit.pixelOf(path[i]);
-        if (!from || !to)
-            continue;
-        const float pixels = radius / orbit.pixelLength(path[i]);
-        ImGui::GetWindowDrawList()->AddLine(toImGui(*from), toImGui(*to), color, 2 * pixels);
-        ImGui::GetWindowDrawList()->AddCircleFilled(toImGui(*to), pixels, color);
-    }
-}
-
 void drawCircle(const Orbit& orbit, const osg::Vec3d& center, const osg::Vec3d& normal, double radius)
 {
     constexpr int sides = 32;

@@ -34,7 +34,6 @@ bool isNearPointer(const Orbit& orbit, const osg::Vec3d& point);
 void drawDot(const Orbit& orbit, const osg::Vec3d& point, bool isHot, bool isHollow = false);
 void drawLine(const Orbit& orbit, const osg::Vec3d& from, const osg::Vec3d& to, bool isFaint = false);
 void drawLabel(const Orbit& orbit, const osg::Vec3d& point, const std::string& text);
-void drawBand(const Orbit& orbit, const std::vector<osg::Vec3d>& path, double radius, ImU32 color);
 void drawCircle(const Orbit& orbit, const osg::Vec3d& center, const osg::Vec3d& normal, double radius);
 
 void drawCompass(const Orbit& orbit, const osg::Vec2d& center);

@@ -7,6 +7,7 @@
 #include <sdfedit/document/Adding.h>
 #include <sdfedit/document/Controls.h>
 #include <sdfedit/document/Units.h>
+#include <sdfedit/view/Picking.h>
 
 namespace sdfedit {
 namespace {
@@ -77,54 +78,69 @@ public:
 
     const char* hint() const override
     {
-        return "Drag on the surface.   Ctrl swaps adding and carving.   Drag beside the model to orbit.";
+        return "Drag on the surface.   Ctrl does the opposite.   [ and ] size the brush.   Drag beside the model to "
+               "orbit.";
     }
 
     bool run() override
     {
+        for (const auto& [key, factor] : {std::pair('[', 0.8), {']', 1.25}})
+            if (ImGui::IsKeyPressed(key))
+                bench.brush.radius = snapped(bench.brush.radius * factor, powerOfTenBelow(bench.brush.radius / 20));
         const std::optional<osgSDF::Hit> found = hit();
         if (found)
             drawCircle(bench.orbit, found->point, found->normal, bench.brush.radius);
         if (found && ImGui::IsItemClicked() && !ImGui::GetIO().KeyShift)
         {
-            Brush brush = bench.brush;
-            brush.carves ^= ImGui::GetIO().KeyCtrl;
-            _stroke.emplace(brush);
+            _stroke.emplace(bench.document(), brush(), pick(bench.document(), bench.orbit.rayThrough(pointer())));
+            _reached = pointer();
             bench.isDragging = true;
+            bench.announce("");
         }
         if (!_stroke)
             return false;
-        if (found)
-            _stroke->extend(found->point, found->normal);
-        showStroke(*_stroke);
-        if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && !isPressed(ImGuiKey_Escape))
+        const osgSDF::Problem problem = follow();
+        if (!problem.message.empty())
+            bench.report(problem);
+        else if (isPressed(ImGuiKey_Escape))
+            bench.document().cancelGesture();
+        else if (ImGui::IsMouseDown(ImGuiMouseButton_Left))
             return true;
-        if (!isPressed(ImGuiKey_Escape))
-            bench.report(_stroke->addTo(bench.document()));
+        bench.document().endGesture();
         _stroke.reset();
-
         bench.isDragging = false;
         return true;
     }
 
 private:
-    /** Over the picture, so that the model is neither built nor drawn again until the stroke ends. */
-    void showStroke(const Stroke& stroke)
+    BrushSettings brush() const
     {
-        const Document& document = bench.document();
-        const osg::Matrixd matrix = document.worldMatrix(
-            document.selection().empty() ? Path() : document.nodePathOf(document.selection().back()));
-        const osg::Matrixd mirror = osg::Matrixd::inverse(matrix) * osg::Matrixd::scale(-1, 1, 1) * matrix;
-        std::vector<osg::Vec3d> path = stroke.path();
-        const ImU32 color = stroke.brush().carves ? IM_COL32(90, 180, 255, 255) : IM_COL32(255, 190, 100, 255);
-        drawBand(bench.orbit, path, 0.7 * bench.brush.radius, color);
-        for (osg::Vec3d& point : path)
-            point = point * mirror;
-        if (bench.brush.isSymmetric)
-            drawBand(bench.orbit, path, 0.2 * bench.brush.radius, color);
+        using osgSDF::Brush;
+        BrushSettings brush = bench.brush;
+        const bool isOpposite = ImGui::GetIO().KeyCtrl;
+        if (brush.kind == Brush::Paint ? !isOpposite : bench.colorsStrokes)
+            brush.color = bench.paint;
+        if (isOpposite && (brush.kind == Brush::Add || brush.kind == Brush::Carve))
+            brush.kind = brush.kind == Brush::Add ? Brush::Carve : Brush::Add;
+        return brush;
     }
 
-    std::optional<Stroke> _stroke;
+    /** Keeps to the surface between the pointer's places, which are far apart in a quick stroke. */
+    osgSDF::Problem follow()
+    {
+        const osg::Vec2d run = pointer() - _reached;
+        const int steps = std::clamp(static_cast<int>(run.length() / 4), 1, 100);
+        std::vector<osgSDF::Hit> hits;
+        for (int i = 1; i <= steps; ++i)
+            if (const Orbit::Ray ray = bench.orbit.rayThrough(_reached + run * (1.0 * i / steps));
+                std::optional<osgSDF::Hit> found = surface->castRay(ray.start, ray.end))
+                hits.push_back(std::move(*found));
+        _reached = pointer();
+        return _stroke->extend(hits);
+    }
+
+    std::optional<StrokeGesture> _stroke;
+    osg::Vec2d _reached;
 };
 
 class MeasureTool : public SurfaceTool

@@ -132,15 +132,21 @@ void Viewport::drawTools()
 
 void Viewport::drawBrush()
 {
-    Brush& brush = _bench.brush;
+    using osgSDF::Brush;
+    BrushSettings& brush = _bench.brush;
     ImGui::SetCursorPosX(ImGui::GetStyle().ItemSpacing.x);
     ImGui::PushID("brush");
-    for (const bool carves : {false, true})
+    for (const auto& [label, kind] :
+         {std::pair("Add", Brush::Add), {"Carve", Brush::Carve}, {"Smooth", Brush::Smooth}, {"Paint", Brush::Paint}})
     {
-        brush.carves = ImGui::RadioButton(carves ? "Carve" : "Add", brush.carves == carves) ? carves : brush.carves;
-        _bench.widgets.addLast(carves ? "Brush Carve" : "Brush Add");
+        brush.kind = ImGui::RadioButton(label, brush.kind == kind) ? kind : brush.kind;
+        _bench.widgets.addLast(std::string("Brush ") + label);
         ImGui::SameLine();
     }
+    ImGui::Checkbox("Mirror X", &brush.isSymmetric);
+    _bench.widgets.addLast("Brush Mirror");
+    ImGui::SetCursorPosX(ImGui::GetStyle().ItemSpacing.x);
+    ImGui::AlignTextToFramePadding();
     const auto field = [&](const char* label, double& number, const NumberField& kind) {
         ImGui::PushID(label);
         ImGui::TextUnformatted(label);
@@ -152,16 +158,18 @@ void Viewport::drawBrush()
         ImGui::PopID();
     };
     field("Radius", brush.radius, {roundNumber(brush.radius / 100), 1e-9});
-    field("Depth", brush.depth, {0.0, 0.05, 1.0, false, "", true});
-    field("Blend", brush.softness, {0.0, 0.0, 2.0, false, "", true});
-    ImGui::Checkbox("Mirror X", &brush.isSymmetric);
-    bool hasColor = brush.color.has_value();
-    osg::Vec3 color = brush.color.value_or(osg::Vec3(0.8f, 0.3f, 0.2f));
-    ImGui::SameLine();
-    ImGui::Checkbox(hasColor ? "###colored" : "Colour###colored", &hasColor);
-    if (hasColor)
-        ImGui::SameLine(), ImGui::ColorEdit3("##color", color.ptr(), ImGuiColorEditFlags_NoInputs);
-    brush.color = hasColor ? std::optional(color) : std::nullopt;
+    const bool isShaping = brush.kind == Brush::Add || brush.kind == Brush::Carve;
+    field(isShaping ? "Depth" : "Strength", isShaping ? brush.depth : brush.strength,
+          {0.0, 0.05, 1.0, false, "", true});
+    if (brush.kind != Brush::Smooth)
+        field("Blend", brush.softness, {0.0, 0.0, 2.0, false, "", true});
+    if (isShaping)
+        ImGui::Checkbox("Colour", &_bench.colorsStrokes), ImGui::SameLine();
+    if (brush.kind == Brush::Paint || (isShaping && _bench.colorsStrokes))
+    {
+        ImGui::ColorEdit3("##color", _bench.paint.ptr(), ImGuiColorEditFlags_NoInputs);
+        _bench.widgets.addLast("Brush colour");
+    }
     ImGui::PopID();
 }
 

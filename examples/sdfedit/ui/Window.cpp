@@ -71,6 +71,7 @@ Window::Window(int width, int height, float scale) : _scale(scale)
 
 Window::~Window()
 {
+    _lastFrame.clear();
     ImGui_ImplOpenGL3_Shutdown();
     ImGui::DestroyContext();
     glfwTerminate();
@@ -102,7 +103,27 @@ void Window::beginFrame(double timeout)
 void Window::endFrame()
 {
     ImGui::Render();
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    ImDrawData& frame = *ImGui::GetDrawData();
+    ImGui_ImplOpenGL3_RenderDrawData(&frame);
+    glfwSwapBuffers(_handle);
+    _lastFrame.clear();
+    for (int i = 0; i < frame.CmdListsCount; ++i)
+        _lastFrame.emplace_back(frame.CmdLists[i]->CloneOutput(), IM_DELETE<ImDrawList>);
+}
+
+void Window::repeatFrame(ImDrawList& overlay)
+{
+    std::vector<ImDrawList*> lists;
+    lists.reserve(_lastFrame.size() + 1);
+    for (const auto& list : _lastFrame)
+        lists.push_back(list.get());
+    lists.push_back(&overlay);
+    ImDrawData frame;
+    frame.CmdLists = lists.data();
+    frame.CmdListsCount = static_cast<int>(lists.size());
+    frame.DisplaySize = ImGui::GetIO().DisplaySize;
+    frame.FramebufferScale = {1, 1};
+    ImGui_ImplOpenGL3_RenderDrawData(&frame);
     glfwSwapBuffers(_handle);
 }
 

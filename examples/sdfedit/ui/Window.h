@@ -2,10 +2,10 @@
 
 #include "Input.h"
 
+#include <memory>
 #include <optional>
 #include <string>
-
-struct ImFont;
+#include <vector>
 
 namespace sdfedit {
 
@@ -27,6 +27,8 @@ public:
     /** Waits at most `timeout` seconds for input, and starts ImGui's frame. */
     void beginFrame(double timeout);
     void endFrame();
+    /** Shows the last frame again, under an overlay. The next one may be half made. */
+    void repeatFrame(ImDrawList& overlay);
 
     /** Whether the user has asked to close the window since the last call. */
     bool takeCloseRequest();
@@ -38,6 +40,7 @@ private:
     std::string _title;
     std::optional<Input> _input;
     double _time = 0.0;
+    std::vector<std::unique_ptr<ImDrawList, void (*)(ImDrawList*)>> _lastFrame;
 };
 
 }

@@ -73,7 +73,10 @@ struct Workbench
     Orbit orbit;
     Mode mode = Mode::Select;
     Tool tool = Tool::Move;
-    Brush brush;
+    BrushSettings brush;
+    osg::Vec3 paint = {0.8f, 0.3f, 0.2f};
+    /** Whether what is added or carved has that colour too. */
+    bool colorsStrokes = false;
     /** A drag in the view is under way, other than a Manipulation. */
     bool isDragging = false;
     bool hasGesture() const { return manipulation || isDragging; }

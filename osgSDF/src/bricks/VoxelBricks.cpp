@@ -16,6 +16,9 @@ constexpr int reach = 2;
 /** No sample of a brick is farther from the surface, in its spacings. */
 constexpr int farthest = 10;
 
+/** Where a brick has the index of its colours, or 0. */
+constexpr int colorLink = 2 * sampleCount + 1;
+
 int topLevelOf(const VoxelField& field)
 {
     const osg::Vec3i size = field.all().end;
@@ -115,6 +118,25 @@ void takeSurfels(const std::vector<Surfel>& surfels, const VoxelField& field, co
     }
 }
 
+/** Coarse samples take the colour of the surface that is nearest, as it is seen from afar. Null if all are 0. */
+std::shared_ptr<BrickPages::Brick> colorBrick(const VoxelField& field, const osg::Vec3i& corner, int spacing,
+                                              const BrickSamples& samples)
+{
+    std::shared_ptr<BrickPages::Brick> brick;
+    for (int i = 0; i < sampleCount && field.hasColors(); ++i)
+    {
+        const osg::Vec3f gradient(samples.gradient[0][i], samples.gradient[1][i], samples.gradient[2][i]);
+        const std::uint32_t color = field.colorAt(toVec3f(corner + cornerOf(i, 5) * spacing) -
+                                                  gradient * (spacing > 1 ? samples.value[i] : 0.0f));
+        if (color == 0)
+            continue;
+        brick = brick ? brick : std::make_shared<BrickPages::Brick>();
+        (*brick)[2 * i] = static_cast<float>(color & 0xffffffu);
+        (*brick)[2 * i + 1] = static_cast<float>(color >> 24);
+    }
+    return brick;
+}
+
 }
 
 VoxelBricks::VoxelBricks(const VoxelField& field) : _topLevel(topLevelOf(field)), _surface(_topLevel)
@@ -160,6 +182,8 @@ void VoxelBricks::release(std::uint32_t index)
     for (int octant = 0; octant < 8; ++octant)
         if (const auto child = static_cast<std::uint32_t>((*brickAt(index))[2 * (sampleCount + octant)]))
             release(child);
+    if (const auto colors = static_cast<std::uint32_t>((*brickAt(index))[colorLink]))
+        release(colors);
     store(index, nullptr);
     _free.push_back(index);
 }
@@ -211,6 +235,7 @@ void VoxelBricks::make(Task& task, int level, const VoxelField& field, const Ind
         takeSurfels(surfels, field, corner, spacing, static_cast<float>((task.parent ? reach : farthest) * spacing),
                     samples);
     }
+    task.colors = colorBrick(field, corner, spacing, samples);
     for (float& value : samples.value)
         value *= step;
     task.made = old ? std::make_shared<Brick>(*old) : std::make_shared<Brick>();
@@ -228,6 +253,12 @@ void VoxelBricks::commit(Task& task)
         else if (child == 0.0f && isRefined)
             child = static_cast<float>(allocate());
     }
+    float& colors = (*task.made)[colorLink];
+    if (task.colors)
+        store(static_cast<std::uint32_t>(colors = colors != 0.0f ? colors : static_cast<float>(allocate())),
+              task.colors);
+    else if (colors != 0.0f)
+        release(static_cast<std::uint32_t>(std::exchange(colors, 0.0f)));
     store(task.index, task.made);
 }
 

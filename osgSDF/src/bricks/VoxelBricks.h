@@ -8,7 +8,8 @@ namespace osgSDF {
 /**
  * A Grid's voxels as an octree of the bricks that BrickOctree.h describes. Bricks within
  * a cell of the surface have the voxels themselves, and coarser ones the distance to its surfels. Unlike bakeBricks()
- * it refines by a fixed rule, so an edit changes only the bricks around it.
+ * it refines by a fixed rule, so an edit changes only the bricks around it. A brick's colours, if it has any, fill
+ * another brick.
  */
 class VoxelBricks
 {
@@ -33,6 +34,8 @@ private:
         std::uint32_t index;
         const Brick* parent;
         std::shared_ptr<Brick> made = {};
+        /** Null if none of its samples has a colour. */
+        std::shared_ptr<Brick> colors = {};
         /** A bit for each octant that needs a child. */
         unsigned refined = 0;
     };

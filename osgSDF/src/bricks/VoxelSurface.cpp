@@ -14,11 +14,6 @@ using Surfel = VoxelSurface::Surfel;
 
 const osg::Vec3i ones(1, 1, 1);
 
-std::uint64_t keyOf(const osg::Vec3i& brick)
-{
-    return std::uint64_t(brick.x() + 8) | std::uint64_t(brick.y() + 8) << 20 | std::uint64_t(brick.z() + 8) << 40;
-}
-
 osg::Vec3f unitOr(osg::Vec3f v)
 {
     return v.normalize() > 0.0f ? v : osg::Z_AXIS;
@@ -137,6 +132,15 @@ float VoxelField::at(const osg::Vec3i& point) const
     }
     const float signedValue = _sign * (static_cast<float>(value) - _isoValue);
     return isBeyond ? std::abs(signedValue) : signedValue;
+}
+
+std::uint32_t VoxelField::colorAt(const osg::Vec3f& point) const
+{
+    osg::Vec3i nearest;
+    for (int axis = 0; axis < 3; ++axis)
+        nearest[axis] = std::clamp(static_cast<int>(std::lround((point[axis] - margin) * _density[axis])), 0,
+                                   _voxels.all().end[axis] - 1);
+    return _voxels.colorAt(nearest);
 }
 
 void VoxelField::read(const IndexBox& region, float* values) const

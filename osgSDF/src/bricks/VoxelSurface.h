@@ -30,6 +30,9 @@ public:
 
     void read(const IndexBox& region, float* values) const;
     float at(const osg::Vec3i& point) const;
+    bool hasColors() const { return _voxels.hasColors(); }
+    /** That of the nearest voxel. */
+    std::uint32_t colorAt(const osg::Vec3f& point) const;
     /** False only if the field has one sign throughout the region. */
     bool mayCross(const IndexBox& region) const;
 

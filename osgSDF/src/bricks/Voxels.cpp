@@ -1,6 +1,7 @@
 #include <osgSDF/src/bricks/Voxels.h>
 
 #include <osgSDF/src/util/Error.h>
+#include <osgSDF/src/util/Lanes.h>
 #include <osgSDF/src/util/Text.h>
 
 namespace osgSDF {
@@ -57,13 +58,35 @@ Voxels::Voxels(const osg::Vec3d& counts, float value)
     _negativeBlocks = value < 0.0f ? _blocks.size() : 0;
 }
 
-Voxels::Values Voxels::valuesOf(const osg::Vec3i& index) const
+Voxels::Block Voxels::Block::of(const Values& values)
 {
-    if (block(index).values)
-        return *block(index).values;
-    Values values;
-    values.fill(block(index).least);
-    return values;
+    // Unlike std::minmax_element, this is vectorised.
+    Lanes least = allLanes(values[0]), most = least;
+    for (std::size_t first = 0; first < values.size(); first += laneCount)
+    {
+        least = eachLane([&](int i) { return std::min(least[i], values[first + i]); });
+        most = eachLane([&](int i) { return std::max(most[i], values[first + i]); });
+    }
+    const float low = *std::min_element(least.begin(), least.end()), high = highest(most);
+    return {low == high ? nullptr : std::make_shared<const Values>(values), low, high};
+}
+
+Voxels::Values Voxels::Block::allValues() const
+{
+    if (values)
+        return *values;
+    Values same;
+    same.fill(least);
+    return same;
+}
+
+void Voxels::Block::read(const osg::Vec3i& index, const IndexBox& region, float* regionValues) const
+{
+    const IndexBox own = voxelsOf(index);
+    forEachRow(own.within(region), [&](const osg::Vec3i& start, int length) {
+        float* row = regionValues + region.offsetOf(start);
+        values ? std::copy_n(&(*values)[own.offsetOf(start)], length, row) : std::fill_n(row, length, least);
+    });
 }
 
 void Voxels::replace(const osg::Vec3i& index, Block block)
@@ -71,6 +94,7 @@ void Voxels::replace(const osg::Vec3i& index, Block block)
     Block& old = _blocks[_blockBox.offsetOf(index)];
     _denseBlocks += std::size_t(block.values != nullptr) - std::size_t(old.values != nullptr);
     _negativeBlocks += std::size_t(block.least < 0.0f) - std::size_t(old.least < 0.0f);
+    _coloredBlocks += std::size_t(block.colors != nullptr) - std::size_t(old.colors != nullptr);
     old = std::move(block);
 }
 
@@ -82,8 +106,7 @@ void Voxels::setBlock(const osg::Vec3i& index, Values values)
             const osg::Vec3i last = eachAxis([&](int i) { return std::min(at[i], _counts[i] - 1); });
             values[own.offsetOf(at)] = values[own.offsetOf(last)];
         });
-    const auto [least, most] = std::minmax_element(values.begin(), values.end());
-    replace(index, {*least == *most ? nullptr : std::make_shared<const Values>(values), *least, *most});
+    replace(index, Block::of(values));
 }
 
 void Voxels::setBlock(const osg::Vec3i& index, float value)
@@ -98,17 +121,16 @@ float Voxels::at(const osg::Vec3i& index) const
     return found.values ? (*found.values)[voxelsOf(which).offsetOf(index)] : found.least;
 }
 
+std::uint32_t Voxels::colorAt(const osg::Vec3i& index) const
+{
+    const osg::Vec3i which = eachAxis([&](int i) { return index[i] >> blockShift; });
+    const Block& found = block(which);
+    return found.colors ? (*found.colors)[voxelsOf(which).offsetOf(index)] : 0;
+}
+
 void Voxels::read(const IndexBox& region, float* values) const
 {
-    region.coarsened(blockShift).forEach([&](const osg::Vec3i& index) {
-        const Block& source = block(index);
-        const IndexBox own = voxelsOf(index);
-        forEachRow(own.within(region), [&](const osg::Vec3i& start, int length) {
-            float* row = values + region.offsetOf(start);
-            source.values ? std::copy_n(&(*source.values)[own.offsetOf(start)], length, row)
-                          : std::fill_n(row, length, source.least);
-        });
-    });
+    region.coarsened(blockShift).forEach([&](const osg::Vec3i& index) { block(index).read(index, region, values); });
 }
 
 void Voxels::write(const IndexBox& region, const float* values)

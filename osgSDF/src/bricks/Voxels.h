@@ -2,7 +2,10 @@
 
 #include <osgSDF/src/util/Boxes.h>
 
+#include <osg/Vec4f>
+
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -16,6 +19,11 @@ struct IndexBox
     bool isEmpty() const { return first.x() >= end.x() || first.y() >= end.y() || first.z() >= end.z(); }
     osg::Vec3i size() const { return end - first; }
     IndexBox grown(int by) const { return {first - osg::Vec3i(by, by, by), end + osg::Vec3i(by, by, by)}; }
+    bool contains(const osg::Vec3i& at) const
+    {
+        return at.x() >= first.x() && at.x() < end.x() && at.y() >= first.y() && at.y() < end.y() &&
+               at.z() >= first.z() && at.z() < end.z();
+    }
     IndexBox within(const IndexBox& other) const;
     IndexBox unitedWith(const IndexBox& other) const;
     /** The cells of side 2^shift that it touches. */
@@ -48,11 +56,20 @@ public:
     static constexpr double maxCount = 1 << 30;
 
     using Values = std::array<float, blockSide * blockSide * blockSide>;
+    /** Premultiplied RGBA, with eight bits for each. Red has the lowest. */
+    using Colors = std::array<std::uint32_t, std::tuple_size_v<Values>>;
     struct Block
     {
+        static Block of(const Values& values);
+        Values allValues() const;
+        /** Copies those that lie in a region to its array, if this is the block at `index`. */
+        void read(const osg::Vec3i& index, const IndexBox& region, float* regionValues) const;
+
         /** Null if `least` is `most`. Past the grid's end, they repeat its last voxel. */
         std::shared_ptr<const Values> values;
         float least, most;
+        /** Null if all are 0. */
+        std::shared_ptr<const Colors> colors = {};
     };
 
     /** Throws Error if a count is not whole, or is past a limit. */
@@ -65,16 +82,19 @@ public:
         return {block * blockSide, (block + osg::Vec3i(1, 1, 1)) * blockSide};
     }
     const Block& block(const osg::Vec3i& index) const { return _blocks[_blockBox.offsetOf(index)]; }
-    Values valuesOf(const osg::Vec3i& block) const;
+    Values valuesOf(const osg::Vec3i& index) const { return block(index).allValues(); }
+    void replace(const osg::Vec3i& index, Block block);
     void setBlock(const osg::Vec3i& index, Values values);
     void setBlock(const osg::Vec3i& index, float value);
 
     /** The region must lie within the grid. */
     float at(const osg::Vec3i& index) const;
+    std::uint32_t colorAt(const osg::Vec3i& index) const;
     void read(const IndexBox& region, float* values) const;
     void write(const IndexBox& region, const float* values);
 
     bool hasNegative() const { return _negativeBlocks > 0; }
+    bool hasColors() const { return _coloredBlocks > 0; }
     std::size_t bytes() const { return _blocks.size() * sizeof(Block) + _denseBlocks * sizeof(Values); }
 
     /** As its file places it. */
@@ -85,13 +105,27 @@ public:
     float slope = 0.0f;
 
 private:
-    void replace(const osg::Vec3i& index, Block block);
-
     osg::Vec3i _counts;
     IndexBox _blockBox;
     std::vector<Block> _blocks;
-    std::size_t _denseBlocks = 0, _negativeBlocks = 0;
+    std::size_t _denseBlocks = 0, _negativeBlocks = 0, _coloredBlocks = 0;
 };
+
+/** Tells apart the places within a million of the origin. */
+inline std::uint64_t keyOf(const osg::Vec3i& place)
+{
+    constexpr int bias = 1 << 20;
+    return std::uint64_t(place.x() + bias) | std::uint64_t(place.y() + bias) << 21 |
+           std::uint64_t(place.z() + bias) << 42;
+}
+
+inline std::uint32_t packRgba(const osg::Vec4f& color)
+{
+    std::uint32_t packed = 0;
+    for (int i = 0; i < 4; ++i)
+        packed |= static_cast<std::uint32_t>(std::lround(255.0f * std::clamp(color[i], 0.0f, 1.0f))) << 8 * i;
+    return packed;
+}
 
 /** Throws an Error that names the first voxel which is not a number, or is over 1e15. */
 void checkVoxels(const IndexBox& region, const float* values);

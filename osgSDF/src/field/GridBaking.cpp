@@ -1,10 +1,9 @@
 // Bakes shapes into a Grid's voxels: Grid::sample, add and subtract.
 
-#include <osgSDF/src/accel/PruningOctree.h>
+#include <osgSDF/src/accel/TapeSampler.h>
 #include <osgSDF/src/compile/Compile.h>
 #include <osgSDF/src/field/Field.h>
 #include <osgSDF/src/shapes/GridAccess.h>
-#include <osgSDF/src/tape/Evaluate.h>
 #include <osgSDF/src/tree/BoxEstimate.h>
 #include <osgSDF/src/util/Parallel.h>
 
@@ -37,41 +36,16 @@ public:
         }
         else
             _tape = compileTape(tree, {box.center(), 0.55 * longestSide(isEndless(outer) ? box : outer)});
-        if (_tape.instructions.size() > 8)
-            _octree.emplace(_tape, _tape.instructions, Pruner::Colors::Throughout, 0.0f);
-    }
-
-    bool isEmpty() const { return _tape.instructions.empty(); }
-
-    /** At the corners of a box. */
-    Lanes valuesAt(const osg::Vec3d& center, const osg::Vec3d& halfSize) const
-    {
-        const LanePoints points = cornersOf(center, halfSize);
-        return inOwnUnits((_octree ? _octree->sample(points) : evaluate(_tape, _tape.instructions, points)).value);
-    }
-    LaneIntervals boundsAt(const osg::Vec3d& center, const osg::Vec3d& halfSize, double radius) const
-    {
-        const LanePoints points = cornersOf(center, halfSize);
-        const Lanes radii = allLanes(static_cast<float>(radius / _tape.space.scale));
-        const LaneIntervals bounds =
-            _octree ? _octree->bound(points, radii) : evaluateIntervals(_tape, _tape.instructions, points, radii);
-        return {inOwnUnits(bounds.low), inOwnUnits(bounds.high)};
+        if (!_tape.instructions.empty())
+            sampler.emplace(_tape);
     }
 
     osg::BoundingBoxd box;
+    /** Unset if the shape is empty there. */
+    std::optional<TapeSampler> sampler;
 
 private:
-    LanePoints cornersOf(const osg::Vec3d& center, const osg::Vec3d& halfSize) const
-    {
-        const osg::Vec3f middle = (center - _tape.space.center) / _tape.space.scale,
-                         half = halfSize / _tape.space.scale;
-        return {scaled(cornerSigns.x, half.x(), middle.x()), scaled(cornerSigns.y, half.y(), middle.y()),
-                scaled(cornerSigns.z, half.z(), middle.z())};
-    }
-    Lanes inOwnUnits(const Lanes& values) const { return scaled(values, static_cast<float>(_tape.space.scale)); }
-
     Tape _tape;
-    std::optional<PruningOctree> _octree;
 };
 
 osg::Vec3i octantAt(int index)
@@ -175,9 +149,9 @@ private:
         LaneIntervals bounds{};
         // Cuts that only just meet must leave no sheet between them.
         if (side == 2)
-            bounds.low = bounds.high = scaled(_tool.valuesAt(center, _spacing * 0.5), 1.0f, -1e-4f * _band);
+            bounds.low = bounds.high = scaled(_tool.sampler->valuesAt(center, _spacing * 0.5), 1.0f, -1e-4f * _band);
         else
-            bounds = _tool.boundsAt(center, _spacing * (0.5 * half), _spacing.length() * 0.5 * (half - 1));
+            bounds = _tool.sampler->boundsAt(center, _spacing * (0.5 * half), _spacing.length() * 0.5 * (half - 1));
         bool hasChanged = false;
         for (int i = 0; i < laneCount; ++i)
         {
@@ -231,7 +205,7 @@ bool Grid::combine(const Shape& shape, bool adds)
             if (voxels.slope == 0.0f)
                 voxels.slope =
                     static_cast<float>(slopeOf(voxels, static_cast<float>(_isoValue), _spacing) * _spacing.x());
-            return tool.isEmpty()
+            return !tool.sampler
                        ? IndexBox()
                        : Baker(*this, tool, adds, static_cast<float>(voxels.slope / _spacing.x())).run(voxels);
         });

@@ -39,6 +39,8 @@ struct ShaderCode
     std::string_view module = {};
     /** Its own colours show only where no shape gives it one. */
     bool yieldsColor = false;
+    /** `color` is a premultiplied vec4, which goes over the colour of its leaf. */
+    bool isColorLayer = false;
 };
 
 /** A leaf that is more than a formula of four lengths: it has a table, images or code of its own. It is immutable. */

@@ -3,6 +3,7 @@
 #include <osgSDF/src/io/TreeSize.h>
 #include <osgSDF/src/model/NamedFiles.h>
 #include <osgSDF/src/model/ShapeAccess.h>
+#include <osgSDF/src/node/FieldCache.h>
 #include <osgSDF/src/node/ParameterAccess.h>
 #include <osgSDF/src/shapes/Registry.h>
 #include <osgSDF/src/tree/FlatTree.h>
@@ -300,6 +301,21 @@ Problem findProblem(const Shape& shape)
     {
         return {problem.what() + std::string(isOwn ? "" : "."), std::string(problem.keyword), problem.line};
     }
+}
+
+std::optional<Problem> prepare(const Shape& shape, const std::atomic<bool>& isCancelled)
+try
+{
+    const Cancellable cancellable(isCancelled);
+    Problem problem = findProblem(shape);
+    if (const std::shared_ptr<FieldCache> cache = FieldCache::of(const_cast<Shape&>(shape));
+        problem.message.empty() && cache->userCount() > 0)
+        cache->gpuField();
+    return problem;
+}
+catch (const Cancelled&)
+{
+    return {};
 }
 
 }

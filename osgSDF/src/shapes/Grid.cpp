@@ -1,70 +1,11 @@
 #include <osgSDF/src/shapes/GridAccess.h>
 
-#include <osgSDF/src/bricks/VoxelBricks.h>
-#include <osgSDF/src/model/BrickPrimitive.h>
 #include <osgSDF/src/model/ShapeAccess.h>
 #include <osgSDF/src/model/Volumes.h>
+#include <osgSDF/src/model/VoxelPrimitive.h>
 
 namespace osgSDF {
 namespace {
-
-struct PagedFormulas : TableFormulas
-{
-    using osgSDF_Image = const BrickPages*; // NOLINT(readability-identifier-naming): the name is GLSL's.
-
-    static vec4 osgSDF_texel(osgSDF_Image image, ivec2 at) // NOLINT(readability-identifier-naming): and so is this.
-    {
-        const auto column = static_cast<unsigned>(at.x);
-        const float* texel = &(*(*image->rows[at.y])[column / texelsPerBrick])[2 * (column % texelsPerBrick)];
-        return {texel[0], texel[1], 0.0f, 1.0f};
-    }
-
-#include <shaders/shared/bricks.glsl>
-};
-
-class GridPrimitive : public ComplexPrimitive
-{
-public:
-    GridPrimitive(VoxelBricks& bricks, const VoxelField& field, const osg::Vec3d& origin)
-    {
-        const auto pages = std::make_shared<const BrickPages>(bricks.update(field));
-        images = {std::make_shared<const Raster>(
-            Raster{bricksPerRow * texelsPerBrick, static_cast<int>(pages->rows.size()), 2, {}, pages})};
-        const double step = field.step();
-        const osg::Vec3d middle = toVec3d(field.all().end) / 2;
-        center = origin + (middle - toVec3d({1, 1, 1}) * VoxelField::margin) * step;
-        numbers = {texelOf(-middle * step, bricks.side() * step), texelOf(0.0), texelOf(0.75 * step)};
-        // The interpolant bulges a little between the crossings that give the box.
-        if (const osg::BoundingBoxd own = bricks.box(); own.valid())
-            box = grown({(own._min - middle) * step, (own._max - middle) * step}, 0.25 * step);
-        code = BrickPrimitive::shaderCode(false);
-        lipschitz = 2.5f;
-        thickness = box.valid() ? static_cast<float>(step) : FLT_MAX;
-        featureSize = 0.5f * static_cast<float>(step);
-        work = 6.0f;
-    }
-
-    OSGSDF_VECTORISED static LaneSamples sampleOf(const ComplexPrimitive& grid, const LanePoints& points)
-    {
-        PagedFormulas formulas{TableFormulas(grid.numbers)};
-        LaneSamples samples;
-        for (int lane = 0; lane < laneCount; ++lane)
-            setLane(samples, lane, formulas.osgSDF_bricks(pointIn(points, lane), {}, grid.images[0]->pages.get()));
-        return samples;
-    }
-
-    LaneSamples sample(const LanePoints& points) const override { return sampleOf(*this, points); }
-
-    // As a BrickPrimitive's. Where two levels meet, the field can step by a little of its value.
-    LaneIntervals bound(const LanePoints& centers, const Lanes& radius) const override
-    {
-        const Lanes value = sample(centers).value;
-        return lipschitzRange(value, eachLane([&](int i) {
-                                  return std::min(lipschitz * radius[i], 1.2f * radius[i] + featureSize) +
-                                         std::min(brickErrorPerGap * std::abs(value[i]), 4.0f * radius[i]);
-                              }));
-    }
-};
 
 Asset assetOf(Voxels voxels)
 {
@@ -126,7 +67,6 @@ void Grid::describe(ShapeType& type) const
     type.addLength("Origin", _origin, Property::Range::Any);
     type.add("Samples", _samples).kind = Property::Kind::Volume;
     type.properties.back().items = {"value", 1, Voxels::maxSide};
-    type.formula = BrickPrimitive::shaderCode(false);
     type.embedFile = [](Shape& shape) { static_cast<Grid&>(shape).embedFile(); };
     type.makeComplex = [](const ComplexRequest& request) -> std::shared_ptr<const ComplexPrimitive> {
         const auto& grid = static_cast<const Grid&>(request.shape);
@@ -140,7 +80,7 @@ void Grid::describe(ShapeType& type) const
         // If the update throws, they are gone.
         std::shared_ptr<VoxelBricks> bricks =
             grid._bricks ? std::move(grid._bricks) : std::make_shared<VoxelBricks>(field);
-        auto primitive = std::make_shared<const GridPrimitive>(*bricks, field, matrix.getTrans());
+        auto primitive = std::make_shared<const VoxelPrimitive>(*bricks, field, matrix.getTrans(), false);
         grid._bricks = std::move(bricks);
         return primitive;
     };

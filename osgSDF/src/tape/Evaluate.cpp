@@ -82,7 +82,8 @@ struct SurfaceDomain
         osg::Vec4f color = leaf.color;
         if (const ComplexLeaf* complex = leaf.complex;
             complex && !(complex->primitive->code.yieldsColor && color.a() > 0.0f))
-            color = complex->primitive->colorAt(laneOf(intoLeaf(leaf, points), 0) / complex->scale).value_or(color);
+            if (const auto own = complex->primitive->colorAt(laneOf(intoLeaf(leaf, points), 0) / complex->scale))
+                color = complex->primitive->code.isColorLayer ? *own + color * (1.0f - own->a()) : *own;
         return {leaf.isNegated ? -value : value, leaf.index, color, color, leaf.material, leaf.material};
     }
 

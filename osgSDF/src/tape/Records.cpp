@@ -112,9 +112,10 @@ int evaluatingTypeOf(const Leaf& complexLeaf)
 {
     const std::vector<ShapeType>& types = builtInTypes();
     const auto found = std::find_if(types.begin(), types.end(), [&](const ShapeType& type) {
-        return complexLeaf.isDeformer()
-                   ? &type == complexLeaf.type && type.isGeneralDeformer()
-                   : type.formula && type.formula->field == complexLeaf.complex->primitive->code.field;
+        const ShaderCode& code = complexLeaf.complex->primitive->code;
+        return complexLeaf.isDeformer() ? &type == complexLeaf.type && type.isGeneralDeformer()
+                                        : type.formula && type.formula->field == code.field &&
+                                              type.formula->isColorLayer == code.isColorLayer;
     });
     return found == types.end() ? -1 : static_cast<int>(found - types.begin());
 }

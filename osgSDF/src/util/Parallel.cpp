@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <list>
 #include <mutex>
+#include <utility>
 
 namespace osgSDF {
 namespace {
@@ -14,6 +15,15 @@ namespace {
 // TBB reads the affinity mask once, and gives it to its threads. It must do so before osgViewer pins its own to a core.
 const int coresAtLoad = tbb::info::default_concurrency();
 
+thread_local const std::atomic<bool>* cancelFlag = nullptr;
+
+}
+
+Cancellable::Cancellable(const std::atomic<bool>& isCancelled) : _outer(std::exchange(cancelFlag, &isCancelled)) {}
+
+Cancellable::~Cancellable()
+{
+    cancelFlag = _outer;
 }
 
 std::size_t workerCount()
@@ -24,9 +34,9 @@ std::size_t workerCount()
 void parallelFor(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work)
 {
     std::atomic<std::size_t> next = 0;
-    const auto drain = [&](std::size_t worker) {
+    const auto drain = [&, isCancelled = cancelFlag](std::size_t worker) {
         for (std::size_t index = next++; index < count; index = next++)
-            work(index, worker);
+            isCancelled&&* isCancelled ? throw Cancelled() : work(index, worker);
     };
     const auto threads = static_cast<int>(std::min(count, workerCount()));
     if (threads <= 1)

@@ -18,6 +18,24 @@ std::size_t workerCount();
  */
 void parallelFor(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work);
 
+/** What a parallelFor() throws within a Cancellable. It is no std::exception, so nothing takes it for a fault. */
+struct Cancelled
+{
+};
+
+/** While it lives, each parallelFor() that this thread calls stops when the flag is set. */
+class Cancellable
+{
+public:
+    explicit Cancellable(const std::atomic<bool>& isCancelled);
+    Cancellable(const Cancellable&) = delete;
+    Cancellable& operator=(const Cancellable&) = delete;
+    ~Cancellable();
+
+private:
+    const std::atomic<bool>* _outer;
+};
+
 /** Runs a function on another thread, even on one core. It is cancelled when this is destroyed, and at exit. */
 class BackgroundTask
 {

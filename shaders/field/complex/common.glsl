@@ -16,6 +16,12 @@ osgSDF_Table osgSDF_tableOf(int leaf, float pixel)
                         osgSDF_complex_bandWidth(leaf));
 }
 
+// For premultiplied colours (Porter and Duff 1984).
+vec4 osgSDF_layerOver(vec4 top, vec4 bottom)
+{
+    return top + bottom * (1.0 - top.a);
+}
+
 // How far from the true surface a hit can be.
 float osgSDF_hitMargin(osgSDF_Segment segment)
 {

@@ -65,6 +65,12 @@ void useSolids()
     keeps(&Revolution::setAngle, &Revolution::getAngle, 90);
     keeps(&Sweep::setSmooth, &Sweep::getSmooth, true);
     keeps(&Thread::setDiameter, &Thread::getDiameter, 12);
+    keeps(&Sculpt::setVoxelSize, &Sculpt::getVoxelSize, 0.5);
+    keeps(&Stroke::setBrush, &Stroke::getBrush, Brush::Paint);
+    keeps(&Stroke::setBlend, &Stroke::getBlend, 0.25);
+    keeps(&Stroke::setStrength, &Stroke::getStrength, 0.5);
+    keeps(&Stroke::setSymmetry, &Stroke::getSymmetry, Symmetry::Y);
+    check(prepare(*osg::ref_ptr<Sculpt>(new Sculpt), std::atomic<bool>(false)).has_value());
     keeps(&Thread::setInternal, &Thread::getInternal, true);
     keeps(&Thread::setClearance, &Thread::getClearance, 0.05);
     keeps(&Polyhedron::setVertices, &Polyhedron::getVertices, {{2, 2, 2}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}});

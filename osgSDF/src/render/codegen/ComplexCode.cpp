@@ -32,12 +32,14 @@ Substitutions formulaWords(const ShaderCode& code, bool isRedistanced)
     const char* const lipschitzLine =
         "sense * $self_value(p, table, segment.work) - vec2(0.0, lipschitz * length(travel))";
     const std::string yielding = code.yieldsColor ? "surface.color.a > 0.0 ? surface.color : " : "";
-    return {
-        {"$value", code.value},
-        {"$field", code.field},
-        {"$mark", isRedistanced ? "-1.0" : "0.0"},
-        {"$line", code.line.empty() ? lipschitzLine : code.line},
-        {"$color", code.color.empty() ? "surface.color" : yielding + "vec4(clamp(" + code.color + ", 0.0, 1.0), 1.0)"}};
+    const std::string color = code.color.empty()  ? "surface.color"
+                              : code.isColorLayer ? "osgSDF_layerOver(" + code.color + ", surface.color)"
+                                                  : yielding + "vec4(clamp(" + code.color + ", 0.0, 1.0), 1.0)";
+    return {{"$value", code.value},
+            {"$field", code.field},
+            {"$mark", isRedistanced ? "-1.0" : "0.0"},
+            {"$line", code.line.empty() ? lipschitzLine : code.line},
+            {"$color", color}};
 }
 
 Substitutions warpWords(const Warp& warp)
