@@ -2,6 +2,8 @@
 
 #include "Grid.h"
 
+#include <osg/GLExtensions>
+
 namespace sdfedit {
 namespace {
 
@@ -39,6 +41,9 @@ Stage::Stage(int samples, float lineWidth) : _lineWidth(lineWidth)
     const unsigned count = samples > 1 ? samples : 0;
     camera.attach(osg::Camera::COLOR_BUFFER, _picture, 0, 0, false, count, count);
     _viewer->realize();
+    // OSG takes any address of this function for support, and Mesa gives one that does nothing.
+    state().initializeExtensionProcs();
+    state().get<osg::GLExtensions>()->glRenderbufferStorageMultisampleCoverageNV = nullptr;
 }
 
 bool Stage::prepare(const Document& document, const Orbit& orbit, const Look& look)

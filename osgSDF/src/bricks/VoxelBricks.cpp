@@ -28,12 +28,22 @@ int topLevelOf(const VoxelField& field)
     return level;
 }
 
-float distanceTo(const IndexBox& box, const osg::Vec3i& point)
+/** A sample can change only if the edit is about as near to it as the surface was. */
+bool mayChange(const BrickPages::Brick& brick, const osg::Vec3i& corner, int spacing, float step, const IndexBox& edit)
 {
-    osg::Vec3i offset;
+    std::array<std::array<float, 5>, 3> squares{};
     for (int axis = 0; axis < 3; ++axis)
-        offset[axis] = std::max({box.first[axis] - point[axis], point[axis] - box.end[axis], 0});
-    return toVec3f(offset).length();
+        for (int i = 0, at = corner[axis]; i < 5; ++i, at += spacing)
+            squares[axis][i] =
+                osg::square(static_cast<float>(std::max({edit.first[axis] - at, at - edit.end[axis], 0})));
+    const float* value = brick.data();
+    for (const float z : squares[2])
+        for (const float y : squares[1])
+            for (const float x : squares[0])
+                if (x + y + z <=
+                    osg::square(std::abs(*std::exchange(value, value + 2)) / step + static_cast<float>(spacing)))
+                    return true;
+    return false;
 }
 
 /** A value over its slope is a distance, near the surface. The rest keep the parent's, on their own side. */
@@ -126,7 +136,7 @@ std::shared_ptr<BrickPages::Brick> colorBrick(const VoxelField& field, const osg
     for (int i = 0; i < sampleCount && field.hasColors(); ++i)
     {
         const osg::Vec3f gradient(samples.gradient[0][i], samples.gradient[1][i], samples.gradient[2][i]);
-        const std::uint32_t color = field.colorAt(toVec3f(corner + cornerOf(i, 5) * spacing) -
+        const std::uint32_t color = field.colorAt(toVec3f(corner) + placeOfSample[i] * static_cast<float>(spacing) -
                                                   gradient * (spacing > 1 ? samples.value[i] : 0.0f));
         if (color == 0)
             continue;
@@ -192,14 +202,10 @@ void VoxelBricks::make(Task& task, int level, const VoxelField& field, const Ind
 {
     const int spacing = 1 << level;
     const osg::Vec3i corner = task.place * (4 * spacing);
-    // A sample can change only if the edit is about as near to it as the surface was.
     const auto step = static_cast<float>(field.step());
     const Brick* old = brickAt(task.index).get();
-    bool isStale = !old || !changed.grown(spacing).within({corner, corner + ones * (4 * spacing + 1)}).isEmpty();
-    for (int i = 0; i < sampleCount && !isStale; ++i)
-        isStale = distanceTo(changed, corner + cornerOf(i, 5) * spacing) <=
-                  std::abs((*old)[2 * i]) / step + static_cast<float>(spacing);
-    if (!isStale)
+    if (old && changed.grown(spacing).within({corner, corner + ones * (4 * spacing + 1)}).isEmpty() &&
+        !mayChange(*old, corner, spacing, step, changed))
         return;
 
     BrickSamples samples;

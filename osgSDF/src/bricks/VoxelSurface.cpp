@@ -138,7 +138,7 @@ std::uint32_t VoxelField::colorAt(const osg::Vec3f& point) const
 {
     osg::Vec3i nearest;
     for (int axis = 0; axis < 3; ++axis)
-        nearest[axis] = std::clamp(static_cast<int>(std::lround((point[axis] - margin) * _density[axis])), 0,
+        nearest[axis] = std::clamp(static_cast<int>(std::floor((point[axis] - margin) * _density[axis] + 0.5)), 0,
                                    _voxels.all().end[axis] - 1);
     return _voxels.colorAt(nearest);
 }
