@@ -90,7 +90,11 @@ osg::ref_ptr<osgSDF::Shape> newShape(const std::string& kind)
 {
     osg::ref_ptr<osgSDF::Shape> shape = kind == "Glsl" ? new osgSDF::Glsl(firstSource) : osgSDF::createShape(kind);
     if (auto* text = dynamic_cast<osgSDF::Text*>(shape.get()))
+    {
         text->setString("Text");
+        text->setAlign(osgSDF::HorizontalAlignment::Center);
+        text->setVerticalAlign(osgSDF::VerticalAlignment::Center);
+    }
     if (auto* path = dynamic_cast<osgSDF::Path*>(shape.get()))
         path->setData({{"Move", {-0.5, -0.5}}, {"Line", {0.5, -0.5}}, {"Cubic", {0.5, 0.8, -0.5, 0.8, -0.5, -0.5}}});
     return shape;

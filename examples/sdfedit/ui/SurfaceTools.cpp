@@ -50,7 +50,8 @@ public:
 
     bool run() override
     {
-        if (const std::optional<osgSDF::Hit> found = hit(); found && found->point != _last)
+        const std::optional<osgSDF::Hit> found = hit();
+        if (found && found->point != _last)
         {
             const osg::Vec3d onGrid = snapped(_last = found->point, bench.stepAt(found->point));
             bench.report(standOn(bench.document(), onGrid - found->normal * ((onGrid - found->point) * found->normal),
@@ -58,8 +59,8 @@ public:
         }
         if (isPressed(ImGuiKey_Escape))
             bench.document().cancelGesture();
-        bench.mode = ImGui::IsItemClicked() ? Mode::Select : bench.mode;
-        return true;
+        bench.mode = found && ImGui::IsItemClicked() ? Mode::Select : bench.mode;
+        return found.has_value();
     }
 
 private:
