@@ -29,7 +29,8 @@ const std::vector<Finish>& finishes()
 osgSDF::Problem applyFinish(Document& document, const Finish& finish)
 {
     return document.edit(std::string("Apply ") + finish.name, [&] {
-        for (const Path& item : selected(document))
+        for (const Path& item :
+             document.selection().empty() ? std::vector<Path>(1, currentNode(document)) : selected(document))
         {
             const Path path = asSdfNode(document.at(item)) ? childOf(item, 0) : item;
             // A Material cannot be taken off again by its properties, so the shape is replaced by a copy that has it.

@@ -36,28 +36,43 @@ Path subjectOf(const Document& document, const Path& touched)
     return found.empty() || isSculpt(document.at(path)) ? path : found;
 }
 
+/** What looks like an sRGB colour on a shape. Those of a metallic-roughness material are linear (IEC 61966-2-1). */
+osg::Vec3 colorWithin(const Document& document, Path path, osg::Vec3d color)
+{
+    bool isLinear = false;
+    for (; const osgSDF::Shape* shape = asShape(document.at(path)); path.pop_back())
+        isLinear |= shape->getMaterial() && shape->getMaterial()->isMetallicRoughness();
+    for (int i = 0; i < 3 && isLinear; ++i)
+        color[i] = color[i] <= 0.04045 ? color[i] / 12.92 : std::pow((color[i] + 0.055) / 1.055, 2.4);
+    return snapped(color, 0.001);
+}
+
 /** The Sculpt takes over the shape's place and looks, so that its strokes share them and mirror about its middle. */
 void encloseInSculpt(Document& document, const Path& path, double resolution)
 {
-    unshare(document, {path});
-    osgSDF::Shape& shape = shapeAt(document, path);
+    const osg::ref_ptr<osgSDF::Shape> bare = osg::clone(&shapeAt(document, path), osg::CopyOp::SHALLOW_COPY);
     const osg::ref_ptr<osgSDF::Sculpt> sculpt = new osgSDF::Sculpt;
-    sculpt->setVoxelSize(roundNumber(lengthOf(shape) / resolution + 1e-12));
-    const auto isPlain = [&](const char* keyword) {
-        const std::vector<std::string> texts = osgSDF::getExpressions(shape, keyword);
-        return std::all_of(texts.begin(), texts.end(), [](const std::string& text) { return text.empty(); });
+    sculpt->setVoxelSize(roundNumber(lengthOf(*bare) / resolution + 1e-12));
+    if (bare->getMaterial())
+        sculpt->setMaterial(osg::clone(bare->getMaterial()));
+    if (bare->getMedium())
+        sculpt->setMedium(osg::clone(bare->getMedium()));
+    bare->inheritMaterial();
+    const auto moveUnlessComputed = [&](std::initializer_list<const char*> keywords) {
+        for (const char* keyword : keywords)
+            for (const std::string& text : osgSDF::getExpressions(*bare, keyword))
+                if (!text.empty())
+                    return;
+        for (const char* keyword : keywords)
+        {
+            osgSDF::setProperty(*sculpt, keyword, osgSDF::getProperty(*bare, keyword));
+            osgSDF::setProperty(*bare, keyword, {});
+        }
     };
-    for (const osgSDF::PropertyInfo& info : osgSDF::getProperties(shape))
-    {
-        const bool isMoved = info.keyword == "Color" ? isPlain("Color")
-                                                     : (info.keyword == "Position" || info.keyword == "Rotation") &&
-                                                           isPlain("Position") && isPlain("Rotation");
-        if (isMoved || info.group == osgSDF::PropertyInfo::Group::Material)
-            osgSDF::setProperty(*sculpt, info.keyword, osgSDF::getProperty(shape, info.keyword));
-        if (isMoved)
-            document.set(path, info.keyword, {});
-    }
-    enclose(document, path, sculpt);
+    moveUnlessComputed({"Color"});
+    moveUnlessComputed({"Position", "Rotation"});
+    sculpt->addChild(bare);
+    document.replace(path, *sculpt);
 }
 
 }
@@ -89,7 +104,7 @@ Path StrokeGesture::begin(const osg::Vec3d& center)
     if (_brush.kind == Brush::Smooth || _brush.kind == Brush::Paint)
         stroke->setStrength(_brush.strength);
     if (_brush.color && _brush.kind != Brush::Smooth)
-        stroke->setColor(*_brush.color);
+        stroke->setColor(colorWithin(_document, sculpt, *_brush.color));
     Path path = childOf(sculpt, childCount(_document.at(sculpt)));
     _document.insert(path, *stroke);
     _document.select({});
@@ -124,8 +139,7 @@ osgSDF::Problem StrokeGesture::extend(const std::vector<osgSDF::Hit>& hits)
         if (centers.size() > 1)
             _document.set(stroke, "Points", {{numbers}});
     };
-    constexpr std::array names{"Sculpt", "Carve", "Smooth", "Paint"};
-    osgSDF::Problem problem = _document.edit(names.at(static_cast<std::size_t>(_brush.kind)), work, true);
+    osgSDF::Problem problem = _document.edit(nameOf(_brush.kind) + std::string(" stroke"), work, true);
     if (problem.message.empty())
         std::tie(_stroke, _centers) = std::pair(std::move(stroke), std::move(centers));
     return problem;

@@ -7,6 +7,11 @@
 
 namespace sdfedit {
 
+inline const char* nameOf(osgSDF::Brush brush)
+{
+    return std::array{"Add", "Carve", "Smooth", "Paint"}.at(static_cast<std::size_t>(brush));
+}
+
 struct BrushSettings
 {
     osgSDF::Brush kind = osgSDF::Brush::Add;
@@ -19,7 +24,7 @@ struct BrushSettings
     double strength = 1.0;
     /** It is mirrored in the plane x = 0 of its Sculpt. */
     bool isSymmetric = true;
-    /** Paint with none takes paint off. */
+    /** In sRGB. Paint with none takes paint off. */
     std::optional<osg::Vec3> color = {};
     /** The voxels along the longest side of a shape that is sculpted for the first time. */
     double resolution = 160.0;

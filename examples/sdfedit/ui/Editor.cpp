@@ -193,7 +193,13 @@ Stage::Look Editor::look()
     }
     const bool hasShadows = _bench.hasShadows && !_isSettling && !_bench.isDragging && _bench.mode != Mode::Sculpt;
     const Studio::Lighting lighting = lightingOf(_bench, hasShadows);
-    return {_bench.hasGrid, true, _time, lighting, _bench.section, _bench.thinWalls, _isSettling};
+    return {_bench.hasGrid && _bench.mode != Mode::Sculpt,
+            true,
+            _time,
+            lighting,
+            _bench.section,
+            _bench.thinWalls,
+            _isSettling};
 }
 
 void Editor::savePicture(const PictureRequest& request)

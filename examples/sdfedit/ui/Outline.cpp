@@ -12,11 +12,17 @@ bool takesChildren(osg::Object& item)
     return asShape(item) ? asShape(item)->asOperator() != nullptr : asSdfNode(item) || isContainer(item);
 }
 
+std::string kindOf(const osg::Object& item)
+{
+    const auto* stroke = dynamic_cast<const osgSDF::Stroke*>(&item);
+    return stroke ? nameOf(stroke->getBrush()) + std::string(" stroke") : item.className();
+}
+
 void drawLabel(const ImVec2& position, osg::Object& item, bool isCut)
 {
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const std::string title =
-        (isCut ? "– " : "") + (item.getName().empty() ? item.className() : item.getName().substr(0, 200));
+        (isCut ? "– " : "") + (item.getName().empty() ? kindOf(item) : item.getName().substr(0, 200));
     canvas.AddText(position, ImGui::GetColorU32(isHidden(item) ? ImGuiCol_TextDisabled : ImGuiCol_Text), title.c_str());
     if (!item.getName().empty())
         canvas.AddText({position.x + ImGui::CalcTextSize(title.c_str()).x + ImGui::GetFontSize() / 2, position.y},

@@ -23,8 +23,10 @@ protected:
         if (!ImGui::IsItemHovered() && !ImGui::IsItemActive())
             return {};
         if (!surface || (!bench.isDragging && _state != bench.document().state()))
+        {
             surface.emplace(bench.document());
-        _state = bench.document().state();
+            _state = bench.document().state();
+        }
         const Orbit::Ray ray = bench.orbit.rayThrough(pointer());
         return surface->castRay(ray.start, ray.end);
     }

@@ -136,11 +136,10 @@ void Viewport::drawBrush()
     BrushSettings& brush = _bench.brush;
     ImGui::SetCursorPosX(ImGui::GetStyle().ItemSpacing.x);
     ImGui::PushID("brush");
-    for (const auto& [label, kind] :
-         {std::pair("Add", Brush::Add), {"Carve", Brush::Carve}, {"Smooth", Brush::Smooth}, {"Paint", Brush::Paint}})
+    for (const Brush kind : {Brush::Add, Brush::Carve, Brush::Smooth, Brush::Paint})
     {
-        brush.kind = ImGui::RadioButton(label, brush.kind == kind) ? kind : brush.kind;
-        _bench.widgets.addLast(std::string("Brush ") + label);
+        brush.kind = ImGui::RadioButton(nameOf(kind), brush.kind == kind) ? kind : brush.kind;
+        _bench.widgets.addLast(std::string("Brush ") + nameOf(kind));
         ImGui::SameLine();
     }
     ImGui::Checkbox("Mirror X", &brush.isSymmetric);

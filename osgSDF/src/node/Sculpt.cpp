@@ -31,10 +31,10 @@ namespace {
 
 /** Farther out, a float would be too coarse. */
 constexpr double maxCoordinate = 1e5;
-/** In units of BinnedStep::costOf(). It takes about a minute. */
-constexpr double maxCost = 1e8;
-/** The blocks that one segment or one shape comes to are in memory at once, and so are all that are smoothed. */
-constexpr double maxBlocks = 4e6;
+/** The BinnedStep::Cost of all steps. */
+constexpr double maxWork = 1e8;
+/** The blocks of any one step are in memory at once, with those of all shapes and of all Smooth strokes. */
+constexpr double maxBlocks = 2e6;
 constexpr unsigned maxNesting = 8;
 
 void checkPlace(const Shape& child, const osg::BoundingBoxd& inVoxels)
@@ -111,7 +111,7 @@ std::shared_ptr<const ComplexPrimitive> build(const Sculpt& sculpt, std::shared_
     std::vector<SculptStep> steps;
     SculptCache::Solids solids;
     osg::BoundingBoxd extent;
-    double cost = 0.0;
+    double work = 0.0, keptBlocks = 0.0;
     for (unsigned i = 0; i < sculpt.getNumChildren(); ++i)
     {
         const Shape& child = *sculpt.getChild(i);
@@ -123,10 +123,10 @@ std::shared_ptr<const ComplexPrimitive> build(const Sculpt& sculpt, std::shared_
         const SculptStep& step = steps.emplace_back(stroke ? stepOf(*stroke, voxelSize) : solids[&child].step);
         extent.expandBy(BinnedStep::boxOf(step));
         checkSpan(extent, voxelSize);
-        const double own = BinnedStep::costOf(step);
-        cost += own * (step.brush == Brush::Smooth || step.solid ? maxCost / maxBlocks : 1.0);
-        if (cost > maxCost || own > maxBlocks)
+        const BinnedStep::Cost cost = BinnedStep::costOf(step);
+        if ((work += cost.work) > maxWork || keptBlocks + cost.blocks > maxBlocks)
             throw Error("Its children cover too many voxels. Make VoxelSize larger.", "VoxelSize");
+        keptBlocks += step.brush == Brush::Smooth || step.solid ? cost.blocks : 0.0;
     }
 
     // If an update throws, all is gone.

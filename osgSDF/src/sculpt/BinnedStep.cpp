@@ -97,17 +97,21 @@ BinnedStep::BinnedStep(SculptStep step) : _step(std::move(step))
         _bounds = _bounds.unitedWith({place, place + osg::Vec3i(1, 1, 1)});
 }
 
-double BinnedStep::costOf(const SculptStep& step)
+BinnedStep::Cost BinnedStep::costOf(const SculptStep& step)
 {
-    double cost = step.solid ? static_cast<double>(step.solid->size()) : 0.0;
+    const double copies = step.symmetry == Symmetry::Off ? 1 : 2;
+    double along = step.solid ? static_cast<double>(step.solid->size()) : 0.0, widestEnd = 0.0, ends = 0.0;
     for (std::size_t i = 1; i < step.points.size(); ++i)
     {
         const osg::Vec4f &from = step.points[i - 1], &to = step.points[i];
         const double width = 2.0 * (std::max(from.w(), to.w()) + reachOf(step)) / side + 1.0;
-        cost +=
-            width * width * (width + (xyz(to) - xyz(from)).length() / side) * (step.symmetry == Symmetry::Off ? 1 : 2);
+        along += width * width * (xyz(to) - xyz(from)).length() / side;
+        widestEnd = std::max(widestEnd, width * width * width);
+        ends += width * width * width;
     }
-    return cost;
+    const double blocks = copies * (along + widestEnd);
+    // Each block also asks every segment how far it is.
+    return {blocks, copies * (along + ends + blocks * static_cast<double>(step.points.size()) / 50)};
 }
 
 osg::BoundingBoxd BinnedStep::boxOf(const SculptStep& step)

@@ -10,8 +10,12 @@ class BinnedStep
 public:
     explicit BinnedStep(SculptStep step);
 
-    /** The most pairs of a segment and a block that a step can come to. */
-    static double costOf(const SculptStep& step);
+    /** Estimates of how many blocks a step touches, and of the same summed over its segments. */
+    struct Cost
+    {
+        double blocks, work;
+    };
+    static Cost costOf(const SculptStep& step);
     /** Holds all the solid that a step adds. */
     static osg::BoundingBoxd boxOf(const SculptStep& step);
 
