@@ -27,7 +27,8 @@ need() {
 
 # glslang's CMake package refuses to load without its tools.
 buildPackages=(g++ cmake make libopenscenegraph-dev openscenegraph libegl-dev libegl-mesa0 libgl1-mesa-dri
-  libglew-dev libtbb-dev libstb-dev glslang-dev glslang-tools spirv-tools pkgconf libimgui-dev libglfw3-dev
+  libglew-dev libtbb-dev libstb-dev glslang-dev glslang-tools spirv-headers spirv-tools pkgconf libimgui-dev
+  libglfw3-dev
   fonts-dejavu-core libopenvdb-dev libboost-dev libmuparser-dev libpolyclipping-dev libqhull-dev libfreetype-dev
   libharfbuzz-dev libfontconfig-dev librsvg2-dev lib3mf-dev libtinygltf-dev)
 testPackages=(admesh fonts-liberation gdal-bin imagemagick libfcl-dev libgmock-dev libgtest-dev libgts-dev openscad

@@ -31,7 +31,7 @@ target_include_directories(osgSDF_objects PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(osgSDF_objects SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(osgSDF_objects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL Threads::Threads)
 set(glslangLibraries glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
-target_link_libraries(osgSDF_objects PRIVATE ${glslangLibraries} TBB::tbb PkgConfig::osgSDF_modeling)
+target_link_libraries(osgSDF_objects PRIVATE ${glslangLibraries} SPIRV-Headers::SPIRV-Headers TBB::tbb PkgConfig::osgSDF_modeling)
 target_include_directories(osgSDF_objects SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated" "${STB_INCLUDE_DIR}")
 target_precompile_headers(osgSDF_objects PRIVATE ${commonHeaders})
 

@@ -43,6 +43,12 @@ target_link_libraries(sdfshaders PRIVATE support osgSDF_objects)
 add_test(NAME shaders COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/shaders/run" $<TARGET_FILE:sdfshaders>)
 set_tests_properties(shaders PROPERTIES LABELS shaders)
 
+add_library(minimum MODULE minimum/Shim.cpp)
+target_link_libraries(minimum PRIVATE OpenGL::GL ${CMAKE_DL_LIBS})
+add_test(NAME OnMinimumLimits WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/minimum/run"
+         "${PROJECT_BINARY_DIR}" $<TARGET_FILE:sdftests> --gtest_filter=Drivers.*)
+set_tests_properties(OnMinimumLimits PROPERTIES LABELS minimum)
+
 # osgSDF can hide its GLEW only where the system has a static one.
 find_package(GLEW REQUIRED)
 if(GLEW_STATIC_LIBRARY_RELEASE)

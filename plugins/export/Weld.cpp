@@ -90,8 +90,8 @@ public:
         for (int i = 0; _reach > 0.0 && i < 8; ++i)
         {
             const osg::Vec3d offset = (osg::Vec3d(i & 1, i >> 1 & 1, i >> 2) - osg::Vec3d(0.5, 0.5, 0.5)) * _reach;
-            if (const auto near = _cells.find(cellOf(point + offset)); near != _cells.end())
-                return near->second;
+            if (const auto found = _cells.find(cellOf(point + offset)); found != _cells.end())
+                return found->second;
         }
         const auto [cell, isNew] = _cells.try_emplace(cellOf(point), points.size());
         if (isNew)

@@ -16,10 +16,10 @@ layout(std430, binding = OSGSDF_NUMBERS_BINDING) readonly restrict buffer osgSDF
 #define osgSDF_word(i) osgSDF_words[i]
 #define osgSDF_number(i) osgSDF_numbers[i]
 #else
-uniform usamplerBuffer osgSDF_words;
-uniform samplerBuffer osgSDF_numbers;
-#define osgSDF_word(i) texelFetch(osgSDF_words, i).xy
-#define osgSDF_number(i) texelFetch(osgSDF_numbers, i)
+uniform osgSDF_UintBuffer osgSDF_words;
+uniform osgSDF_Buffer osgSDF_numbers;
+#define osgSDF_word(i) osgSDF_fetch(osgSDF_words, i).xy
+#define osgSDF_number(i) osgSDF_fetch(osgSDF_numbers, i)
 #endif
 
 #define osgSDF_leafTexel(leaf, i) osgSDF_number((leaf) + (i))

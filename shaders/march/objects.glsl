@@ -1,9 +1,9 @@
 // The table of a node's render objects, and then of its materials. field/RenderObjects.cpp writes it.
 
 #if OSGSDF_MAYBE_HAS_MATERIALS
-uniform samplerBuffer osgSDF_objects;
+uniform osgSDF_Buffer osgSDF_objects;
 
-#define osgSDF_objectTexel(object, i) texelFetch(osgSDF_objects, OSGSDF_OBJECT_TEXELS*(object) + (i))
+#define osgSDF_objectTexel(object, i) osgSDF_fetch(osgSDF_objects, OSGSDF_OBJECT_TEXELS*(object) + (i))
 
 vec4 osgSDF_materialTexel(float material, int i)
 {

@@ -8,7 +8,7 @@ const uint osgSDF_centerUncertain = 2u;
 
 uvec2 osgSDF_packCenter(float depth, vec3 color, uint kind)
 {
-    uvec3 channels = uvec3(color * 1023.0 + 0.5) << uvec3(2u, 12u, 22u);
+    uvec3 channels = uvec3(clamp(color, 0.0, 1.0) * 1023.0 + 0.5) << uvec3(2u, 12u, 22u);
     return uvec2(floatBitsToUint(depth), channels.r | channels.g | channels.b | kind);
 }
 

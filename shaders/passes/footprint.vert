@@ -24,7 +24,7 @@ flat out ivec2 osgSDF_pixelFromTexel;
 
 void main()
 {
-    ivec4 entry = ivec4(texelFetch(osgSDF_order, osgSDF_pass_firstInstance + gl_InstanceID));
+    ivec4 entry = ivec4(osgSDF_fetch(osgSDF_order, osgSDF_pass_firstInstance + gl_InstanceID));
     osgSDF_placeInstance(entry.w);
     ivec3 x = entry.xyz & 4095;
     ivec3 y = entry.xyz >> 12;

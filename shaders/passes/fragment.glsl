@@ -13,7 +13,33 @@ osgSDF_Appearance osgSDF_hostAppearance;
 vec4 osgSDF_litColor(osgSDF_Hit hit)
 {
     osgSDF_hostAppearance.hit = hit;
-    return osgSDF_colorOf(osgSDF_hostIntersection, osgSDF_hostAppearance, osgSDF_hostIntersection.hasGrazed);
+    vec4 color = hit.diffuse;
+    if (osgSDF_hostIntersection.isHit)
+        color = osgSDF_colorOf(osgSDF_hostIntersection, osgSDF_hostAppearance, osgSDF_hostIntersection.hasGrazed);
+    return color;
+}
+
+// A ray that misses stands in for a helper invocation, so that the Shading's derivatives are defined at outlines. It
+// takes the normal of a hit in its quad, and its own point nearest to that. Returns whether the quad has a hit. Values
+// pass between pixels as in Penner, "Shader Amortization using Pixel Quad Message Passing", GPU Pro 2, 2011.
+bool osgSDF_borrowFromQuad(inout osgSDF_Intersection at)
+{
+    vec2 parity = vec2(ivec2(gl_FragCoord.xy) & 1);
+    vec2 toOther = vec2(dFdx(parity.x), dFdy(parity.y)) * (1.0 - 2.0 * parity);
+    mat2x4 own = at.isHit ? mat2x4(at.position, 1.0, at.normal, 0.0) : mat2x4(0.0);
+    mat2x4 other = own + mat2x4(dFdx(own[0]), dFdx(own[1])) * toOther.x;
+    own = own[0].w > 0.5 ? own : other;
+    other = own + mat2x4(dFdy(own[0]), dFdy(own[1])) * toOther.y;
+    own = own[0].w > 0.5 ? own : other;
+    if (!at.isHit)
+    {
+        float entry;
+        osgSDF_Ray ray = osgSDF_viewPath(osgSDF_windowPositionOf(osgSDF_pixel()), entry).scene;
+        at.position = ray.origin +
+                      ray.direction * (dot(own[0].xyz - ray.origin, ray.direction) / dot(ray.direction, ray.direction));
+        at.normal = own[1].xyz;
+    }
+    return own[0].w > 0.5;
 }
 #else
 #include "passes/output.glsl"
@@ -22,17 +48,21 @@ vec4 osgSDF_litColor(osgSDF_Hit hit)
 void osgSDF_drawFragment(vec2 likelyDepths)
 {
     osgSDF_Intersection at = osgSDF_viewHit(likelyDepths);
-    if (at.isHit)
+#if OSGSDF_HOST_SHADES
+    if (osgSDF_borrowFromQuad(at))
     {
         gl_FragDepth = osgSDF_depthOf(at);
-#if OSGSDF_HOST_SHADES
         osgSDF_hostIntersection = at;
         osgSDF_hostAppearance = osgSDF_appearanceOf(at);
         osgSDF_shade(osgSDF_hostAppearance.hit);
-#else
-        osgSDF_output = osgSDF_colorOf(at, osgSDF_appearanceOf(at), at.hasGrazed);
-#endif
     }
+#else
+    if (at.isHit)
+    {
+        gl_FragDepth = osgSDF_depthOf(at);
+        osgSDF_output = osgSDF_colorOf(at, osgSDF_appearanceOf(at), at.hasGrazed);
+    }
+#endif
     // A discard must come last: after one, Mesa 22's llvmpipe marches through the walls of a pruned tree.
     if (!at.isHit)
         discard;

@@ -2,11 +2,11 @@
 
 #include "march/instance.glsl"
 
-uniform samplerBuffer osgSDF_order;
+uniform osgSDF_Buffer osgSDF_order;
 
 #if OSGSDF_MAYBE_IS_INSTANCED
-uniform samplerBuffer osgSDF_instances;
-#define osgSDF_instanceTexel(index, i) texelFetch(osgSDF_instances, OSGSDF_INSTANCE_TEXELS*(index) + (i))
+uniform osgSDF_Buffer osgSDF_instances;
+#define osgSDF_instanceTexel(index, i) osgSDF_fetch(osgSDF_instances, OSGSDF_INSTANCE_TEXELS*(index) + (i))
 // Where scene space begins, as the sum of two floats.
 uniform vec3 osgSDF_sceneOrigin[2];
 flat out osgSDF_Instance osgSDF_instance;
@@ -40,6 +40,6 @@ int osgSDF_instanceToDraw()
 {
     int index = osgSDF_pass_firstInstance + gl_InstanceID;
     if (OSGSDF_FOOTPRINT != 0 && OSGSDF_IS_INSTANCED == 1 && osgSDF_pass_hasOrder != 0)
-        index = int(texelFetch(osgSDF_order, index / 4)[index % 4]);
+        index = int(osgSDF_fetch(osgSDF_order, index / 4)[index % 4]);
     return index;
 }

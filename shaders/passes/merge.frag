@@ -7,7 +7,7 @@
 #include "passes/pixels.glsl"
 #include "shading/fragments.glsl"
 
-uniform samplerBuffer osgSDF_order;
+uniform osgSDF_Buffer osgSDF_order;
 uniform usampler2D osgSDF_fragments[OSGSDF_SLOTS / 2];
 uniform sampler2D osgSDF_coarseLayers;
 
@@ -78,10 +78,10 @@ uvec4 osgSDF_pairAt(ivec2 texel, int i)
 void osgSDF_gather(inout osgSDF_Events events, ivec2 pixel)
 {
     ivec2 tile = pixel >> 5;
-    ivec2 list = ivec2(texelFetch(osgSDF_order, tile.y * ((int(osgSDF_pass_lastPixel.x) >> 5) + 1) + tile.x).xy);
+    ivec2 list = ivec2(osgSDF_fetch(osgSDF_order, tile.y * ((int(osgSDF_pass_lastPixel.x) >> 5) + 1) + tile.x).xy);
     for (int index = list.x; index < list.y; ++index)
     {
-        ivec4 entry = ivec4(texelFetch(osgSDF_order, index));
+        ivec4 entry = ivec4(osgSDF_fetch(osgSDF_order, index));
         ivec2 within = pixel - ivec2(entry.z & 4095, entry.z >> 12);
         ivec2 texel = within + ivec2(entry.x & 4095, entry.x >> 12);
         uvec4 pair = uvec4(0u);

@@ -37,19 +37,27 @@ float osgSDF_pattern(float kind, osgSDF_Footprint at)
 #endif
 
 #if OSGSDF_TEXTURES
+#if OSGSDF_PACKS_TEXTURES
+uniform sampler2DArray osgSDF_packedTextures;
+#define osgSDF_Texture int
+#define osgSDF_lookUp(image, at, dx, dy) textureGrad(osgSDF_packedTextures, vec3(at, image), dx, dy)
+#else
 uniform sampler2D osgSDF_textures[OSGSDF_TEXTURES];
+#define osgSDF_Texture sampler2D
+#define osgSDF_lookUp textureGrad
+#endif
 
 // Triplanar mapping. Seen from outside, the image is upright on the sides, and is mirrored on no face.
-vec3 osgSDF_triplanar(sampler2D image, osgSDF_Footprint at)
+vec3 osgSDF_triplanar(osgSDF_Texture image, osgSDF_Footprint at)
 {
     vec3 weights = pow(abs(at.normal), vec3(8.0));
     vec3 signs = mix(vec3(1.0), vec3(-1.0), lessThan(at.normal, vec3(0.0)));
     mat3x2 x = mat3x2(0.0, 0.0, signs.x, 0.0, 0.0, 1.0);
     mat3x2 y = mat3x2(-signs.y, 0.0, 0.0, 0.0, 0.0, 1.0);
     mat3x2 z = mat3x2(signs.z, 0.0, 0.0, 1.0, 0.0, 0.0);
-    return mat3(textureGrad(image, x * at.point + 0.5, x * at.across, x * at.along).rgb,
-                textureGrad(image, y * at.point + 0.5, y * at.across, y * at.along).rgb,
-                textureGrad(image, z * at.point + 0.5, z * at.across, z * at.along).rgb) *
+    return mat3(osgSDF_lookUp(image, x * at.point + 0.5, x * at.across, x * at.along).rgb,
+                osgSDF_lookUp(image, y * at.point + 0.5, y * at.across, y * at.along).rgb,
+                osgSDF_lookUp(image, z * at.point + 0.5, z * at.across, z * at.along).rgb) *
            weights / dot(weights, vec3(1.0));
 }
 #define OSGSDF_TRY_TEXTURE(i) image == i ? osgSDF_triplanar(osgSDF_textures[i], onImage):
@@ -85,7 +93,11 @@ void osgSDF_addMaterial(inout osgSDF_Appearance sum, osgSDF_Hit plain, float mat
 #if OSGSDF_TEXTURES
     int image = osgSDF_material_texture(material);
     osgSDF_Footprint onImage = osgSDF_transformed(at, osgSDF_material_textureFromUnit(material));
+#if OSGSDF_PACKS_TEXTURES
+    factor = image >= 0 ? osgSDF_triplanar(image, onImage) : vec3(1.0);
+#else
     factor = OSGSDF_FOR_EACH_TEXTURE(OSGSDF_TRY_TEXTURE) vec3(1.0);
+#endif
     factor = physical > 0.0 ? osgSDF_linearOf(factor) : factor;
 #endif
 #if OSGSDF_MAYBE_HAS_PATTERNS

@@ -41,10 +41,15 @@ struct Variant
     /** NVIDIA's driver takes only a constant as the index of a unit's state. */
     Key firstTextureUnit = 0;
     Key secondTextureUnit = 0;
+    /** The context's buffer textures are too short. See field/buffer_textures.glsl. */
+    Key hasSmallBuffers = false;
 
     // From the node.
     /** Never anyValue. */
     Key hasStorageBuffers = false;
+    /** Never anyValue. The field's images, or the materials' textures, are in one array texture, to fit the GPU. */
+    Key packsImages = false;
+    Key packsTextures = false;
     Key isInstanced = false;
     Key isEndless = false;
     /** The near plane may cut the solid. Allowing for that makes every ray a seventh to a quarter slower. */

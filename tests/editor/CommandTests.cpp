@@ -177,10 +177,10 @@ TEST_F(Commands, AFirstStrokeSculptsOnePartAboutItsOwnMiddle)
     brush.resolution = 16;
     StrokeGesture stroke(document, brush, {0, 0, 1});
     stroke.extend({{{38, 0, 0}, {1, 0, 0}}});
-    EXPECT_TRUE(
-        gives(stroke.extend({{{38, 0, 0.1}, {1, 0, 0}}, {{38, 0, 1}, {1, 0, 0}}}),
-              "Assembly { Box { } Sculpt { VoxelSize 1 Position 30 0 0 Material { Color 1 0 0 } Sphere { Radius 8 } "
-              "Stroke { Brush Carve Blend 1 Symmetry X Points 9 0 0 2  9 0 1 2 } } }"));
+    EXPECT_TRUE(gives(
+        stroke.extend({{{38, 0, 0.1}, {1, 0, 0}}, {{38, 0, 1}, {1, 0, 0}}}),
+        "Assembly { Box { } Sculpt { VoxelSize 1 Position 30 0 0 Material { Id a Color 1 0 0 } Sphere { Radius 8 } "
+        "Stroke { Brush Carve Blend 1 Symmetry X Points 9 0 0 2  9 0 1 2 } } }"));
 }
 
 TEST_F(Commands, AnEditThatIsCancelledChangesNothing)

@@ -72,6 +72,18 @@ TEST_F(Sculpts, KeepTheColoursOfTheirShapesUnderPaint)
     EXPECT_EQ(countOf({0, 0, 1, 1}), 0);
 }
 
+TEST_F(Sculpts, ShareTheirVoxelsWithACopyUntilOneChanges)
+{
+    const ShapePtr sculpt = parse("Sculpt { VoxelSize 0.04 Position -0.8 0 0 Sphere { Radius 0.7 } }");
+    const ShapePtr copy = osg::clone(sculpt.get(), osg::CopyOp::DEEP_COPY_ALL);
+    copy->setPosition({0.8, 0, 0});
+    EXPECT_EQ(complexOf(*copy), complexOf(*sculpt));
+    sculpt->asOperator()->addChild(parse("Stroke { Points 0 0 0 0.3  0 0 0.9 0.3 }"));
+    EXPECT_TRUE(looksLike(
+        sculpt | copy,
+        "Union { Mirror { Sphere { Radius 0.7 Position 0.8 0 0 } } Tube { Points -0.8 0 0 0.3  -0.8 0 0.9 0.3 } }"));
+}
+
 TEST(Sculpt, SmoothingDampsRipplesAsAGaussianFilterDoes)
 {
     // A sine wave along X, with a period of 12 voxels, is damped by the kernel's
@@ -181,7 +193,8 @@ TEST(Sculpt, NamesWhatItCannotHold)
     EXPECT_THAT(problemWith("Plane { }"), HasSubstr("endless"));
     EXPECT_THAT(problemWith("Box { Size 20 1 1 }"), HasSubstr("the limit is 1000. Make VoxelSize larger than 0.02"));
     EXPECT_THAT(problemWith("Stroke { Position 1e9 0 0 }"), HasSubstr("from its origin"));
-    EXPECT_THAT(problemWith("Stroke { Brush Carve Points 0 0 0 100  0 0 1 100 }"), HasSubstr("too many voxels"));
+    EXPECT_THAT(problemWith("Stroke { Brush Carve Points 0 0 0 100  0 0 1 100 }"), HasSubstr("strokes would span"));
+    EXPECT_THAT(problemWith("Stroke { Brush Carve Points 0 0 0 7  0 0 0 7 }"), HasSubstr("too many voxels"));
 
     ShapePtr nested = new Sphere;
     for (int i = 0; i < 5000; ++i)
@@ -189,7 +202,7 @@ TEST(Sculpt, NamesWhatItCannotHold)
         const osg::ref_ptr<Sculpt> outer = new Sculpt;
         outer->addChild(std::exchange(nested, outer));
     }
-    EXPECT_THAT(findProblem(*nested).message, HasSubstr("nest at most 8"));
+    EXPECT_THAT(findProblem(*nested).message, HasSubstr("another Sculpt"));
 }
 
 TEST(Preparing, CanBeCancelledAndTakenUpAgain)

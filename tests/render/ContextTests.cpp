@@ -245,10 +245,11 @@ TEST_F(Contexts, ReleasingOrDeletingNodesFreesTheirObjects)
 {
     NodePtr scene = oneOfEachKind();
     const Picture expected = stage.draw(scene);
-    EXPECT_EQ(countBuffers(stage), 3);
+    // One more is the context's own, for its vertex array.
+    EXPECT_EQ(countBuffers(stage), 3 + 1);
     scene->releaseGLObjects();
     stage.draw(new osg::Group);
-    EXPECT_EQ(countBuffers(stage), 0);
+    EXPECT_EQ(countBuffers(stage), 1);
     EXPECT_EQ(stage.objects().programCount(), 0u);
 
     EXPECT_TRUE(agrees(compare(stage.draw(scene), expected), 0.0));
@@ -256,7 +257,7 @@ TEST_F(Contexts, ReleasingOrDeletingNodesFreesTheirObjects)
     stage.draw(new osg::Group);
     stage.frame();
     stage.frame();
-    EXPECT_EQ(countBuffers(stage), 0);
+    EXPECT_EQ(countBuffers(stage), 1);
 }
 
 TEST_F(Contexts, ArraysOfAnEarlierMeshDoNotStayBound)

@@ -22,7 +22,8 @@ Variant randomVariant(test::Random& random, bool drawsLayers)
     for (Key* flag :
          {&variant.hasFixedFunction, &variant.hostShades, &variant.hasMultisampledDepth, &variant.hasStorageBuffers,
           &variant.isInstanced, &variant.isEndless, &variant.mayStartInside, &variant.readsStretched, &variant.isMixed,
-          &variant.hasCones, &variant.hasHeightMap, &variant.hasVolume, &variant.isPerSample})
+          &variant.hasCones, &variant.hasHeightMap, &variant.hasVolume, &variant.isPerSample, &variant.hasSmallBuffers,
+          &variant.packsImages, &variant.packsTextures})
         *flag = random.chance(0.5);
     variant.shadowUnits = variant.hasFixedFunction ? 2 * random.below(4) : 0;
     variant.hasMaterials = random.chance(0.7);
@@ -63,6 +64,7 @@ std::vector<ProgramKey> keysFor(const std::shared_ptr<const FieldCode>& code, te
         {
             Variant variant = randomVariant(random, pass->does(Pass::drawsLayers) || pass == &reflectedLayers ||
                                                         pass == &scene::nodeLayers);
+            variant.packsImages &= !isGeneral;
             variant.hasPhysical |= pass == &scene::resolve;
             variant.hasHeightMap &= isGeneral || (code && code->tape.find("Terrain") != std::string::npos);
             variant.hasCones &= !variant.hasHeightMap;

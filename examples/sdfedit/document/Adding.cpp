@@ -81,7 +81,8 @@ Path targetFor(Document& document, const Shape& added, const std::string& operat
         const bool wouldNotShow = (isKind(parent, "Subtract") && path.back() > 0) ||
                                   (isKind(parent, "Intersect") && operatorKind == "Union") ||
                                   (takesProfiles && !isKind(parent, "Hull") && !isFlat(added));
-        widens = wouldNotShow || (widens && dynamic_cast<const osgSDF::Combination*>(&parent));
+        widens = wouldNotShow || isKind(document.at(path), "Stroke") ||
+                 (widens && dynamic_cast<const osgSDF::Combination*>(&parent));
         target = widens ? parentOf(path) : target;
     }
     const Shape& found = shapeAt(document, target);

@@ -10,9 +10,10 @@ namespace {
 
 using osgSDF::Problem;
 
-Problem problemOf(osg::Object& node)
+Problem problemOf(osg::Object& node, const std::atomic<bool>& isCancelled = std::atomic<bool>(false))
 {
-    return shapeOf(node) ? osgSDF::findProblem(*shapeOf(node)) : Problem();
+    return shapeOf(node) ? osgSDF::prepare(*shapeOf(node), isCancelled).value_or(Problem{Document::cancelled})
+                         : Problem();
 }
 
 void check(const Problem& problem)
@@ -141,9 +142,8 @@ Problem Document::perform(const std::string& name, const std::function<void()>& 
         work();
         for (const auto& [node, wasSound] : _touched)
         {
-            const std::optional<Problem> found =
-                shapeOf(*node) ? osgSDF::prepare(*shapeOf(*node), isCancelled) : Problem();
-            check(!found || isCancelled ? Problem{"Cancelled"} : wasSound ? *found : Problem());
+            const Problem found = problemOf(*node, isCancelled);
+            check(isCancelled ? Problem{cancelled} : wasSound ? found : Problem());
         }
     };
     try

@@ -21,6 +21,9 @@ public:
     /** For all documents. Without one, work is done on the caller's thread. */
     static inline Runner runner;
 
+    /** The message of an edit that was. */
+    static constexpr const char* cancelled = "Cancelled";
+
     /** With no scene, it has one node with no shape. */
     explicit Document(osg::Node* scene = nullptr);
 

@@ -74,15 +74,15 @@ Input::Input(GLFWwindow* window)
     glfwSetMouseButtonCallback(window, [](GLFWwindow* handle, int button, int action, int /*modifiers*/) {
         if (button < ImGuiMouseButton_COUNT)
             of(handle)._events.push_back({Kind::Switch,
-                                          [=] { ImGui::GetIO().MouseDown[button] = action == GLFW_PRESS; },
-                                          action == GLFW_PRESS, false, of(handle)._pointer});
+                                          [=] { ImGui::GetIO().MouseDown[button] = action == GLFW_PRESS; }, 0,
+                                          action == GLFW_PRESS ? std::optional(of(handle)._pointer) : std::nullopt});
     });
     glfwSetKeyCallback(window, [](GLFWwindow* handle, int key, int scancode, int action, int /*modifiers*/) {
         const int meaning = meaningOf(key, scancode);
         if (meaning != GLFW_KEY_UNKNOWN && action != GLFW_REPEAT)
             of(handle)._events.push_back({Kind::Switch,
                                           [=] { ImGui::GetIO().KeysDown[meaning] = action == GLFW_PRESS; },
-                                          action == GLFW_PRESS, key == GLFW_KEY_ESCAPE});
+                                          action == GLFW_PRESS ? key : 0});
     });
     glfwSetCharCallback(window, [](GLFWwindow* handle, unsigned character) {
         of(handle)._events.push_back({Kind::Increment, [=] { ImGui::GetIO().AddInputCharacter(character); }});
@@ -132,15 +132,20 @@ bool Input::takeInterruption(const ImVec4& button)
 {
     const auto known = static_cast<std::ptrdiff_t>(_events.size());
     glfwPollEvents();
-    const auto isPress = [](const Event& event) { return event.isPress; };
-    const auto found = std::find_if(_events.begin() + known, _events.end(), [&](const Event& event) {
+    const auto isTyping = [](const Event& event) {
+        return event.key > 0 && event.key != GLFW_KEY_ESCAPE && event.key < GLFW_KEY_LEFT_SHIFT;
+    };
+    const bool isTypedAhead = std::any_of(_events.begin(), _events.end(), isTyping);
+    const auto interrupts = [&](const Event& event) {
         const ImVec2 at = event.click.value_or(ImVec2(-1, -1));
-        return event.isPress &&
-               (event.isEscape || (at.x > button.x && at.y > button.y && at.x < button.z && at.y < button.w));
-    });
-    if (found == _events.end() || button.z == 0.0f || std::any_of(_events.begin(), found, isPress))
+        return (event.key == GLFW_KEY_ESCAPE && !isTypedAhead) ||
+               (at.x > button.x && at.y > button.y && at.x < button.z && at.y < button.w);
+    };
+    if (button.z == 0.0f || std::none_of(_events.begin() + known, _events.end(), interrupts))
         return false;
-    _events.erase(found);
+    // The earlier presses were tries at the same.
+    const auto isTry = [](const Event& event) { return event.click || event.key == GLFW_KEY_ESCAPE; };
+    _events.erase(std::remove_if(_events.begin(), _events.end(), isTry), _events.end());
     return true;
 }
 

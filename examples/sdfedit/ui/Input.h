@@ -24,8 +24,8 @@ public:
     /** Whether input waits for a later frame, as it does when the user is faster than the scene is drawn. */
     bool isBehind() const { return !_events.empty(); }
     /**
-     * Between frames: whether Escape, or a click between two corners, has come since the last call. One that follows
-     * other input that is still waiting was typed ahead, and does not count.
+     * Between frames: whether Escape, or a click between two corners, has come since the last call. An Escape among
+     * other keys that wait was typed ahead, and does not count.
      */
     bool takeInterruption(const ImVec4& button);
     /** The file dropped on the window since the last call, or empty. */
@@ -42,9 +42,8 @@ private:
         };
         Kind kind;
         std::function<void()> deliver;
-        /** For a press of a key or of a mouse button. */
-        bool isPress = false;
-        bool isEscape = false;
+        /** The key that went down, or where a mouse button did. */
+        int key = 0;
         std::optional<ImVec2> click = {};
     };
 

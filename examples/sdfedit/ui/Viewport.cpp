@@ -233,13 +233,14 @@ void Viewport::manipulate(Manipulation& manipulation)
     {
         number = _typed.empty() ? 0.0 : evaluate(nullptr, _typed);
     }
-    catch (const Refusal& refusal)
+    catch (const Refusal& mistake)
     {
-        problem = refusal.problem;
+        problem = mistake.problem;
     }
 
-    _bench.report(manipulation.update(pointer(), _bench.snaps != io.KeyCtrl,
-                                      _typed.empty() ? std::nullopt : std::optional(number)));
+    const osgSDF::Problem refusal = manipulation.update(pointer(), _bench.snaps != io.KeyCtrl,
+                                                        _typed.empty() ? std::nullopt : std::optional(number));
+    _bench.report(refusal);
     if (_bench.status.empty())
         _bench.announce(manipulation.description() + (_typed.empty() ? "" : "      Typed: " + _typed));
     for (const Handle& handle :
@@ -248,7 +249,8 @@ void Viewport::manipulate(Manipulation& manipulation)
             handle.constraint.isPlane == manipulation.constraint().isPlane)
             drawHandle(handle, true);
 
-    const bool isCancelled = isPressed(ImGuiKey_Escape) || ImGui::IsMouseClicked(ImGuiMouseButton_Right);
+    const bool isCancelled = refusal.message == Document::cancelled || isPressed(ImGuiKey_Escape) ||
+                             ImGui::IsMouseClicked(ImGuiMouseButton_Right);
     if (!isCancelled && !isPressed(ImGuiKey_Enter) && !ImGui::IsMouseReleased(ImGuiMouseButton_Left))
         return;
     if (isCancelled || !problem.message.empty())

@@ -177,8 +177,8 @@ std::uint32_t VoxelBricks::allocate()
         return index;
     }
     if (_count == maxBricks)
-        throw Error("The Grid's surface needs more than the limit of " + std::to_string(maxBricks) +
-                    " bricks. Use fewer voxels, or an IsoValue that is clear of the noise.");
+        throw Error("Its surface needs more than the limit of " + std::to_string(maxBricks) +
+                    " bricks. Use fewer voxels or, for a Grid, an IsoValue that is clear of the noise.");
     if (_count % bricksPerRow == 0)
     {
         _rows.push_back(std::make_shared<BrickPages::Row>());

@@ -2,6 +2,7 @@
 
 #include <osgSDF/src/glsl/Translator.h>
 #include <osgSDF/src/glsl/backend/Backend.h>
+#include <osgSDF/src/util/Parallel.h>
 #include <osgSDF/src/util/WeakCache.h>
 
 #include <osg/Notify>
@@ -26,8 +27,11 @@ UserGlsl::~UserGlsl() = default;
 std::shared_ptr<const UserGlsl> UserGlsl::compile(const UserGlslText& text)
 {
     return cached<UserGlsl>(
-        std::tuple(text.source, text.function, text.distance, text.init, text.paint, text.hasPortableHash),
-        [&] { return std::shared_ptr<const UserGlsl>(new UserGlsl(text)); });
+        std::tuple(text.source, text.function, text.distance, text.init, text.paint, text.hasPortableHash), [&] {
+            std::shared_ptr<const UserGlsl> compiled;
+            withLargeStack([&] { compiled = std::shared_ptr<const UserGlsl>(new UserGlsl(text)); });
+            return compiled;
+        });
 }
 
 UserGlslInputs UserGlsl::inputs(double time, const std::map<std::string, std::vector<double>>& values,
@@ -78,7 +82,7 @@ osg::Vec3f UserGlsl::paint(const UserGlslInputs& inputs, const osg::Vec3f& point
     std::call_once(_compiled->hasTriedPaint, [&] {
         try
         {
-            _compiled->paint.emplace(_compiled->listing, _compiled->layout.count, true);
+            withLargeStack([&] { _compiled->paint.emplace(_compiled->listing, _compiled->layout.count, true); });
         }
         catch (const Error& error)
         {

@@ -10,12 +10,8 @@ std::unique_ptr<ComplexCache> copyOf(ComplexCache& original)
 {
     const std::lock_guard lock(original.mutex);
     // NOLINTNEXTLINE(modernize-make-unique): it cannot initialise an aggregate.
-    std::unique_ptr<ComplexCache> copy(
+    return std::unique_ptr<ComplexCache>(
         new ComplexCache{original.built, original.isStale, original.hadColor, original.compiled});
-    // An image that changes in place has one texture, which two shapes that go their own ways cannot share.
-    for (const ComplexCache::Built& built : copy->built)
-        copy->isStale |= !built.complex->images.empty() && built.complex->images.front()->pages;
-    return copy;
 }
 
 bool isOwn(const Shape& shape, const Property& property)

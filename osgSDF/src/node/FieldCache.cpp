@@ -32,10 +32,16 @@ void FieldCache::setTime(double time)
         shapeChanged({});
 }
 
+std::shared_ptr<FieldCache> FieldCache::find(const Shape& shape)
+{
+    const std::lock_guard lock(ShapeAccess::linkMutex());
+    return std::static_pointer_cast<FieldCache>(ShapeAccess::observer(const_cast<Shape&>(shape)).lock());
+}
+
 std::shared_ptr<FieldCache> FieldCache::of(Shape& shape)
 {
     const std::lock_guard lock(ShapeAccess::linkMutex());
-    auto cache = std::static_pointer_cast<FieldCache>(ShapeAccess::observer(shape).lock());
+    std::shared_ptr<FieldCache> cache = find(shape);
     if (!cache)
         ShapeAccess::observer(shape) = cache = std::make_shared<FieldCache>(shape);
     return cache;
@@ -200,13 +206,9 @@ void FieldCache::setSettings(const GpuFieldSettings& settings)
 
 osg::BoundingBoxd Shape::getBoundingBox() const
 {
-    std::shared_ptr<ShapeObserver> cache;
-    {
-        const std::lock_guard lock(ShapeAccess::linkMutex());
-        cache = _observer.lock();
-    }
     // The root shape of a node has its field already.
-    return cache ? static_cast<FieldCache&>(*cache).field()->box : makeField(*this).box;
+    const std::shared_ptr<FieldCache> cache = FieldCache::find(*this);
+    return cache ? cache->field()->box : makeField(*this).box;
 }
 
 osg::BoundingSphered Shape::getBound() const

@@ -17,6 +17,8 @@ class FieldCache : public ShapeObserver
 {
 public:
     static std::shared_ptr<FieldCache> of(Shape& shape);
+    /** Null if it has none. */
+    static std::shared_ptr<FieldCache> find(const Shape& shape);
     explicit FieldCache(Shape& shape);
 
     Shape* shape() const { return _shape.get(); }

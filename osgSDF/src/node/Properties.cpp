@@ -307,11 +307,14 @@ std::optional<Problem> prepare(const Shape& shape, const std::atomic<bool>& isCa
 try
 {
     const Cancellable cancellable(isCancelled);
-    Problem problem = findProblem(shape);
-    if (const std::shared_ptr<FieldCache> cache = FieldCache::of(const_cast<Shape&>(shape));
-        problem.message.empty() && cache->userCount() > 0)
-        cache->gpuField();
-    return problem;
+    const Problem problem = findProblem(shape);
+    const std::shared_ptr<FieldCache> cache = FieldCache::find(shape);
+    const std::string refusal = cache && problem.message.empty() ? cache->gpuField()->refusal : "";
+    return refusal.empty() ? problem : Problem{"The node cannot be drawn: " + refusal + "."};
+}
+catch (const std::bad_alloc&)
+{
+    return Problem{"There is not enough memory."};
 }
 catch (const Cancelled&)
 {

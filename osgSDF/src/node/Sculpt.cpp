@@ -35,7 +35,9 @@ constexpr double maxCoordinate = 1e5;
 constexpr double maxWork = 1e8;
 /** The blocks of any one step are in memory at once, with those of all shapes and of all Smooth strokes. */
 constexpr double maxBlocks = 2e6;
-constexpr unsigned maxNesting = 8;
+constexpr unsigned maxSteps = 20000;
+/** The voxels that all steps together may span, with those that only touch air. */
+constexpr int maxReach = 1500;
 
 void checkPlace(const Shape& child, const osg::BoundingBoxd& inVoxels)
 {
@@ -44,15 +46,6 @@ void checkPlace(const Shape& child, const osg::BoundingBoxd& inVoxels)
             throw Error("It holds " + titleOf(child) + " that reaches over " + numberText(maxCoordinate) +
                             " voxels from its origin. Move that closer, or make VoxelSize larger.",
                         "VoxelSize");
-}
-
-void checkSpan(const osg::BoundingBoxd& inVoxels, double voxelSize)
-{
-    if (const double span = longestSide(inVoxels); span > SculptBricks::maxSpan)
-        throw Error("Its solid would span " + numberText(std::ceil(span)) + " voxels, and the limit is " +
-                        std::to_string(SculptBricks::maxSpan) + ". Make VoxelSize larger than " +
-                        numberText(static_cast<float>(span * voxelSize / SculptBricks::maxSpan)) + ".",
-                    "VoxelSize");
 }
 
 SculptStep stepOf(const Stroke& stroke, double voxelSize)
@@ -78,18 +71,59 @@ SculptStep stepOf(const Stroke& stroke, double voxelSize)
     return step;
 }
 
-SculptCache::Solid solidOf(const Shape& child, const SculptCache& cache)
+/** Refuses children as soon as they pass a limit together. */
+class Budget
 {
-    thread_local unsigned nesting = 0;
-    if (nesting == maxNesting)
-        throw Error("Sculpts nest at most " + std::to_string(maxNesting) + " deep.");
-    SculptCache::Solid solid{FieldCache::of(const_cast<Shape&>(child)), nullptr};
+public:
+    explicit Budget(double voxelSize) : _voxelSize(voxelSize) {}
+
+    /** Of the solid. */
+    const osg::BoundingBoxd& extent() const { return _extent; }
+
+    void addSampling(const osg::BoundingBoxd& box)
     {
-        const std::unique_ptr<unsigned, void (*)(unsigned*)> level(&++nesting, [](unsigned* count) { --*count; });
-        solid.field = solid.cache->field();
+        checkSpan(box, SculptBricks::maxSpan, "solid");
+        addWork(20.0 * static_cast<double>(blocksIn(grown(box, sculptBand)).count()), 0.0);
     }
-    if (const auto old = cache.solids.find(&child); old != cache.solids.end() && old->second.field == solid.field)
-        return old->second;
+
+    void add(const SculptStep& step)
+    {
+        const osg::BoundingBoxd box = BinnedStep::boxOf(step);
+        _extent.expandBy(step.brush == Brush::Add ? box : osg::BoundingBoxd());
+        _reach.expandBy(box);
+        checkSpan(_extent, SculptBricks::maxSpan, "solid");
+        checkSpan(_reach, maxReach, "strokes");
+        const BinnedStep::Cost cost = BinnedStep::costOf(step);
+        addWork(cost.work, cost.blocks);
+        _keptBlocks += step.brush == Brush::Smooth || step.solid ? cost.blocks : 0.0;
+    }
+
+private:
+    void checkSpan(const osg::BoundingBoxd& box, int limit, const std::string& what) const
+    {
+        if (const double span = longestSide(box); span > limit)
+            throw Error("Its " + what + " would span " + numberText(std::ceil(span)) + " voxels, and the limit is " +
+                            std::to_string(limit) + ". Make VoxelSize larger than " +
+                            numberText(static_cast<float>(span * _voxelSize / limit)) + ".",
+                        "VoxelSize");
+    }
+
+    void addWork(double work, double blocks)
+    {
+        if ((_work += work) > maxWork || _keptBlocks + blocks > maxBlocks)
+            throw Error("Its children cover too many voxels. Make VoxelSize larger.", "VoxelSize");
+    }
+
+    double _voxelSize, _work = 0.0, _keptBlocks = 0.0;
+    osg::BoundingBoxd _extent, _reach;
+};
+
+SculptCache::Solid solidOf(const Shape& child, const SculptCache& cache, Budget& budget)
+{
+    if (findShape(child, [](const Shape& inner) { return dynamic_cast<const Sculpt*>(&inner) != nullptr; }))
+        throw Error("It cannot hold another Sculpt. Put the two in a Union.");
+    SculptCache::Solid solid{FieldCache::of(const_cast<Shape&>(child)), nullptr};
+    solid.field = solid.cache->field();
     if (!solid.field->refusal.empty())
         throw Error(solid.field->refusal);
     if (isEndless(solid.field->box))
@@ -97,21 +131,25 @@ SculptCache::Solid solidOf(const Shape& child, const SculptCache& cache)
     if (!solid.field->box.valid())
         return solid;
     const osg::BoundingBoxd box(solid.field->box._min / cache.voxelSize, solid.field->box._max / cache.voxelSize);
-    checkSpan(box, cache.voxelSize);
     checkPlace(child, box);
-    solid.step = voxelized(*solid.field, cache.voxelSize);
+    budget.addSampling(box);
+    const auto old = cache.solids.find(&child);
+    solid.step = old != cache.solids.end() && old->second.field == solid.field
+                     ? old->second.step
+                     : voxelized(*solid.field, cache.voxelSize);
     return solid;
 }
 
 std::shared_ptr<const ComplexPrimitive> build(const Sculpt& sculpt, std::shared_ptr<SculptCache>& kept)
 {
+    if (sculpt.getNumChildren() > maxSteps)
+        throw Error("A Sculpt has at most " + std::to_string(maxSteps) + " children.");
     const double voxelSize = sculpt.getVoxelSize();
     std::shared_ptr<SculptCache> cache =
         kept && kept->voxelSize == voxelSize ? kept : std::make_shared<SculptCache>(SculptCache{voxelSize});
     std::vector<SculptStep> steps;
     SculptCache::Solids solids;
-    osg::BoundingBoxd extent;
-    double work = 0.0, keptBlocks = 0.0;
+    Budget budget(voxelSize);
     for (unsigned i = 0; i < sculpt.getNumChildren(); ++i)
     {
         const Shape& child = *sculpt.getChild(i);
@@ -119,19 +157,15 @@ std::shared_ptr<const ComplexPrimitive> build(const Sculpt& sculpt, std::shared_
             continue;
         const auto* stroke = dynamic_cast<const Stroke*>(&child);
         if (!stroke && solids.count(&child) == 0)
-            solids[&child] = solidOf(child, *cache);
-        const SculptStep& step = steps.emplace_back(stroke ? stepOf(*stroke, voxelSize) : solids[&child].step);
-        extent.expandBy(BinnedStep::boxOf(step));
-        checkSpan(extent, voxelSize);
-        const BinnedStep::Cost cost = BinnedStep::costOf(step);
-        if ((work += cost.work) > maxWork || keptBlocks + cost.blocks > maxBlocks)
-            throw Error("Its children cover too many voxels. Make VoxelSize larger.", "VoxelSize");
-        keptBlocks += step.brush == Brush::Smooth || step.solid ? cost.blocks : 0.0;
+            solids[&child] = solidOf(child, *cache, budget);
+        budget.add(steps.emplace_back(stroke ? stepOf(*stroke, voxelSize) : solids[&child].step));
     }
 
-    // If an update throws, all is gone.
-    kept.reset();
+    // An update that throws leaves only the solids of any use.
+    if (cache == kept)
+        kept = std::make_shared<SculptCache>(SculptCache{voxelSize, cache->solids});
     cache->solids = std::move(solids);
+    const osg::BoundingBoxd& extent = budget.extent();
     std::vector<osg::Vec3i> changed = cache->replay.update(std::move(steps));
     if (!extent.valid())
         return emptyComplex();

@@ -117,7 +117,7 @@ BinnedStep::Cost BinnedStep::costOf(const SculptStep& step)
 osg::BoundingBoxd BinnedStep::boxOf(const SculptStep& step)
 {
     osg::BoundingBoxd box = step.solidBox;
-    for (std::size_t i = 0; i < step.points.size() && step.brush == Brush::Add; ++i)
+    for (std::size_t i = 0; i < step.points.size(); ++i)
         for (const osg::Vec4f& point : {step.points[i], mirrored(step.points[i], step.symmetry)})
             box.expandBy(grown({xyz(point), xyz(point)}, point.w() + step.blend));
     return box;
@@ -195,11 +195,10 @@ Voxels::Block BinnedStep::applied(const Voxels::Block& block, const osg::Vec3i& 
         const Voxels::Block& own = blockIn(*_step.solid, place);
         return block.least == sculptBand ? own : combined(block, own.allValues(), own.colors.get(), _step);
     }
-    if (_step.brush == Brush::Paint)
-        return painted(block, distancesIn(place), _step);
-    return _step.brush == Brush::Carve && block.least == sculptBand
-               ? block
-               : combined(block, distancesIn(place), nullptr, _step);
+    if (_step.brush != Brush::Add && block.least == sculptBand)
+        return block;
+    return _step.brush == Brush::Paint ? painted(block, distancesIn(place), _step)
+                                       : combined(block, distancesIn(place), nullptr, _step);
 }
 
 Voxels::Block BinnedStep::smoothed(const BlockMap& blocks, const osg::Vec3i& place) const

@@ -16,7 +16,7 @@ public:
         double blocks, work;
     };
     static Cost costOf(const SculptStep& step);
-    /** Holds all the solid that a step adds. */
+    /** Holds all the solid that a step can add, carve, smooth or paint. */
     static osg::BoundingBoxd boxOf(const SculptStep& step);
 
     const SculptStep& step() const { return _step; }

@@ -1,10 +1,12 @@
 #include <osgSDF/src/util/Parallel.h>
 
+#include <OpenThreads/Thread>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <future>
 #include <list>
 #include <mutex>
 #include <utility>
@@ -17,6 +19,23 @@ const int coresAtLoad = tbb::info::default_concurrency();
 
 thread_local const std::atomic<bool>* cancelFlag = nullptr;
 
+}
+
+void withLargeStack(const std::function<void()>& work)
+{
+    // A std::thread cannot be given a size.
+    struct Thread : OpenThreads::Thread
+    {
+        void run() override { task(); }
+        std::packaged_task<void()> task;
+    } thread;
+    thread.task = std::packaged_task<void()>(work);
+    std::future<void> done = thread.task.get_future();
+    thread.setStackSize(std::size_t(32) << 20);
+    if (thread.start() != 0)
+        throw std::bad_alloc();
+    thread.join();
+    done.get();
 }
 
 Cancellable::Cancellable(const std::atomic<bool>& isCancelled) : _outer(std::exchange(cancelFlag, &isCancelled)) {}

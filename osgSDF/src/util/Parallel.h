@@ -18,6 +18,9 @@ std::size_t workerCount();
  */
 void parallelFor(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work);
 
+/** Waits for work that recurses deeply, which runs on a thread of its own: the host's may have only 512 KB of stack. */
+void withLargeStack(const std::function<void()>& work);
+
 /** What a parallelFor() throws within a Cancellable. It is no std::exception, so nothing takes it for a fault. */
 struct Cancelled
 {

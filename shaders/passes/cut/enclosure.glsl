@@ -3,8 +3,8 @@
 
 #include "field/ray.glsl"
 
-uniform samplerBuffer osgSDF_cutMeshes;
-uniform usamplerBuffer osgSDF_cutTriangles;
+uniform osgSDF_Buffer osgSDF_cutMeshes;
+uniform osgSDF_UintBuffer osgSDF_cutTriangles;
 
 // As MeshKind counts.
 const float osgSDF_groundMesh = 1.0;
@@ -33,7 +33,7 @@ ivec2 osgSDF_crossings(int address, int nodeCount, osgSDF_Ray line, bool looksBa
     ivec2 count = ivec2(0);
     for (int index = 0, visits = 0; index < nodeCount && visits < 20000; ++visits)
     {
-        uvec4 node = texelFetch(osgSDF_cutTriangles, address + index);
+        uvec4 node = osgSDF_fetch(osgSDF_cutTriangles, address + index);
         vec3 low = (uintBitsToFloat((node.xyz & 0xffffu) << 7u | 0x3f800000u) - origin) * perLength;
         vec3 high = (uintBitsToFloat(node.xyz >> 16u << 7u | 0x3f800000u) - origin) * perLength;
         vec3 entries = min(low, high);
@@ -45,7 +45,7 @@ ivec2 osgSDF_crossings(int address, int nodeCount, osgSDF_Ray line, bool looksBa
             int at = address + nodeCount + 3 * (int(node.w >> 2u) + i);
             mat3 corners;
             for (int k = 0; k < 3; ++k)
-                corners[k] = (uintBitsToFloat(texelFetch(osgSDF_cutTriangles, at + k).xyz) - line.origin) * basis;
+                corners[k] = (uintBitsToFloat(osgSDF_fetch(osgSDF_cutTriangles, at + k).xyz) - line.origin) * basis;
             vec3 areas = vec3(osgSDF_edgeFunction(corners[1].xy, corners[2].xy),
                               osgSDF_edgeFunction(corners[2].xy, corners[0].xy),
                               osgSDF_edgeFunction(corners[0].xy, corners[1].xy));
@@ -65,7 +65,7 @@ int osgSDF_windingAt(vec3 point, ivec2 grid)
     ivec3 cell = min(ivec3(point * float(grid.y)), grid.y - 1);
     int index = (cell.z * grid.y + cell.y) * grid.y + cell.x - grid.y * grid.y * grid.y;
     return grid.y == 0 ? osgSDF_unknownWinding
-                       : int(texelFetch(osgSDF_cutTriangles, 8 * grid.x + (index >> 6))[index >> 4 & 3] >>
+                       : int(osgSDF_fetch(osgSDF_cutTriangles, 8 * grid.x + (index >> 6))[index >> 4 & 3] >>
                                  uint(2 * (index & 15)) &
                              3u);
 }
@@ -77,14 +77,14 @@ bool osgSDF_isEnclosed(vec3 point)
     int down = 0;
     for (int mesh = 0; mesh < osgSDF_cut_meshCount; ++mesh)
     {
-        vec3 local = vec4(point, 1.0) * mat3x4(texelFetch(osgSDF_cutMeshes, 6 * mesh),
-                                               texelFetch(osgSDF_cutMeshes, 6 * mesh + 1),
-                                               texelFetch(osgSDF_cutMeshes, 6 * mesh + 2));
-        vec4 line = texelFetch(osgSDF_cutMeshes, 6 * mesh + 3);
+        vec3 local = vec4(point, 1.0) * mat3x4(osgSDF_fetch(osgSDF_cutMeshes, 6 * mesh),
+                                               osgSDF_fetch(osgSDF_cutMeshes, 6 * mesh + 1),
+                                               osgSDF_fetch(osgSDF_cutMeshes, 6 * mesh + 2));
+        vec4 line = osgSDF_fetch(osgSDF_cutMeshes, 6 * mesh + 3);
         if (line.w >= osgSDF_groundMesh || all(lessThan(abs(local - 0.5), vec3(0.5))))
         {
-            ivec4 place = ivec4(texelFetch(osgSDF_cutMeshes, 6 * mesh + 4));
-            ivec2 count = ivec2(osgSDF_windingAt(local, ivec2(texelFetch(osgSDF_cutMeshes, 6 * mesh + 5).xy)), 0);
+            ivec4 place = ivec4(osgSDF_fetch(osgSDF_cutMeshes, 6 * mesh + 4));
+            ivec2 count = ivec2(osgSDF_windingAt(local, ivec2(osgSDF_fetch(osgSDF_cutMeshes, 6 * mesh + 5).xy)), 0);
             if (count.x == osgSDF_unknownWinding)
                 count = place.z *
                         osgSDF_crossings(8 * place.x, place.y, osgSDF_Ray(local, line.xyz), line.w == osgSDF_openMesh);

@@ -8,7 +8,7 @@
 #define osgSDF_isRemoved(point) false
 #endif
 
-uniform samplerBuffer osgSDF_triangles;
+uniform osgSDF_Buffer osgSDF_triangles;
 uniform sampler2D osgSDF_meshTexture;
 
 // Bounds a ray's work, so that no mesh can stall the driver.
@@ -26,8 +26,8 @@ struct osgSDF_BvhNode
 
 osgSDF_BvhNode osgSDF_nodeAt(int index)
 {
-    vec4 low = texelFetch(osgSDF_triangles, 2 * index);
-    vec4 high = texelFetch(osgSDF_triangles, 2 * index + 1);
+    vec4 low = osgSDF_fetch(osgSDF_triangles, 2 * index);
+    vec4 high = osgSDF_fetch(osgSDF_triangles, 2 * index + 1);
     // A leaf's next node is the following one, which leaves room for its count.
     bool isLeaf = low.w < 0.0;
     return osgSDF_BvhNode(low.xyz * osgSDF_mesh_stretch, high.xyz * osgSDF_mesh_stretch,
@@ -37,7 +37,7 @@ osgSDF_BvhNode osgSDF_nodeAt(int index)
 // `part` is 0 for the position and the normal, and 1 for the texture coordinates, the colour and its alpha.
 vec4 osgSDF_vertexTexel(int triangle, int corner, int part)
 {
-    return texelFetch(osgSDF_triangles, 2 * osgSDF_mesh_nodeCount + 6 * triangle + 3 * part + corner);
+    return osgSDF_fetch(osgSDF_triangles, 2 * osgSDF_mesh_nodeCount + 6 * triangle + 3 * part + corner);
 }
 
 // From `origin`.

@@ -1,7 +1,7 @@
 // A rectangle around each of a sensor's line segments, which a core profile cannot draw wider than a pixel.
 
 // Two ends for each, in unit space.
-uniform samplerBuffer osgSDF_order;
+uniform osgSDF_Buffer osgSDF_order;
 
 out vec3 osgSDF_linePoint;
 // In pixels.
@@ -10,8 +10,8 @@ noperspective out float osgSDF_aside;
 void main()
 {
     int segment = osgSDF_pass_firstInstance + gl_InstanceID;
-    mat2x4 ends = mat2x4(vec4(texelFetch(osgSDF_order, 2 * segment).xyz, 1.0),
-                         vec4(texelFetch(osgSDF_order, 2 * segment + 1).xyz, 1.0));
+    mat2x4 ends = mat2x4(vec4(osgSDF_fetch(osgSDF_order, 2 * segment).xyz, 1.0),
+                         vec4(osgSDF_fetch(osgSDF_order, 2 * segment + 1).xyz, 1.0));
     vec2 ahead = osgSDF_view_nearPlane * ends;
     vec4 crossing = mix(ends[0], ends[1], ahead.x / (ahead.x == ahead.y ? 1.0 : ahead.x - ahead.y));
     ends = mat2x4(ahead.x < 0.0 ? crossing : ends[0], ahead.y < 0.0 ? crossing : ends[1]);

@@ -2,7 +2,7 @@
 
 #include <osgSDF/src/glsl/backend/Lowering.h>
 
-#include <glslang/SPIRV/GLSL.std.450.h>
+#include <spirv/unified1/GLSL.std.450.h>
 
 namespace osgSDF::userglsl {
 namespace {

@@ -2,7 +2,7 @@
 
 // Parses SPIR-V into types, globals and functions. It comes straight from glslang, so it is not validated.
 
-#include <glslang/SPIRV/spirv.hpp>
+#include <spirv/unified1/spirv.hpp>
 
 #include <cstdint>
 #include <map>

@@ -242,14 +242,14 @@ bool CubeSplitter::hidesFeature(const Octant& octant, const osg::Vec3f& center, 
                           mean(eachLane([&](int i) { return octant.corners[i] * cornerSigns.y[i]; })),
                           mean(eachLane([&](int i) { return octant.corners[i] * cornerSigns.z[i]; })));
     const float slope = rise.length() / halfSide;
-    const float near = octant.cube.hasSurface() ? slope * static_cast<float>(_context.tolerance) : 0.0f;
+    const float slack = octant.cube.hasSurface() ? slope * static_cast<float>(_context.tolerance) : 0.0f;
     const Lanes interpolated = interpolate(octant.corners, places);
     for (int i = 0; i < laneCount; ++i)
     {
         const float expected = interpolated[i];
         const float low = std::max(bounds.low[i] - _context.solid.isovalue, toRegion[i] - radius);
         const float high = std::max(bounds.high[i] - _context.solid.isovalue, toRegion[i] + radius);
-        if ((expected >= near && high < -_tape.epsilon) || (expected < -near && low > _tape.epsilon))
+        if ((expected >= slack && high < -_tape.epsilon) || (expected < -slack && low > _tape.epsilon))
             return true;
         if (!isLast && low < 0.0f && high > 0.0f && hidesFeature(octant, laneOf(places, i), side / 2))
             return true;

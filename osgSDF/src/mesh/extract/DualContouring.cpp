@@ -278,13 +278,13 @@ private:
         const auto isSmaller = [&](std::uint32_t a, std::uint32_t b) {
             return std::pair(_tree.cubes[a].side, a) < std::pair(_tree.cubes[b].side, b);
         };
-        const Cube& small = _tree.cubes[std::min(cube, leaving.to, isSmaller)];
-        const Cube& large = _tree.cubes[std::max(cube, leaving.to, isSmaller)];
-        osg::Vec3d center = toVec3d(small.corner) + osg::Vec3d(0.5, 0.5, 0.5) * small.side;
+        const Cube& smaller = _tree.cubes[std::min(cube, leaving.to, isSmaller)];
+        const Cube& larger = _tree.cubes[std::max(cube, leaving.to, isSmaller)];
+        osg::Vec3d center = toVec3d(smaller.corner) + osg::Vec3d(0.5, 0.5, 0.5) * smaller.side;
         int axis = 0;
-        while (center[axis] > large.corner[axis] && center[axis] < large.corner[axis] + large.side)
+        while (center[axis] > larger.corner[axis] && center[axis] < larger.corner[axis] + larger.side)
             ++axis;
-        center[axis] += (center[axis] < large.corner[axis] ? 0.5 : -0.5) * small.side;
+        center[axis] += (center[axis] < larger.corner[axis] ? 0.5 : -0.5) * smaller.side;
         const auto angleOf = [&](const osg::Vec3d& p) {
             return std::atan2((p - center)[(axis + 2) % 3], (p - center)[(axis + 1) % 3]);
         };

@@ -153,7 +153,9 @@ std::string ComplexWriter::formulaCode(const ComplexPrimitive& complex)
             throw Error("it has more than " + std::to_string(maxImages) + " images");
         if (index == _images.size())
             _images.push_back(image);
-        samplers.emplace("$image" + std::to_string(samplers.size()), "osgSDF_images[" + std::to_string(index) + "]");
+        samplers.emplace("$image" + std::to_string(samplers.size()),
+                         code.userCode ? "osgSDF_images[" + std::to_string(index) + "]"
+                                       : "osgSDF_image(" + std::to_string(index) + ")");
     }
     return filled(text, samplers);
 }

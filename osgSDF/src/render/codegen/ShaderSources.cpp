@@ -58,7 +58,7 @@ ShaderSources shaderSources(const ProgramKey& key)
     const Variant& variant = key.variant;
     const std::string version = std::string(variant.hasStorageBuffers ? "#version 430" : "#version 330") +
                                 (variant.hasFixedFunction ? " compatibility\n" : " core\n");
-    const std::string declarations = layoutDeclarations(variant);
+    const std::string declarations = layoutDeclarations(variant) + inlinedModule("field/buffer_textures.glsl");
     const auto footprint = static_cast<Footprint>(variant.footprint);
     const std::string vertex = version + declarations +
                                expandModule(footprint == Footprint::boxFaces   ? "passes/box.vert"

@@ -2,8 +2,7 @@
 
 #include <osgSDF/src/accel/PruningGrid.h>
 #include <osgSDF/src/render/data/InstanceSet.h>
-
-#include <osg/GLExtensions>
+#include <osgSDF/src/render/gpu/Capabilities.h>
 
 namespace osgSDF {
 
@@ -11,20 +10,25 @@ namespace osgSDF {
 class BufferTexture
 {
 public:
-    /** Brings `size` texels up to date, and binds the texture to the active unit. `maxSize` is the GPU's limit. */
+    static GLenum targetIn(const Capabilities& capabilities);
+
+    /** Brings `size` texels up to date, and binds the texture to the active unit. */
     template <class Element>
-    void bind(const osg::GLExtensions& gl, const AppendBuffer<Element>& source, std::size_t size, std::size_t maxSize);
-    void bind(const osg::GLExtensions& gl, const PackedInstances& source, std::size_t size, std::size_t maxSize);
+    void bind(const osg::GLExtensions& gl, const Capabilities& capabilities, const AppendBuffer<Element>& source,
+              std::size_t size);
+    void bind(const osg::GLExtensions& gl, const Capabilities& capabilities, const PackedInstances& source,
+              std::size_t size);
 
     void destroy(const osg::GLExtensions& gl);
     GLuint buffer() const { return _buffer; }
     std::size_t bytes() const { return _bytes; }
 
 private:
-    void bindTexture(const osg::GLExtensions& gl);
-    /** Binds the buffer with room for `size` texels, which may discard its contents. Returns the host's buffer. */
-    template <class Element>
-    GLuint beginUpload(const osg::GLExtensions& gl, std::size_t size, std::size_t maxSize);
+    void bindTexture(const osg::GLExtensions& gl, const Capabilities& capabilities);
+    /** Makes room for `size` texels, which may discard the contents. `fill` gets a function that writes a run of them.
+     */
+    template <class Element, class Fill>
+    void upload(const osg::GLExtensions& gl, const Capabilities& capabilities, std::size_t size, Fill fill);
 
     GLuint _texture = 0;
     GLuint _buffer = 0;

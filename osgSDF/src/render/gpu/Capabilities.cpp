@@ -2,6 +2,9 @@
 
 #include <osgSDF/src/render/gpu/Capabilities.h>
 
+#include <osgSDF/src/render/gpu/Upload.h>
+#include <osgSDF/src/util/AppendBuffer.h>
+
 #include <cstring>
 #include <mutex>
 
@@ -20,7 +23,10 @@ Capabilities::Capabilities(osg::State& state)
     if (const GLenum status = glewInit(); status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY)
         return;
     isSupported = true;
-    hasFixedFunction = (gl::integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) == 0;
+    isCompatibilityProfile = (gl::integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) == 0;
+#ifdef OSG_GL_FIXED_FUNCTION_AVAILABLE
+    hasFixedFunction = isCompatibilityProfile;
+#endif
     hasSampleShading = GLEW_ARB_sample_shading;
     hasClipControl = extensions.isClipControlSupported;
     // Mesa has the extension, but does most of the work before glLinkProgram returns, or at the first draw.
@@ -32,8 +38,11 @@ Capabilities::Capabilities(osg::State& state)
     if (compilesInBackground)
         (GLEW_KHR_parallel_shader_compile ? glMaxShaderCompilerThreadsKHR : glMaxShaderCompilerThreadsARB)(
             static_cast<GLuint>(gl::integer(GL_MAX_SHADER_COMPILER_THREADS_KHR)));
-    hasLargeTextures = gl::integer(GL_MAX_TEXTURE_SIZE) >= 8192;
-    largestBuffer = static_cast<std::size_t>(gl::integer(GL_MAX_TEXTURE_BUFFER_SIZE));
+    textureSide = gl::integer(GL_MAX_TEXTURE_SIZE);
+    samplers = gl::integer(GL_MAX_TEXTURE_IMAGE_UNITS);
+    const auto bufferTexels = static_cast<std::size_t>(gl::integer(GL_MAX_TEXTURE_BUFFER_SIZE));
+    hasSmallBuffers = bufferTexels < AppendBuffer<Texel>::capacity;
+    largestBuffer = hasSmallBuffers ? LayeredTexture::capacity : bufferTexels;
     getIndexedInteger64 = glGetInteger64i_v;
     getAttachmentParameter = glGetFramebufferAttachmentParameteriv;
     getIndexedBoolean = glGetBooleani_v;

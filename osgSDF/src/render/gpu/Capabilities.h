@@ -1,5 +1,7 @@
 #pragma once
 
+#include <osgSDF/src/util/Texel.h>
+
 #include <osg/GLExtensions>
 #include <osg/State>
 
@@ -16,9 +18,15 @@ struct Capabilities
     /** Whether GL encodes what is written to the first of them. */
     bool encodesSrgb() const;
 
+    bool fits(const Raster& image) const { return std::max(image.width, image.height) <= textureSide; }
+    /** As height maps and volumes need. */
+    bool hasLargeTextures() const { return textureSide >= 8192; }
+
     /** The context has OpenGL 3.3. If not, nothing else here is set. */
     bool isSupported = false;
+    /** Both the context and this build of OSG have the fixed-function pipeline. */
     bool hasFixedFunction = false;
+    bool isCompatibilityProfile = false;
     bool hasSampleShading = false;
     bool hasClipControl = false;
     /** By KHR_parallel_shader_compile, or its ARB twin. */
@@ -26,9 +34,13 @@ struct Capabilities
     bool hasProgramBinaries = false;
     /** llvmpipe, which has no watchdog. Where two of its scissor boxes meet, some samples lie in both. */
     bool isSoftware = false;
-    /** Its textures can be 8192 on a side, as height maps and volumes need. */
-    bool hasLargeTextures = false;
-    /** The most texels in a buffer texture. */
+    /** The longest side of a 2D texture. */
+    int textureSide = 0;
+    /** The most textures that a fragment shader can read. */
+    int samplers = 0;
+    /** Its buffer textures are too short for a large tree, so array textures stand in for them. */
+    bool hasSmallBuffers = false;
+    /** The most texels in a buffer texture, or in its stand-in. */
     std::size_t largestBuffer = 0;
     /** The most bytes in a storage buffer, which shaders read faster than a texture. 0 before OpenGL 4.3. */
     std::size_t largestStorage = 0;

@@ -1,6 +1,7 @@
+#include <osgSDF/src/render/gpu/GL.h>
+
 #include <osgSDF/src/render/gpu/ContextObjects.h>
 
-#include <osgSDF/src/render/gpu/PagedTexture.h>
 #include <osgSDF/src/util/Text.h>
 #include <osgSDF/src/util/WeakCache.h>
 
@@ -19,58 +20,24 @@ ContextObjects::ContextObjects(osg::State& state) : _capabilities(state), _gl(st
         warnOnce("OSGSDF_PREPARE_SHADERS is ignored: it must be Usual or Full, and not \"" + value + "\".");
 }
 
-const osg::Texture& ContextObjects::image(const std::shared_ptr<const Raster>& raster, Sampling sampling)
-{
-    osg::ref_ptr<osg::Texture>& texture = _images[raster->pages ? Owner(raster->pages->identity) : Owner(raster)];
-    if (raster->pages)
-        PagedTexture::show(texture, *raster->pages);
-    if (texture)
-        return *texture;
-    const auto [storage, format] = raster->channels == 1   ? std::pair(GL_R32F, GL_RED)
-                                   : raster->channels == 2 ? std::pair(GL_RG32F, GL_RG)
-                                                           : std::pair(GL_RGBA32F_ARB, GL_RGBA);
-    const osg::ref_ptr<osg::Image> pixels = new osg::Image;
-    pixels->setImage(raster->width, raster->height, 1, storage, format, GL_FLOAT,
-                     reinterpret_cast<unsigned char*>(const_cast<float*>(raster->values.data())),
-                     osg::Image::NO_DELETE);
-    texture = new osg::Texture2D(pixels);
-    texture->setResizeNonPowerOfTwoHint(false);
-    if (sampling == Sampling::Exact)
-        texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
-    else
-        texture->setInternalFormat(GL_RGBA8);
-    texture->setMaxAnisotropy(sampling == Sampling::Exact ? 1.0f : 8.0f);
-    texture->setWrap(osg::Texture::WRAP_S, osg::Texture::REPEAT);
-    texture->setWrap(osg::Texture::WRAP_T, osg::Texture::REPEAT);
-    return *texture;
-}
-
-const osg::Texture& ContextObjects::image(const std::shared_ptr<const MeshSamples>& samples)
-{
-    osg::ref_ptr<osg::Texture>& texture = _images[samples];
-    if (texture)
-        return *texture;
-    const osg::ref_ptr<osg::Image> values = new osg::Image;
-    values->setImage(samples->counts[0], samples->counts[1], samples->counts[2], GL_R16F, GL_RED, GL_FLOAT,
-                     reinterpret_cast<unsigned char*>(const_cast<float*>(samples->distances.data())),
-                     osg::Image::NO_DELETE);
-    texture = new osg::Texture3D(values);
-    texture->setResizeNonPowerOfTwoHint(false);
-    texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
-    return *texture;
-}
-
-const osg::Texture& ContextObjects::worleyNoise()
-{
-    if (!_worleyNoise)
-        _worleyNoise = makeWorleyNoise();
-    return *_worleyNoise;
-}
-
 GLuint ContextObjects::vertexArray()
 {
-    if (_vertexArray == 0)
-        _gl->glGenVertexArrays(1, &_vertexArray);
+    if (_vertexArray != 0)
+        return _vertexArray;
+    // A compatibility context may draw nothing unless array 0 is enabled.
+    const GLuint hostArray = gl::boundObject(GL_VERTEX_ARRAY_BINDING),
+                 hostBuffer = gl::boundObject(GL_ARRAY_BUFFER_BINDING);
+    const std::array<GLfloat, 8> unused{};
+    _gl->glGenVertexArrays(1, &_vertexArray);
+    if (_vertexBuffer == 0)
+        _gl->glGenBuffers(1, &_vertexBuffer);
+    _gl->glBindVertexArray(_vertexArray);
+    _gl->glBindBuffer(GL_ARRAY_BUFFER, _vertexBuffer);
+    _gl->glBufferData(GL_ARRAY_BUFFER, sizeof unused, unused.data(), GL_STATIC_DRAW);
+    _gl->glVertexAttribPointer(0, 1, GL_FLOAT, GL_FALSE, 0, nullptr);
+    _gl->glEnableVertexAttribArray(0);
+    _gl->glBindVertexArray(hostArray);
+    _gl->glBindBuffer(GL_ARRAY_BUFFER, hostBuffer);
     return _vertexArray;
 }
 
@@ -83,8 +50,14 @@ GLuint ContextObjects::occlusionQuery()
 
 GLuint ContextObjects::framebuffer()
 {
-    if (_framebuffer == 0)
-        _gl->glGenFramebuffers(1, &_framebuffer);
+    if (_framebuffer != 0)
+        return _framebuffer;
+    // Before OpenGL 4.1, one whose read buffer has no attachment is incomplete.
+    const GLuint hostRead = gl::boundObject(GL_READ_FRAMEBUFFER_BINDING);
+    _gl->glGenFramebuffers(1, &_framebuffer);
+    _gl->glBindFramebuffer(GL_READ_FRAMEBUFFER, _framebuffer);
+    glReadBuffer(GL_NONE);
+    _gl->glBindFramebuffer(GL_READ_FRAMEBUFFER, hostRead);
     return _framebuffer;
 }
 
@@ -112,7 +85,7 @@ void ContextObjects::collectGarbage(const Owners& released)
 {
     _sceneDepth.invalidate();
     const auto isUnused = [&](const Owner& owner) { return owner.expired() || released.count(owner) != 0; };
-    eraseIf(_images, [&](const auto& entry) { return isUnused(entry.first); });
+    _images.freeIf(isUnused);
     eraseIf(_textures, [&](auto& entry) { return isUnused(entry.first) && (entry.second.destroy(*_gl), true); });
     for (auto& entry : _renderTextures)
         entry.second.freeIfIdle();
@@ -142,9 +115,11 @@ void ContextObjects::freeShared()
     for (auto& entry : _textures)
         entry.second.destroy(*_gl);
     _textures.clear();
-    _images.clear();
+    if (_vertexBuffer != 0)
+        _gl->glDeleteBuffers(1, &_vertexBuffer);
+    _vertexBuffer = 0;
+    _images.freeIf([](const Owner& /*owner*/) { return true; });
     _programs.clear();
-    _worleyNoise = nullptr;
     freeRenderTextures();
 }
 

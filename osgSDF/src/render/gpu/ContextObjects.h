@@ -1,13 +1,10 @@
 #pragma once
 
-#include <osgSDF/src/render/data/MeshSamples.h>
 #include <osgSDF/src/render/gpu/BufferTexture.h>
 #include <osgSDF/src/render/gpu/HostState.h>
+#include <osgSDF/src/render/gpu/ImageTextures.h>
 #include <osgSDF/src/render/gpu/ProgramCache.h>
 #include <osgSDF/src/render/gpu/RenderTexture.h>
-
-#include <osg/Texture2D>
-#include <osg/Texture3D>
 
 #include <climits>
 #include <list>
@@ -22,16 +19,8 @@ namespace osgSDF {
 class ContextObjects
 {
 public:
-    /** The CPU data that a GL object mirrors. The object is freed when that expires. */
-    using Owner = std::weak_ptr<const void>;
+    using Owner = GlOwner;
     using Owners = std::set<Owner, std::owner_less<Owner>>;
-
-    /** Exact keeps floats and has no mipmaps, for a field's image. Filtered is for a material's texture. */
-    enum class Sampling
-    {
-        Exact,
-        Filtered
-    };
 
     /** The context must be current. */
     explicit ContextObjects(osg::State& state);
@@ -43,12 +32,8 @@ public:
     /** The general programs that the host has asked for, with the setting OSGSDF_PREPARE_SHADERS. */
     std::optional<Generality> preparedGenerality() const { return _preparedGenerality; }
     BufferTexture& texture(const Owner& owner) { return _textures[owner]; }
-    /** Refers to the raster's pixels, so the raster must be alive when the texture is applied. */
-    const osg::Texture& image(const std::shared_ptr<const Raster>& raster, Sampling sampling);
-    /** The same for a mesh's samples. */
-    const osg::Texture& image(const std::shared_ptr<const MeshSamples>& samples);
-    const osg::Texture& worleyNoise();
-    /** Has no arrays: the vertex shader needs only gl_VertexID. */
+    ImageTextures& images() { return _images; }
+    /** For eight vertices. The vertex shaders need only gl_VertexID. */
     GLuint vertexArray();
     GLuint occlusionQuery();
     /** All passes attach their textures to this one. */
@@ -117,15 +102,15 @@ private:
     ProgramCache _programs;
     std::optional<Generality> _preparedGenerality;
     std::map<Owner, BufferTexture, std::owner_less<Owner>> _textures;
-    std::map<Owner, osg::ref_ptr<osg::Texture>, std::owner_less<Owner>> _images;
+    ImageTextures _images;
     std::set<std::string> _warnings;
     std::map<int, RenderTexture> _renderTextures;
     std::list<Volume> _volumes;
     std::list<Atlas> _atlases;
     SceneDepth _sceneDepth, _earlierDepth;
     std::optional<HostState> _lastHost;
-    osg::ref_ptr<osg::Texture3D> _worleyNoise;
     GLuint _vertexArray = 0;
+    GLuint _vertexBuffer = 0;
     GLuint _occlusionQuery = 0;
     GLuint _framebuffer = 0;
 };
@@ -135,8 +120,5 @@ ContextObjects& contextObjects(osg::State& state);
 
 /** Frees these owners' GL objects in one context, or in all if `state` is null, when that context is next current. */
 void releaseGLObjects(const ContextObjects::Owners& owners, const osg::State* state);
-
-/** Three octaves of tiling Worley noise, for clouds. Reading it is several times as quick as computing it. */
-osg::ref_ptr<osg::Texture3D> makeWorleyNoise();
 
 }

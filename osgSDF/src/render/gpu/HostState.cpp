@@ -243,10 +243,11 @@ void readLogDepth(const osg::State& state, HostState& host)
 std::string shadingSource(osg::State& state)
 {
     const auto* shading = applied<Shading>(state, Shading::attributeType);
-    if (!shading || shading->getSource().empty())
+    const std::string source = shading ? shading->copySource() : "";
+    if (source.empty())
         return {};
-    const osg::ref_ptr<osg::Shader> shader = new osg::Shader(osg::Shader::FRAGMENT, shading->getSource());
-    return state.getDefineString(shader->getShaderDefines()) + "#line 1\n" + shading->getSource();
+    const osg::ref_ptr<osg::Shader> shader = new osg::Shader(osg::Shader::FRAGMENT, source);
+    return state.getDefineString(shader->getShaderDefines()) + "#line 1\n" + source;
 }
 
 template <class Value>
@@ -289,6 +290,7 @@ HostState HostState::read(osg::State& state, const Capabilities& capabilities)
     host.testsDepth = state.getLastAppliedMode(GL_DEPTH_TEST);
     host.uniforms.nearDepth = host.projection.depthRange[0];
     host.variant.hasFixedFunction = capabilities.hasFixedFunction;
+    host.variant.hasSmallBuffers = capabilities.hasSmallBuffers;
     host.uniforms.clampsColor = true;
     const int samples = std::max(1, gl::integer(GL_SAMPLES));
     host.variant.hasMultisampledDepth = samples > 1;

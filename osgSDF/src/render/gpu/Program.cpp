@@ -131,6 +131,8 @@ void Program::locateUniforms(const osg::GLExtensions& gl, GLuint handle)
         {"worleyNoise", worleyNoiseUnit},
         {"atlas", atlasUnit},
         {"panorama", panoramaUnit},
+        {"packedImages", packedImagesUnit},
+        {"packedTextures", packedTexturesUnit},
         {"meshTexture", firstTextureUnit},
         {"meshSamples", meshSamplesUnit},
         {"triangles", trianglesUnit},

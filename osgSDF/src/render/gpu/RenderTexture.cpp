@@ -2,49 +2,9 @@
 
 #include <osgSDF/src/render/gpu/RenderTexture.h>
 
+#include <osgSDF/src/render/gpu/Upload.h>
+
 namespace osgSDF {
-namespace {
-
-struct Layout
-{
-    GLenum channels, type;
-    std::size_t bytes;
-};
-
-Layout layoutOf(GLenum format)
-{
-    switch (format)
-    {
-    case GL_R8UI:
-        return {GL_RED_INTEGER, GL_UNSIGNED_BYTE, 1};
-    case GL_R16F:
-        return {GL_RED, GL_FLOAT, 2};
-    case GL_R32F:
-        return {GL_RED, GL_FLOAT, 4};
-    case GL_RG32F:
-        return {GL_RG, GL_FLOAT, 8};
-    case GL_RG32UI:
-        return {GL_RG_INTEGER, GL_UNSIGNED_INT, 8};
-    case GL_RGBA32UI:
-        return {GL_RGBA_INTEGER, GL_UNSIGNED_INT, 16};
-    case GL_RGB8:
-    case GL_RGBA8:
-    case GL_SRGB8_ALPHA8:
-    case GL_RGB10_A2:
-        return {GL_RGBA, GL_UNSIGNED_BYTE, 4};
-    case GL_RGBA32F:
-        return {GL_RGBA, GL_FLOAT, 16};
-    case GL_RGBA16F:
-        return {GL_RGBA, GL_FLOAT, 8};
-    case GL_DEPTH24_STENCIL8:
-    case GL_DEPTH32F_STENCIL8:
-        return {GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, 4};
-    default:
-        return {GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, 4};
-    }
-}
-
-}
 
 void RenderTexture::reserve(ScopedBindings& bindings, GLenum format, int samples, int width, int height)
 {
@@ -65,13 +25,10 @@ void RenderTexture::allocate(const osg::GLExtensions& gl) const
         return gl.glTexImage2DMultisample(target(), _samples, static_cast<GLint>(_format), _width, _height, GL_TRUE);
     for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
         glTexParameteri(GL_TEXTURE_2D, filter, _format == GL_R16F || _format == GL_RGBA16F ? GL_LINEAR : GL_NEAREST);
-    // With a pixel buffer bound, the null pointer would be an offset into it.
-    const GLuint hostBuffer = gl::boundObject(GL_PIXEL_UNPACK_BUFFER_BINDING);
-    gl.glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    const Layout layout = layoutOf(_format);
+    const ScopedUnpacking unpacking(gl);
+    const PixelLayout layout = layoutOf(_format);
     glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(_format), _width, _height, 0, layout.channels, layout.type,
                  nullptr);
-    gl.glBindBuffer(GL_PIXEL_UNPACK_BUFFER, hostBuffer);
 }
 
 void RenderTexture::bind(ScopedBindings& bindings, TextureUnit unit) const
@@ -121,7 +78,7 @@ ScopedOffscreen::ScopedOffscreen(ScopedBindings& bindings, GLuint framebuffer, c
       _hostWritesDepth(static_cast<GLboolean>(gl::integer(GL_DEPTH_WRITEMASK))),
       _isHostScissored(gl::exchangeMode(GL_SCISSOR_TEST, true)),
       _hasHostLogicOp(gl::exchangeMode(GL_COLOR_LOGIC_OP, false)),
-      _doesHostClamp(bindings.capabilities().hasFixedFunction && gl::integer(GL_CLAMP_FRAGMENT_COLOR) == GL_TRUE)
+      _doesHostClamp(bindings.capabilities().isCompatibilityProfile && gl::integer(GL_CLAMP_FRAGMENT_COLOR) == GL_TRUE)
 {
     glGetIntegerv(GL_VIEWPORT, _hostViewport.data());
     glGetIntegerv(GL_SCISSOR_BOX, _hostScissor.data());

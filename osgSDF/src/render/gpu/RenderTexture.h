@@ -10,7 +10,7 @@ namespace osgSDF {
 class RenderTexture
 {
 public:
-    /** RenderTexture.cpp lists the formats. Those of half floats are filtered. The contents may be lost. */
+    /** Upload.cpp lists the formats. Those of half floats are filtered. The contents may be lost. */
     void reserve(ScopedBindings& bindings, GLenum format, int samples, int width, int height);
     /** Before reserve(), this only unbinds what the unit has. */
     void bind(ScopedBindings& bindings, TextureUnit unit) const;

@@ -34,6 +34,8 @@ void ScopedBindings::saveOnce(TextureUnit unit, GLenum target)
         return;
     const GLenum binding = target == GL_TEXTURE_2D               ? GL_TEXTURE_BINDING_2D
                            : target == GL_TEXTURE_3D             ? GL_TEXTURE_BINDING_3D
+                           : target == GL_TEXTURE_2D_ARRAY       ? GL_TEXTURE_BINDING_2D_ARRAY
+                           : target == GL_TEXTURE_CUBE_MAP       ? GL_TEXTURE_BINDING_CUBE_MAP
                            : target == GL_TEXTURE_2D_MULTISAMPLE ? GL_TEXTURE_BINDING_2D_MULTISAMPLE
                                                                  : GL_TEXTURE_BINDING_BUFFER;
     _textures[{unit, target}] = gl::boundObject(binding);

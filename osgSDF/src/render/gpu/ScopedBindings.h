@@ -46,11 +46,16 @@ enum TextureUnit : int
     firstMirrorsUnit = firstImageUnit + 4,
     earlierDepthUnit = firstImageUnit + 7,
     panoramaUnit = firstTextureUnit,
+    // The first of these comes only with the second, if there is more than one texture.
+    packedImagesUnit = firstTextureUnit + 2,
+    packedTexturesUnit = firstTextureUnit + 1,
     meshSamplesUnit = worleyNoiseUnit
 };
 
 /** How many follow firstImageUnit, and firstTextureUnit. */
 constexpr int unitsPerArray = 8;
+/** Beside those two arrays and the host's textures, a fragment shader reads at most this many. */
+constexpr int mostOtherSamplers = 12;
 
 /** Saves each of the host's bindings when it is first replaced, and restores them all in the destructor. */
 class ScopedBindings

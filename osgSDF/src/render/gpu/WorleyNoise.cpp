@@ -1,4 +1,4 @@
-#include <osgSDF/src/render/gpu/ContextObjects.h>
+#include <osgSDF/src/render/gpu/ImageTextures.h>
 
 #include <random>
 
@@ -6,7 +6,7 @@ namespace osgSDF {
 namespace {
 
 /** In texels. shaders/shading/media.glsl counts on these. */
-constexpr int side = 64;
+constexpr int side = worleyNoiseSide;
 constexpr int patch = 8;
 
 using Values = std::vector<float>;
@@ -41,7 +41,7 @@ Values domes(int cell, std::mt19937& random)
     return heights;
 }
 
-osg::ref_ptr<osg::Image> makeImage()
+std::vector<unsigned char> makeTexels()
 {
     std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): clouds are the same in every run
     Values sum = domes(patch, random);
@@ -53,26 +53,20 @@ osg::ref_ptr<osg::Image> makeImage()
     }
     const double mean = std::accumulate(sum.begin(), sum.end(), 0.0) / static_cast<double>(sum.size());
 
-    osg::ref_ptr<osg::Image> image = new osg::Image;
-    image->allocateImage(side, side, side, GL_LUMINANCE, GL_UNSIGNED_BYTE);
-    std::transform(sum.begin(), sum.end(), image->data(), [&](float value) {
+    std::vector<unsigned char> texels(sum.size());
+    std::transform(sum.begin(), sum.end(), texels.begin(), [&](float value) {
         return static_cast<unsigned char>(std::clamp(128.0 + 210.0 * (value - mean), 0.0, 255.0));
     });
-    image->setPixelFormat(GL_RED);
-    image->setInternalTextureFormat(GL_R8);
-    return image;
+    return texels;
 }
 
 }
 
-osg::ref_ptr<osg::Texture3D> makeWorleyNoise()
+const std::shared_ptr<const std::vector<unsigned char>>& worleyNoise()
 {
     // Never destroyed, as a draw thread may outlive the statics.
-    static const auto* const image = new osg::ref_ptr<osg::Image>(makeImage());
-    osg::ref_ptr<osg::Texture3D> texture = new osg::Texture3D(image->get());
-    for (const auto axis : {osg::Texture::WRAP_S, osg::Texture::WRAP_T, osg::Texture::WRAP_R})
-        texture->setWrap(axis, osg::Texture::REPEAT);
-    return texture;
+    static const auto* const texels = new auto(std::make_shared<const std::vector<unsigned char>>(makeTexels()));
+    return *texels;
 }
 
 }

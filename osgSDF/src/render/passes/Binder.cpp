@@ -31,9 +31,9 @@ bool Binder::use(const NodeDraw& node, const Schedule& schedule, const Step& ste
     setUniforms(_gl, _locations->view, node.view);
     setUniforms(_gl, _locations->heights, schedule.heights);
     setUniforms(_gl, _locations->volume, schedule.volume);
-    return (!step.pass->does(Pass::readsField) || useField(snapshot, step.isGeneral, node.variant.hasStorageBuffers)) &&
-           useEffects(node) && (!snapshot.instances || useInstances(node)) &&
-           (!node.item.cut || useCut(node, *step.pass)) && (!node.item.sensor || useSensor(node, *step.pass));
+    return (!step.pass->does(Pass::readsField) || useField(node, step.isGeneral)) && useEffects(node) &&
+           (!snapshot.instances || useInstances(node)) && (!node.item.cut || useCut(node, *step.pass)) &&
+           (!node.item.sensor || useSensor(node, *step.pass));
 }
 
 bool Binder::use(Program& program, Program::Output output, const ViewUniforms& view, const EffectsUniforms& effects,
@@ -66,14 +66,15 @@ void Binder::setPass(const PassUniforms& uniforms)
         setUniforms(_gl, _locations->pass, _pass.emplace(uniforms));
 }
 
-void Binder::upload(const Snapshot& snapshot)
+void Binder::upload(const NodeDraw& node)
 {
+    const Snapshot& snapshot = node.snapshot;
     _field = nullptr;
     if (snapshot.gpuField->grid)
         bindBuffers(buffersOf(*snapshot.gpuField), snapshot);
-    useImages(firstImageUnit, snapshot.gpuField->images, ContextObjects::Sampling::Exact);
-    if (snapshot.hasMaterials)
-        useImages(firstTextureUnit, snapshot.objects().materials.textures, ContextObjects::Sampling::Filtered);
+    useImages(node);
+    if (node.variant.textures > 0)
+        _objects.images().bindFiltered(_bindings, snapshot.objects().materials.textures, node.variant.packsTextures);
     if (const PackedInstances* instances = snapshot.instances.get())
         bind(instancesUnit, instances->owner, *instances, instances->count * texelsIn<InstanceRecord>,
              snapshot.nodeName);
@@ -105,8 +106,9 @@ void Binder::useProgram(Program& program, Program::Output output, const HostUnif
     setUniforms(_gl, _locations->scene, scene);
 }
 
-bool Binder::useField(const Snapshot& snapshot, bool isGeneral, bool hasStorageBuffers)
+bool Binder::useField(const NodeDraw& node, bool isGeneral)
 {
+    const Snapshot& snapshot = node.snapshot;
     const GpuField& field = *snapshot.gpuField;
     if (&field == _field)
         return true;
@@ -116,7 +118,7 @@ bool Binder::useField(const Snapshot& snapshot, bool isGeneral, bool hasStorageB
         const FieldBuffers buffers = buffersOf(field);
         if (!bindBuffers(buffers, snapshot))
             return false;
-        if (hasStorageBuffers && !isGeneral)
+        if (node.variant.hasStorageBuffers && !isGeneral)
         {
             _bindings.bindStorage(wordsStorage, _objects.texture(buffers.words).buffer());
             _bindings.bindStorage(numbersStorage, _objects.texture(buffers.numbers).buffer());
@@ -126,9 +128,8 @@ bool Binder::useField(const Snapshot& snapshot, bool isGeneral, bool hasStorageB
     }
     else
         _gl.glUniform4fv(_locations->numbers, static_cast<GLsizei>(field.numbers.size()), field.numbers[0].data());
-    useImages(firstImageUnit, field.images, ContextObjects::Sampling::Exact);
-    _field = &field;
-    return true;
+    _field = useImages(node) ? &field : nullptr;
+    return _field != nullptr;
 }
 
 bool Binder::bindBuffers(const FieldBuffers& buffers, const Snapshot& snapshot)
@@ -150,9 +151,9 @@ bool Binder::useEffects(const NodeDraw& node)
     setUniforms(_gl, _locations->effects, effectsUniforms(node, _state));
     const RenderObjects& objects = snapshot.objects();
     if (node.variant.textures > 0)
-        useImages(firstTextureUnit, objects.materials.textures, ContextObjects::Sampling::Filtered);
+        _objects.images().bindFiltered(_bindings, objects.materials.textures, node.variant.packsTextures);
     if (node.variant.media > 0)
-        _bindings.onUnit(worleyNoiseUnit, GL_TEXTURE_3D, [&] { _objects.worleyNoise().apply(_state); });
+        _objects.images().bindWorleyNoise(_bindings);
     return !node.variant.hasMaterials || bind(objectsUnit, objects.table, snapshot.nodeName);
 }
 
@@ -198,24 +199,32 @@ bool Binder::useSensor(const NodeDraw& node, const Pass& pass)
     return pass.footprint != Footprint::segments || bind(orderUnit, sensor.segments, node.snapshot.nodeName);
 }
 
-void Binder::useImages(TextureUnit first, const std::vector<std::shared_ptr<const Raster>>& images,
-                       ContextObjects::Sampling sampling)
+bool Binder::useImages(const NodeDraw& node)
 {
-    for (std::size_t i = 0; i < images.size(); ++i)
-        _bindings.onUnit(static_cast<TextureUnit>(first + i), GL_TEXTURE_2D,
-                         [&] { _objects.image(images[i], sampling).apply(_state); });
+    const Rasters& images = node.snapshot.gpuField->images;
+    bool doFit = !node.variant.packsImages || _objects.images().bindPacked(_bindings, images);
+    for (std::size_t i = 0; i < images.size() && doFit; ++i)
+        if (!(node.variant.packsImages && isPackable(*images[i])) && (doFit = _objects.capabilities().fits(*images[i])))
+            _objects.images().bindExact(_bindings, static_cast<TextureUnit>(firstImageUnit + i), images[i], images);
+    if (!doFit)
+        _objects.warnOnce("node \"" + node.snapshot.nodeName +
+                          "\" is not drawn: its images are too large for this GPU, whose textures have at most " +
+                          std::to_string(_objects.capabilities().textureSide) + " pixels on a side.");
+    return doFit;
 }
 
 template <class Source>
 bool Binder::bind(TextureUnit unit, const ContextObjects::Owner& owner, const Source& source, std::size_t size,
                   const std::string& name)
 {
-    const std::size_t largest = _objects.capabilities().largestBuffer;
+    const Capabilities& capabilities = _objects.capabilities();
+    const std::size_t largest = capabilities.largestBuffer;
     if (size > largest)
         _objects.warnOnce("node \"" + name + "\" is not drawn: it needs a buffer of more than " +
                           std::to_string(largest) + " texels, which is this GPU's limit.");
     else
-        _bindings.onUnit(unit, GL_TEXTURE_BUFFER, [&] { _objects.texture(owner).bind(_gl, source, size, largest); });
+        _bindings.onUnit(unit, BufferTexture::targetIn(capabilities),
+                         [&] { _objects.texture(owner).bind(_gl, capabilities, source, size); });
     return size <= largest;
 }
 

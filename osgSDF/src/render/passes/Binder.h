@@ -39,18 +39,17 @@ public:
     SceneUniforms scene = {};
 
     /** Uploads the field's buffers and images, for no program. */
-    void upload(const Snapshot& snapshot);
+    void upload(const NodeDraw& node);
 
 private:
     void useProgram(Program& program, Program::Output output, const HostUniforms& host);
-    bool useField(const Snapshot& snapshot, bool isGeneral, bool hasStorageBuffers);
+    bool useField(const NodeDraw& node, bool isGeneral);
     bool bindBuffers(const FieldBuffers& buffers, const Snapshot& snapshot);
     bool useEffects(const NodeDraw& node);
     bool useInstances(const NodeDraw& node);
     bool useCut(const NodeDraw& node, const Pass& pass);
     bool useSensor(const NodeDraw& node, const Pass& pass);
-    void useImages(TextureUnit first, const std::vector<std::shared_ptr<const Raster>>& images,
-                   ContextObjects::Sampling sampling);
+    bool useImages(const NodeDraw& node);
     template <class Source>
     bool bind(TextureUnit unit, const ContextObjects::Owner& owner, const Source& source, std::size_t size,
               const std::string& name);

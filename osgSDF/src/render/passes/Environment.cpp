@@ -66,9 +66,7 @@ void fill(DrawContext& context, const Pass& pass, RenderTexture& target, int wid
 void bindPanorama(DrawContext& context, const RenderSettings& settings)
 {
     if (const std::shared_ptr<const Raster> panorama = SettingsAccess::panorama(settings))
-        context.bindings.onUnit(panoramaUnit, GL_TEXTURE_2D, [&] {
-            context.objects.image(panorama, ContextObjects::Sampling::Exact).apply(context.state);
-        });
+        context.objects.images().bindExact(context.bindings, panoramaUnit, panorama);
     else
         RenderTexture().bind(context.bindings, panoramaUnit);
 }

@@ -30,6 +30,17 @@ void describeField(ViewUniforms& view, const DrawItem& item)
     view.hasEstimates = snapshot.hasEstimates;
 }
 
+void fitTextures(Variant& variant, const GpuField& field, const Capabilities& capabilities)
+{
+    const std::size_t samplers = field.images.size() + variant.textures + bitsOf(variant.shadowUnits).size() +
+                                 (variant.firstTexture != 0) + (variant.secondTexture != 0) + mostOtherSamplers;
+    const bool areTooMany = samplers > static_cast<std::size_t>(capabilities.samplers);
+    for (const std::shared_ptr<const Raster>& image : field.images)
+        variant.packsImages |=
+            isPackable(*image) && ((areTooMany && field.images.size() > 1) || !capabilities.fits(*image));
+    variant.packsTextures = variant.textures > 1 && (areTooMany || variant.packsImages);
+}
+
 bool isBoxBeyondNearPlane(const ViewUniforms& view, const osg::BoundingBoxd& sceneBox)
 {
     double least = view.nearPlane.w();
@@ -72,8 +83,11 @@ NodeDraw::NodeDraw(ContextObjects& contextObjects, const HostState& hostState, c
 {
     describeField(view, item);
     const std::optional<PruningGrid>& grid = snapshot.gpuField->grid;
-    variant.hasStorageBuffers = grid && std::max(grid->size * sizeof(Word), grid->leaves.size * sizeof(Texel)) <=
-                                            objects.capabilities().largestStorage;
+    // GLSL 4.30 reserves words that a Shading may use.
+    variant.hasStorageBuffers =
+        grid && !variant.hostShades && !variant.hasSmallBuffers &&
+        std::max(grid->size * sizeof(Word), grid->leaves.size * sizeof(Texel)) <= objects.capabilities().largestStorage;
+    fitTextures(variant, *snapshot.gpuField, objects.capabilities());
     variant.isInstanced = snapshot.instances != nullptr;
     variant.isEndless = snapshot.isEndless;
     if (item.job == DrawItem::caster)
@@ -81,7 +95,7 @@ NodeDraw::NodeDraw(ContextObjects& contextObjects, const HostState& hostState, c
     // The eye is too often about to touch endless ground for that to be worth another shader.
     variant.mayStartInside = !isBeyondNearPlane && (snapshot.isEndless || snapshot.instances ||
                                                     mayNearPlaneCut(snapshot, view, host.projection.viewport));
-    const bool hasRoom = objects.capabilities().hasLargeTextures;
+    const bool hasRoom = objects.capabilities().hasLargeTextures();
     variant.hasHeightMap = hasRoom && snapshot.terrain && !variant.drawsLayers;
     variant.hasCones = snapshot.coneLipschitz > 0.0f && snapshot.workOfValue >= minSampledWork && !snapshot.isEndless &&
                        !snapshot.instances && !variant.isMixed && !variant.drawsLayers;

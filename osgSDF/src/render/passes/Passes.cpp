@@ -22,11 +22,12 @@ Variant Pass::keysOf(const Variant& node) const
     };
     using V = Variant;
     keys.hasFixedFunction = node.hasFixedFunction;
+    keys.hasSmallBuffers = node.hasSmallBuffers;
     if (!does(hasNoBox))
         take(~0u, &V::isInstanced, &V::isEndless, &V::hasMaterials);
     else
         take(readsField, &V::readsStretched);
-    take(readsField, &V::hasStorageBuffers, &V::isEndless);
+    take(readsField, &V::hasStorageBuffers, &V::packsImages, &V::isEndless);
     take(marchesOpaque, &V::isMixed, &V::firstLayer, &V::drawsCaps);
     take(marchesViewRays, &V::mayStartInside, &V::hasHeightMap);
     take(startsAtCones, &V::hasCones);
@@ -34,8 +35,8 @@ Variant Pass::keysOf(const Variant& node) const
     take(tracesOcclusion, &V::effects, &V::readsStretched);
     take(tracesBounces, &V::bounces);
     take(marchesLayers, &V::firstLayer, &V::layers, &V::hasWalls, &V::media);
-    take(shades, &V::shadowUnits, &V::hasPatterns, &V::textures, &V::reflects, &V::hasEnvironment, &V::hasPhysical,
-         &V::firstTexture, &V::secondTexture, &V::firstTextureUnit, &V::secondTextureUnit);
+    take(shades, &V::shadowUnits, &V::hasPatterns, &V::textures, &V::packsTextures, &V::reflects, &V::hasEnvironment,
+         &V::hasPhysical, &V::firstTexture, &V::secondTexture, &V::firstTextureUnit, &V::secondTextureUnit);
     if (does(shades) && does(marchesOpaque | readsEffects))
         keys.receives = node.receives;
     take(drawsLayers, &V::hasGlass, &V::isSensor);
@@ -59,7 +60,8 @@ Variant Pass::keysOf(const Variant& node) const
 std::optional<Generality> Pass::generalityOf(const Variant& node) const
 {
     const Variant keys = keysOf(node);
-    if (keys.layers > layersOf(*this, Generality::Full) || keys.hasGlass || keys.drawsCaps || keys.isSensor)
+    if (keys.layers > layersOf(*this, Generality::Full) || keys.hasGlass || keys.drawsCaps || keys.isSensor ||
+        keys.packsImages || keys.packsTextures)
         return {};
     return keys.isMixed || keys.layers > layersOf(*this, Generality::Usual) ? Generality::Full : Generality::Usual;
 }

@@ -149,7 +149,9 @@ void ProgramChooser::choose(const NodeDraw& node, Schedule& schedule)
 
 void ProgramChooser::prepareGeneralPrograms()
 {
-    if (!_objects.capabilities().compilesInBackground || _cache.isHeldBack)
+    const Capabilities& capabilities = _objects.capabilities();
+    if (!capabilities.compilesInBackground || capabilities.samplers < 2 * unitsPerArray + mostOtherSamplers ||
+        _cache.isHeldBack)
         return;
     const std::optional<Generality> chosen = _objects.preparedGenerality();
     if (!chosen && !_cache.compilesWithoutStalls())

@@ -37,8 +37,8 @@ void warmUpItem(DrawContext& context, DrawItem item)
         const NodeDraw node(context.objects, context.host, item, scene, *view);
         scheduleBest(node, false, context.schedule);
         context.chooser.requestAll(node, context.schedule);
+        context.binder.upload(node);
     }
-    context.binder.upload(*item.snapshot);
 }
 
 }

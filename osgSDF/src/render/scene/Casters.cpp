@@ -180,8 +180,7 @@ void Casters::draw(const Mesh& mesh, const Pass& pass, int bounce)
                         : _context.usePass(pass, Program::texture, mesh.view, _effects, &mesh.host)))
         return;
     if (&pass == &passes::scene::sampledShadows || &pass == &passes::scene::sampledOcclusion)
-        _context.bindings.onUnit(meshSamplesUnit, GL_TEXTURE_3D,
-                                 [&] { _context.objects.image(caster.samples).apply(_context.state); });
+        _context.objects.images().bindSamples(_context.bindings, caster.samples);
     else if (!_context.binder.bind(trianglesUnit, caster.bvh->texels, "a mesh of a LitScene"))
         return;
     _context.binder.setMesh(mesh.uniforms);

@@ -74,7 +74,7 @@ public:
         int side = 0;
         withDrawContext(_state, [&](DrawContext& context) {
             prepare(context, entries);
-            side = context.objects.capabilities().hasLargeTextures ? 2048 : 1024;
+            side = context.objects.capabilities().hasLargeTextures() ? 2048 : 1024;
             side = std::min(side, context.objects.overrides.maxAtlasSide);
         });
         // The atlas takes up to 64 MB for convex solids, and otherwise 128.
