@@ -62,9 +62,9 @@ void main()
     if (osgSDF_pass_hasEdges == 0 || texelFetch(osgSDF_edges, pixel, 0).x == uint(OSGSDF_IS_PER_SAMPLE))
     {
 #if OSGSDF_MAYBE_IS_PER_SAMPLE
-        float depth = osgSDF_sceneDepthAt(pixel, OSGSDF_IS_PER_SAMPLE == 1 ? gl_SampleID : 0);
+        float depth = osgSDF_sceneDepthAt(pixel, OSGSDF_IS_PER_SAMPLE == 1 ? gl_SampleID : osgSDF_pass_depthSample);
 #else
-        float depth = osgSDF_sceneDepthAt(pixel, 0);
+        float depth = osgSDF_sceneDepthAt(pixel, osgSDF_pass_depthSample);
 #endif
         if (osgSDF_pass_coarseStride == 1)
             color = texelFetch(osgSDF_coarseLayers, pixel, 0);

@@ -135,7 +135,8 @@ extern "C" void glGetIntegerv(GLenum name, GLint* values)
 extern "C" void glTexImage2D(GLenum target, GLint level, GLint format, GLsizei width, GLsizei height, GLint border,
                              GLenum channels, GLenum type, const void* pixels)
 {
-    require(std::max(width, height), GL_MAX_TEXTURE_SIZE, "a texture's side");
+    // osgShadow does not ask before it makes its maps.
+    require(channels == GL_DEPTH_COMPONENT ? 0 : std::max(width, height), GL_MAX_TEXTURE_SIZE, "a texture's side");
     DRIVER(glTexImage2D)(target, level, format, width, height, border, channels, type, pixels);
 }
 

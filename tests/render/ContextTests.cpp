@@ -197,7 +197,7 @@ TEST_F(Contexts, CapabilitiesAreReadInEitherProfileWithNoError)
         glGetError();
         const osgSDF::Capabilities capabilities(*fresh.window().getState());
         EXPECT_EQ(glGetError(), GLenum(GL_NO_ERROR)) << isCore;
-        EXPECT_TRUE(capabilities.isSupported && capabilities.hasSampleShading) << isCore;
+        EXPECT_TRUE(capabilities.isSupported) << isCore;
         EXPECT_TRUE(capabilities.getIndexedInteger64 && capabilities.getAttachmentParameter) << isCore;
         EXPECT_EQ(capabilities.hasFixedFunction, !isCore);
     }
@@ -246,7 +246,7 @@ TEST_F(Contexts, ReleasingOrDeletingNodesFreesTheirObjects)
     NodePtr scene = oneOfEachKind();
     const Picture expected = stage.draw(scene);
     // One more is the context's own, for its vertex array.
-    EXPECT_EQ(countBuffers(stage), 3 + 1);
+    EXPECT_EQ(countBuffers(stage), (stage.objects().capabilities().hasSmallBuffers ? 0 : 3) + 1);
     scene->releaseGLObjects();
     stage.draw(new osg::Group);
     EXPECT_EQ(countBuffers(stage), 1);

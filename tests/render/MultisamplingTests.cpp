@@ -19,10 +19,13 @@ class Multisampling : public TwinTest, public testing::WithParamInterface<bool>
 protected:
     Multisampling() : TwinTest({width, height, 4}) { marchEverySample(GetParam()); }
 
+    bool hasSampleShading() { return stage.objects().capabilities().hasSampleShading; }
+
     void marchEverySample(bool isOn)
     {
-        stage.camera().getOrCreateStateSet()->setMode(GL_SAMPLE_SHADING,
-                                                      isOn ? osg::StateAttribute::ON : osg::StateAttribute::OFF);
+        if (hasSampleShading())
+            stage.camera().getOrCreateStateSet()->setMode(GL_SAMPLE_SHADING,
+                                                          isOn ? osg::StateAttribute::ON : osg::StateAttribute::OFF);
     }
 
     /** With one sample a pixel, and `scale` times as many pixels each way. */
@@ -71,7 +74,8 @@ protected:
         RecordProperty("errorRatio", std::to_string(ours / mesh));
         EXPECT_GT(edgeError(drawSingleSampled(twin, 1), truth), 1.6 * mesh) << "jagged edges would pass too";
         EXPECT_LE(ours, 1.25 * mesh);
-        EXPECT_EQ(stage.objects().bufferBytes() == 0, GetParam()) << "only the adaptive path has a prepass texture";
+        EXPECT_EQ(stage.objects().bufferBytes() == 0, GetParam() || !hasSampleShading())
+            << "only the adaptive path has a prepass texture";
     }
 };
 INSTANTIATE_TEST_SUITE_P(, Multisampling, testing::Bool(),

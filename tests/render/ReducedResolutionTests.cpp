@@ -24,6 +24,13 @@ protected:
         return stage.draw(group({sun, scene}));
     }
 
+    void SetUp() override
+    {
+        if (const osgSDF::Capabilities& has = stage.objects().capabilities();
+            !has.hasSampleShading || !has.hasLargeTextures())
+            GTEST_SKIP() << "This context traces at full resolution.";
+    }
+
     /** `move` poses the camera or a part for a time from 0 to 1. A halo or a lost detail is a pixel that is far off. */
     void expectSteadyAndClose(const NodePtr& scene, const std::string& pass, const std::function<void(double)>& move,
                               int maxFarOff)

@@ -35,6 +35,26 @@ osg::Matrixd projectionOf(int face)
            osg::Matrixd::frustum(-nearest, nearest, -nearest, nearest, nearest, 1.0);
 }
 
+/**
+ * OSG skips glDrawBuffer(GL_NONE) for a new framebuffer if it last said that of another. Before OpenGL 4.1, that leaves
+ * the new one incomplete.
+ */
+struct RemindOfBuffers : osg::Camera::DrawCallback
+{
+    void operator()(osg::RenderInfo& renderInfo) const override
+    {
+        GLint drawn = GL_NONE, read = GL_NONE, second = GL_NONE;
+        glGetIntegerv(GL_DRAW_BUFFER, &drawn);
+        glGetIntegerv(GL_READ_BUFFER, &read);
+        glGetIntegerv(secondDrawBuffer, &second);
+        if (second == GL_NONE)
+            renderInfo.getState()->glDrawBuffer(drawn);
+        renderInfo.getState()->glReadBuffer(read);
+    }
+    /** GL_DRAW_BUFFER1, which glDrawBuffer would turn off. */
+    static constexpr GLenum secondDrawBuffer = 0x8826;
+};
+
 struct DrawFaces : osgUtil::RenderBin::DrawCallback
 {
     void drawImplementation(osgUtil::RenderBin* bin, osg::RenderInfo& renderInfo, RenderLeaf*& previous) override
@@ -112,6 +132,7 @@ Viewshed::Viewshed(unsigned resolution)
     _camera->setImplicitBufferAttachmentMask(0, 0);
     _camera->setDrawBuffer(GL_NONE);
     _camera->setReadBuffer(GL_NONE);
+    _camera->setInitialDrawCallback(new RemindOfBuffers);
     _camera->setViewport(0, 0, side, side);
     _camera->setComputeNearFarMode(osg::CullSettings::DO_NOT_COMPUTE_NEAR_FAR);
     _camera->setCullingMode(osg::CullSettings::VIEW_FRUSTUM_CULLING);

@@ -22,9 +22,11 @@ vec3 osgSDF_pointAt(vec2 windowPosition, vec2 depths)
 
 void main()
 {
-#if OSGSDF_IS_PER_SAMPLE
+#if OSGSDF_HAS_MULTISAMPLED_DEPTH
     // Both are linear in the window. The mesh is still shaded once for the pixel.
     mat2 slopes = mat2(dFdx(gl_FragCoord.zw), dFdy(gl_FragCoord.zw));
+#endif
+#if OSGSDF_IS_PER_SAMPLE
     int kept = 0;
     for (int i = 0; i < osgSDF_effects_depthSamples; ++i)
     {
@@ -33,6 +35,9 @@ void main()
             osgSDF_isRemoved(osgSDF_pointAt(gl_FragCoord.xy + offset, gl_FragCoord.zw + slopes * offset)) ? 0 : 1 << i;
     }
     gl_SampleMask[0] = kept;
+#elif OSGSDF_HAS_MULTISAMPLED_DEPTH
+    vec2 offset = osgSDF_pass_within - fract(gl_FragCoord.xy);
+    int kept = osgSDF_isRemoved(osgSDF_pointAt(gl_FragCoord.xy + offset, gl_FragCoord.zw + slopes * offset)) ? 0 : 1;
 #else
     int kept = osgSDF_isRemoved(osgSDF_pointAt(gl_FragCoord.xy, gl_FragCoord.zw)) ? 0 : 1;
 #endif

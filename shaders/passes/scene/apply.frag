@@ -32,10 +32,13 @@ void main()
     int mask = 0;
     float first = osgSDF_sceneDepthAt(pixel, 0);
     float widest = 2.0 * max(max(steps.x, steps.y), max(steps.z, steps.w));
-    for (int i = osgSDF_pass_depthSample; i < osgSDF_effects_depthSamples; ++i)
+    // With no gl_SampleMask, each is a group.
+    int end = OSGSDF_IS_PER_SAMPLE == 1 ? osgSDF_effects_depthSamples : osgSDF_pass_depthSample + 1;
+    for (int i = osgSDF_pass_depthSample; i < end; ++i)
     {
         float depth = i == 0 ? first : osgSDF_sceneDepthAt(pixel, i);
-        if ((abs(depth - first) > widest) == (osgSDF_pass_depthSample > 0) && osgSDF_isOfScene(pixel, i, depth))
+        bool isInGroup = OSGSDF_IS_PER_SAMPLE == 0 || (abs(depth - first) > widest) == (osgSDF_pass_depthSample > 0);
+        if (isInGroup && osgSDF_isOfScene(pixel, i, depth))
         {
             vec4 gaps = abs(depths - depth);
             gaps /= 3.0 * min(min(gaps.x, gaps.y), min(gaps.z, gaps.w)) + 0.1 * steps + osgSDF_scene_depthStep;

@@ -16,7 +16,7 @@ void main()
 #if OSGSDF_IS_PER_SAMPLE
     float depth = osgSDF_sceneDepthAt(pixel, gl_SampleID);
 #else
-    float depth = osgSDF_sceneDepthAt(pixel, 0);
+    float depth = osgSDF_sceneDepthAt(pixel, osgSDF_pass_depthSample);
 #endif
     float entry;
     osgSDF_Path path = osgSDF_viewPath(osgSDF_windowPositionOf(pixel), entry);

@@ -294,12 +294,12 @@ HostState HostState::read(osg::State& state, const Capabilities& capabilities)
     host.uniforms.clampsColor = true;
     const int samples = std::max(1, gl::integer(GL_SAMPLES));
     host.variant.hasMultisampledDepth = samples > 1;
-    host.samples = capabilities.hasSampleShading && glIsEnabled(GL_MULTISAMPLE) ? samples : 1;
+    host.samples = glIsEnabled(GL_MULTISAMPLE) ? samples : 1;
     for (int sample = 0; host.samples > 1 && sample < host.samples; ++sample)
         state.get<osg::GLExtensions>()->glGetMultisamplefv(GL_SAMPLE_POSITION, sample,
                                                            host.samplePositions.emplace_back().ptr());
-    host.variant.isPerSample = host.samples > 1;
-    host.shadesEverySample = host.samples > 1 && glIsEnabled(GL_SAMPLE_SHADING);
+    host.variant.isPerSample = host.samples > 1 && capabilities.hasSampleShading;
+    host.shadesEverySample = host.samples > 1 && (!capabilities.hasSampleShading || glIsEnabled(GL_SAMPLE_SHADING));
     host.uniforms.clipPlanes = Int(modeMask(state, GL_CLIP_PLANE0, maxClipPlanes));
     host.shading = shadingSource(state);
     host.variant.hostShades = !host.shading.empty();

@@ -25,8 +25,10 @@ struct HostState
     int samples = 1;
     /** Where they lie in a pixel, if there are several. */
     std::vector<osg::Vec2f> samplePositions;
-    /** The host has asked for that with GL_SAMPLE_SHADING. */
+    /** The host has asked for that with GL_SAMPLE_SHADING, or there is no other way. */
     bool shadesEverySample = false;
+    /** The context cannot run a shader for each sample. */
+    bool drawsSamplesInTurn() const { return samples > 1 && !variant.isPerSample; }
 
     /** The cube map on the lowest texture unit that has one. */
     struct Environment

@@ -46,7 +46,7 @@ Variant Pass::keysOf(const Variant& node) const
     keys.footprint = static_cast<Key>(footprint);
     keys.slots = slots;
     take(callsHostShading, &V::hostShades);
-    take(readsSceneDepth, &V::hasMultisampledDepth);
+    take(readsSceneDepth | cutsMesh, &V::hasMultisampledDepth);
     take(runsPerSample, &V::isPerSample);
     keys.drawsLayers = does(drawsLayers);
     keys.readsHits = does(readsHits);

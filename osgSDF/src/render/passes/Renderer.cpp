@@ -64,18 +64,22 @@ void drawItems(osg::State& state, const std::vector<DrawItem>& items)
 void drawCutMesh(osg::State& state, const DrawItem& cutter, const std::function<void()>& draw)
 {
     withDrawContext(state, [&](DrawContext& context) {
+        Step step{&passes::cutFragments, Buffer::hostFrame, {}};
+        step.uniforms.within.set(0.5f, 0.5f);
+        bool isCut = false;
         if (const std::optional<NodeDraw> node = context.nodeDraw(cutter))
         {
-            Step step{&passes::cutFragments, Buffer::hostFrame, {}};
             step.program = &context.chooser.requestCut(*node);
-            if (!context.binder.use(*node, context.schedule, step))
+            if (isCut = context.binder.use(*node, context.schedule, step); !isCut)
                 context.objects.warnOnce("a mesh below \"" + cutter.snapshot->nodeName +
                                          "\" is not cut: its shaders do not link with ours.");
         }
         state.bindVertexArrayObject(context.hostVertexArray);
         if (state.getUseModelViewAndProjectionUniforms())
             state.applyModelViewAndProjectionUniformsIfRequired();
-        draw();
+        if (!isCut)
+            return draw();
+        context.runner.forSamples(step.uniforms, [&] { context.binder.setPass(step.uniforms), draw(); });
     });
 }
 

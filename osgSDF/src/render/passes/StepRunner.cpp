@@ -74,9 +74,24 @@ bool StepRunner::run(const NodeDraw& node, const Schedule& schedule, const Step&
         drawToTextures(node, drawn, outputs);
     else if (step.sample >= 0)
         drawToSample(node, drawn);
+    else if (step.pass->does(Pass::runsPerSample))
+        forSamples(drawn.uniforms, [&] { drawBox(node, drawn); });
     else
         drawBox(node, drawn);
     return true;
+}
+
+void StepRunner::forSamples(PassUniforms& uniforms, const std::function<void()>& draw)
+{
+    if (!_host.drawsSamplesInTurn())
+        return draw();
+    for (int sample = 0; sample < _host.samples; ++sample)
+    {
+        const ScopedSampleMask mask(_bindings, sample);
+        uniforms.within = _host.samplePositions[sample];
+        uniforms.depthSample = Int(sample);
+        draw();
+    }
 }
 
 void StepRunner::bindSceneDepth(const NodeDraw& node, Step& step)

@@ -20,6 +20,9 @@ public:
     /** One draw call with the program in use. */
     void draw(const Step& step, const DrawCall& call);
 
+    /** For a pass that runs for each sample. If GL cannot do that, it draws once for each, and sets `uniforms` first.
+     */
+    void forSamples(PassUniforms& uniforms, const std::function<void()>& draw);
     RenderTexture& textureOf(Buffer buffer, int index = 0);
     Binder& binder() { return _binder; }
     ScopedBindings& bindings() { return _bindings; }

@@ -201,10 +201,10 @@ void SceneRenderer::applyToMeshes(DrawContext& context, const SceneLayout& layou
         PassUniforms uniforms = layout.pass;
         uniforms.stride = 0;
         uniforms.stage = Int(stage);
-        for (int group = 0; group < std::min(context.host.samples, 2); ++group)
+        for (int group = 0; group < (context.host.variant.isPerSample ? 2 : 1); ++group)
         {
             uniforms.depthSample = Int(group);
-            context.drawPass(passes::scene::apply, uniforms);
+            context.runner.forSamples(uniforms, [&] { context.drawPass(passes::scene::apply, uniforms); });
         }
     }
 }
