@@ -76,9 +76,10 @@ endif()
 add_library(osgSDF::osgSDF ALIAS osgSDF)
 set_target_properties(osgSDF PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(osgSDF PUBLIC cxx_std_17)
-target_include_directories(osgSDF PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${OPENSCENEGRAPH_INCLUDE_DIRS}>"
+target_include_directories(osgSDF PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>"
                                          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 add_library(osgSDF_openscenegraph INTERFACE)
+target_include_directories(osgSDF_openscenegraph SYSTEM INTERFACE ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(osgSDF_openscenegraph INTERFACE ${OPENSCENEGRAPH_LIBRARIES})
 target_link_libraries(osgSDF INTERFACE $<BUILD_INTERFACE:osgSDF_openscenegraph>)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT OSGSDF_STATIC)

@@ -1,5 +1,7 @@
 #include "ModelWriter.h"
 
+#include <osgSDF/FileNames>
+
 #include <osgDB/FileNameUtils>
 #include <osgDB/Options>
 
@@ -37,7 +39,7 @@ void writeFile(const fs::path& path, std::string_view bytes, std::ios::openmode 
 /** Keeps the permissions, and writes through a symbolic link. */
 void replaceFile(const std::string& name, const std::string& bytes)
 {
-    const fs::path path = fs::weakly_canonical(fs::u8path(name));
+    const fs::path path = fs::weakly_canonical(osgSDF::toPath(name));
     const fs::file_status old = fs::status(path);
     // A rename would replace a device or a read-only file without complaint.
     if (fs::exists(old) && !fs::is_regular_file(old))

@@ -1,5 +1,7 @@
 #include "Files.h"
 
+#include <osgSDF/FileNames>
+
 #include "Checked.h"
 
 #include <osgSDF/HeightField>
@@ -110,7 +112,7 @@ Region readSvg(const std::string& path, std::string_view bytes, const Statement&
 std::string bytesOf(const std::string& path)
 {
     std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(std::filesystem::u8path(path), error);
+    const std::uintmax_t size = std::filesystem::file_size(osgSDF::toPath(path), error);
     if (error)
         throw Error("It is not a plain file.");
     if (size > mostBytes)

@@ -1,5 +1,7 @@
 #include "Process.h"
 
+#include <osgSDF/FileNames>
+
 #ifdef _WIN32
 
 #include <windows.h>
@@ -28,7 +30,7 @@ Outcome run(std::vector<std::string> arguments, const std::filesystem::path& log
 {
     std::wstring line;
     for (const std::string& argument : arguments)
-        line += (line.empty() ? L"" : L" ") + quoted(std::filesystem::u8path(argument).wstring());
+        line += (line.empty() ? L"" : L" ") + quoted(osgSDF::toPath(argument).wstring());
     SECURITY_ATTRIBUTES inherited = {sizeof inherited, nullptr, TRUE};
     const HANDLE output = CreateFileW(log.c_str(), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_DELETE, &inherited,
                                       CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);

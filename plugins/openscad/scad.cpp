@@ -3,6 +3,8 @@
 #include "../PseudoLoader.h"
 #include "Process.h"
 
+#include <osgSDF/FileNames>
+
 #include <osgDB/FileNameUtils>
 #include <osgDB/FileUtils>
 #include <osgDB/Registry>
@@ -137,7 +139,7 @@ public:
             try
             {
                 // An absolute path cannot be taken for one of OpenSCAD's options.
-                return read(fs::absolute(fs::u8path(path)), name, options);
+                return read(fs::absolute(osgSDF::toPath(path)), name, options);
             }
             catch (const std::exception& error)
             {
@@ -157,12 +159,12 @@ private:
         const TemporaryFolder folder;
         const char* const chosen = std::getenv("OSGSDF_OPENSCAD");
         const std::string program = chosen && *chosen ? chosen : "openscad";
-        std::vector<std::string> arguments = {program, "-o", (folder / "model.csg").u8string()};
+        std::vector<std::string> arguments = {program, "-o", osgSDF::toFileName(folder / "model.csg")};
         const std::vector<std::string> assignments = assignmentsIn(options ? options->getOptionString() : "");
         checkNames(assignments, model, title);
         for (const std::string& assignment : assignments)
             arguments.insert(arguments.end(), {"-D", assignment});
-        arguments.push_back(model.u8string());
+        arguments.push_back(osgSDF::toFileName(model));
 
         const scad::Outcome outcome = scad::run(arguments, folder / "log", std::chrono::seconds(120));
         if (outcome == scad::Outcome::NotStarted)
@@ -176,7 +178,7 @@ private:
             throw std::runtime_error("OpenSCAD failed." + errors);
 
         const osg::ref_ptr<Options> local = options ? options->cloneOptions() : new Options;
-        local->getDatabasePathList().push_front(model.parent_path().u8string());
+        local->getDatabasePathList().push_front(osgSDF::toFileName(model.parent_path()));
         local->setPluginStringData("osgSDF::Title", title + ", as .csg: ");
         return csg->readNode(stream, local);
     }

@@ -129,6 +129,9 @@ vec3 osgSDF_directLight(osgSDF_Hit hit, vec3 toEye, bool isShadowed, osgSDF_Frac
     for (int i = 0; i < osgSDF_host_lightCount; ++i)
         if (osgSDF_isOn(i))
             color += osgSDF_blinnPhong(i, hit, toEye, isShadowed ? osgSDF_fraction(visibility, i) : 1.0);
+#if !OSGSDF_HAS_FIXED_FUNCTION
+    color = osgSDF_host_exposure > 0.0 ? 1.0 - exp(-osgSDF_host_exposure * color) : color;
+#endif
     if (osgSDF_host_hasLighting == 0)
     {
         color = hit.diffuse.rgb;

@@ -101,7 +101,9 @@ struct HostUniforms
     osg::Vec2f texEnvModes;
     /** In pixels. */
     float lineWidth;
-    osg::Vec3f padding;
+    /** A lit colour c becomes 1 - exp(-exposure c), unless this is 0. */
+    float exposure;
+    osg::Vec2f padding;
 };
 
 /** What effects read, beside a node's RenderSettings. Lengths are in unit space. */

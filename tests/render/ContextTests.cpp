@@ -184,6 +184,16 @@ TEST_F(Contexts, CoreProfileDrawsTheSamePictureWithNoErrorOfOurs)
     uniforms.addUniform(new osg::Uniform("osgSDF_MaterialDiffuse", diffuse));
     uniforms.addUniform(new osg::Uniform("osgSDF_MaterialAmbient", diffuse));
     EXPECT_TRUE(agrees(compare(core.draw(watched), stage.draw(scene), {1.0f}), 0.0));
+
+    uniforms.clear();
+    uniforms.addUniform(new osg::Uniform("osg_LightSource[0].enabled", false));
+    uniforms.addUniform(new osg::Uniform("osg_LightSource[0].position", osg::Vec4f(0, 1, 0, 0)));
+    uniforms.addUniform(new osg::Uniform("osg_LightSource[1].position", osg::Vec4f(2, 1, -3, 1)));
+    uniforms.addUniform(new osg::Uniform("osg_LightModel.ambient", osg::Vec4f(0.1f, 0.1f, 0.1f, 1)));
+    uniforms.addUniform(new osg::Uniform("osg_FrontMaterial.diffuse", diffuse));
+    uniforms.addUniform(new osg::Uniform("osg_FrontMaterial.ambient", diffuse));
+    uniforms.setMode(GL_DEPTH_TEST, osg::StateAttribute::ON);
+    EXPECT_TRUE(agrees(compare(core.draw(oneOfEachKind()), stage.draw(oneOfEachKind()), {1.0f}), 0.0));
     EXPECT_EQ(error, GLenum(GL_NO_ERROR));
     EXPECT_THAT(takeLog(), testing::Not(HasSubstr("osgSDF")));
 }

@@ -7,6 +7,7 @@
 #include <osg/Camera>
 #include <osg/Geometry>
 #include <osg/Material>
+#include <osg/TexGen>
 #include <osg/TexMat>
 #include <osg/Texture2D>
 #include <osg/TriangleFunctor>

@@ -1,5 +1,6 @@
 #include <osgSDF/src/model/NamedFiles.h>
 
+#include <osgSDF/FileNames>
 #include <osgSDF/src/model/Volumes.h>
 #include <osgSDF/src/util/WeakCache.h>
 
@@ -130,7 +131,7 @@ OpenFile::OpenFile(const std::string& name, const osgDB::Options* options)
         throw Error("Files name other files deeper than the limit of " + std::to_string(maxOpenFiles) + ".");
     // A reader would wait for ever on a pipe or a device.
     if (std::error_code ignored;
-        !_archive && _path.empty() && fs::exists(fs::u8path(osgDB::findDataFile(name, options)), ignored))
+        !_archive && _path.empty() && fs::exists(toPath(osgDB::findDataFile(name, options)), ignored))
         throw failure("");
     openFiles.push_back(identity);
 }
@@ -167,7 +168,7 @@ Entry sharedEntry(const Property& property, const std::string& name, const osgDB
     // There is no telling whether what an archive or a callback gives has changed.
     if (entry.path.empty() || readCallbackOf(options) || archiveWith(name, options))
         return textEntry(property, name, options);
-    const fs::path path = fs::u8path(entry.path);
+    const fs::path path = toPath(entry.path);
     const std::tuple key(path, fs::last_write_time(path), fs::file_size(path), property.keyword);
     if (property.kind == Property::Kind::Model)
         entry.model = cached<Model>(key, [&] { return modelEntry(name, options).model; });
@@ -181,15 +182,14 @@ Entry sharedEntry(const Property& property, const std::string& name, const osgDB
 std::optional<std::string> nameFrom(const std::string& folder, const Entry& entry)
 {
     std::error_code error;
-    const fs::path path = fs::u8path(entry.path);
-    const fs::path base = fs::u8path(folder.empty() ? "." : folder);
+    const fs::path path = toPath(entry.path);
+    const fs::path base = toPath(folder.empty() ? "." : folder);
     if (!fs::is_regular_file(path, error))
         return {};
-    const fs::path beside = base / fs::u8path(entry.text);
-    const fs::path found = fs::exists(beside, error)
-                               ? beside
-                               : fs::u8path(osgDB::findFileInPath(entry.text, osgDB::getDataFilePathList()));
-    return fs::equivalent(found, path, error) ? entry.text : fs::proximate(path, base, error).generic_u8string();
+    const fs::path beside = base / toPath(entry.text);
+    const fs::path found =
+        fs::exists(beside, error) ? beside : toPath(osgDB::findFileInPath(entry.text, osgDB::getDataFilePathList()));
+    return fs::equivalent(found, path, error) ? entry.text : toFileName(fs::proximate(path, base, error));
 }
 
 }

@@ -9,6 +9,8 @@
 #include <osgSDF/src/model/NamedFiles.h>
 #include <osgSDF/src/node/Tessellate.h>
 
+#include <osgSDF/FileNames>
+
 #include <osg/Transform>
 #include <osg/ValueObject>
 #include <osgDB/FileNameUtils>
@@ -103,13 +105,13 @@ class Replacement
 {
 public:
     /** Throws Error. */
-    explicit Replacement(const std::string& name) : _path(fs::weakly_canonical(fs::absolute(fs::u8path(name))))
+    explicit Replacement(const std::string& name) : _path(fs::weakly_canonical(fs::absolute(toPath(name))))
     {
         if (!fs::is_directory(_path.parent_path()))
-            throw Error("The folder " + _path.parent_path().u8string() + " does not exist.");
+            throw Error("The folder " + toFileName(_path.parent_path()) + " does not exist.");
         _existed = fs::exists(_path);
         if (fs::is_directory(_path) ||
-            (fs::is_regular_file(_path) && !osgDB::ofstream(_path.u8string().c_str(), std::ios::app)))
+            (fs::is_regular_file(_path) && !osgDB::ofstream(toFileName(_path).c_str(), std::ios::app)))
             throw Error("It is not a file that can be written.");
         // A device is written as it is, and so is a file in a folder that takes no other.
         const fs::path backup = fs::path(_path) += "." + std::to_string(std::random_device()()) + ".old";
@@ -140,7 +142,7 @@ public:
         {
             // If the writer ran out of room, one more byte does too.
             const std::uintmax_t size = fs::file_size(_path) + tail.size();
-            osgDB::ofstream file(_path.u8string().c_str(), std::ios::app | std::ios::binary);
+            osgDB::ofstream file(toFileName(_path).c_str(), std::ios::app | std::ios::binary);
             file << tail << ' ';
             file.close();
             writersError = file ? writersError : ENOSPC;
@@ -226,7 +228,7 @@ private:
             throw Error(check.problem);
         Replacement replacement(name);
         const osg::ref_ptr<osgDB::Options> own = options ? options->cloneOptions() : new osgDB::Options;
-        own->setPluginStringData(targetOptionName, replacement.path().u8string());
+        own->setPluginStringData(targetOptionName, toFileName(replacement.path()));
         if (check.needsDigits && extension.rfind("osg", 0) == 0)
             own->setOptionString("precision 15 " + own->getOptionString());
         errno = 0;

@@ -9,6 +9,7 @@
 #include <osgSDF/src/render/gpu/ContextObjects.h>
 #include <osgSDF/src/render/passes/Effects.h>
 
+#include <osg/ClipPlane>
 #include <osgUtil/IncrementalCompileOperation>
 #include <osgUtil/Statistics>
 

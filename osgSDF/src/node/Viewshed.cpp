@@ -2,6 +2,7 @@
 
 #include <osgSDF/src/node/Batch.h>
 
+#include <osg/ClipPlane>
 #include <osg/Depth>
 #include <osg/PolygonMode>
 #include <osg/PolygonOffset>

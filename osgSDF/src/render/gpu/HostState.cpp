@@ -3,6 +3,7 @@
 #include <osgSDF/src/render/gpu/HostState.h>
 
 #include <osgSDF/Shading>
+#include <osgSDF/src/render/gpu/AppliedState.h>
 
 #include <osg/BlendColor>
 #include <osg/BlendFunc>
@@ -20,30 +21,8 @@
 namespace osgSDF {
 namespace {
 
-constexpr unsigned maxLights = 8;
 constexpr unsigned maxClipPlanes = 8;
 constexpr unsigned maxTexGenUnits = 8;
-
-template <class Attribute>
-const Attribute* applied(const osg::State& state, osg::StateAttribute::Type type)
-{
-    return dynamic_cast<const Attribute*>(state.getLastAppliedAttribute(type));
-}
-
-const osg::Uniform* hostUniform(const osg::State& state, const std::string& name)
-{
-    const auto found = state.getUniformMap().find(name);
-    const bool isSet = found != state.getUniformMap().end() && !found->second.uniformVec.empty();
-    return isSet ? found->second.uniformVec.back().first : nullptr;
-}
-
-/** Leaves `value` alone if the host has no such uniform. */
-template <class Value>
-bool readUniform(const osg::State& state, const std::string& name, Value& value)
-{
-    const osg::Uniform* uniform = hostUniform(state, name);
-    return uniform && uniform->get(value);
-}
 
 /** A bit for each mode that is on, of `count` from `first`. */
 unsigned modeMask(const osg::State& state, GLenum first, unsigned count)
@@ -72,22 +51,6 @@ void readFixedFunctionLighting(const osg::State& state, HostState& host)
         host.uniforms.hasLocalViewer = model->getLocalViewer() ? 1.0f : 0.0f;
         host.uniforms.isTwoSided = model->getTwoSided();
     }
-}
-
-void readCoreLighting(const osg::State& state, HostState& host)
-{
-    readMaterial(applied<osg::Material>(state, osg::StateAttribute::MATERIAL), host.uniforms);
-    readUniform(state, "osgSDF_MaterialAmbient", host.uniforms.frontAmbient);
-    readUniform(state, "osgSDF_MaterialDiffuse", host.uniforms.frontDiffuse);
-    readUniform(state, "osgSDF_MaterialSpecular", host.uniforms.frontSpecular);
-    readUniform(state, "osgSDF_MaterialEmission", host.uniforms.frontEmission);
-    readUniform(state, "osgSDF_MaterialShininess", host.uniforms.frontShininess);
-
-    int count = 1;
-    readUniform(state, "osgSDF_LightCount", count);
-    host.uniforms.lightCount = Int(std::clamp(count, 0, static_cast<int>(maxLights)));
-    host.uniforms.hasLighting = true;
-    host.uniforms.lightMask = static_cast<float>((1u << maxLights) - 1);
 }
 
 /** What a parent does to the colours and opacities that shapes have of their own. */
@@ -226,9 +189,14 @@ Projection readProjection(const osg::State& state, const Capabilities& capabilit
 void readLogDepth(const osg::State& state, HostState& host)
 {
     static const auto* const name = new std::string("osgSDF_LogDepth");
-    osg::Vec2f setting;
+    // osgEarth's LogarithmicDepthBuffer has two formulas, which only its shaders tell apart.
+    osg::Vec2f setting(hasShader(state, "oe_logDepth_frag")   ? 0.001f
+                       : hasShader(state, "oe_logDepth_vert") ? 1.0f
+                                                              : 0.0f,
+                       0.0f);
+    readUniform(state, *name, setting);
     const osg::Matrixd& matrix = host.projection.matrix;
-    if (!readUniform(state, *name, setting) || !(setting.x() > 0.0f) || matrix(2, 3) == 0.0)
+    if (!(setting.x() > 0.0f) || matrix(2, 3) == 0.0)
         return;
     const double farthest = setting.y() > 0.0f ? setting.y() : matrix(3, 2) / (1.0 + matrix(2, 2));
     if (!(farthest > 0.0 && std::isfinite(farthest)))
@@ -248,15 +216,6 @@ std::string shadingSource(osg::State& state)
         return {};
     const osg::ref_ptr<osg::Shader> shader = new osg::Shader(osg::Shader::FRAGMENT, source);
     return state.getDefineString(shader->getShaderDefines()) + "#line 1\n" + source;
-}
-
-template <class Value>
-osg::ref_ptr<osg::Uniform> forEachLight(osg::Uniform::Type type, const char* name, const Value& value)
-{
-    osg::ref_ptr<osg::Uniform> uniform = new osg::Uniform(type, name, maxLights);
-    for (unsigned light = 0; light < maxLights; ++light)
-        uniform->setElement(light, value);
-    return uniform;
 }
 
 }
@@ -319,25 +278,6 @@ HostState HostState::read(osg::State& state, const Capabilities& capabilities)
     readPolygonOffset(state, host);
     readLogDepth(state, host);
     return host;
-}
-
-void applyDefaultLights(osg::State& state)
-{
-    using osg::Uniform;
-    // osgViewer's headlight. Never destroyed, as a draw thread may outlive the statics.
-    static const auto* const defaults = new std::vector<osg::ref_ptr<Uniform>>{
-        new Uniform("osgSDF_SceneAmbient", osg::Vec4f(0.1f, 0.1f, 0.1f, 1)),
-        forEachLight(Uniform::FLOAT_VEC4, "osgSDF_LightPosition", osg::Vec4f(0, 0, 1, 0)),
-        forEachLight(Uniform::FLOAT_VEC4, "osgSDF_LightAmbient", osg::Vec4f(0, 0, 0, 1)),
-        forEachLight(Uniform::FLOAT_VEC4, "osgSDF_LightDiffuse", osg::Vec4f(0.8f, 0.8f, 0.8f, 1)),
-        forEachLight(Uniform::FLOAT_VEC4, "osgSDF_LightSpecular", osg::Vec4f(1, 1, 1, 1)),
-        forEachLight(Uniform::FLOAT_VEC3, "osgSDF_LightAttenuation", osg::Vec3f(1, 0, 0)),
-        forEachLight(Uniform::FLOAT_VEC3, "osgSDF_LightSpotDirection", osg::Vec3f(0, 0, -1)),
-        forEachLight(Uniform::FLOAT_VEC2, "osgSDF_LightSpot", osg::Vec2f(180, 0)),
-        forEachLight(Uniform::FLOAT_VEC4, "osgSDF_ClipPlane", osg::Vec4f(0, 0, 0, 1))};
-    for (const auto& uniform : *defaults)
-        if (!hostUniform(state, uniform->getName()))
-            state.getLastAppliedProgramObject()->apply(*uniform);
 }
 
 }

@@ -10,6 +10,8 @@
 
 namespace osgSDF {
 
+constexpr unsigned maxLights = 8;
+
 /** What the scene graph has asked of GL at this point of the draw. */
 struct HostState
 {
@@ -40,6 +42,8 @@ struct HostState
     std::optional<Environment> environment;
     /** The colour that the camera clears to. */
     osg::Vec3f background;
+    /** Our light uniforms, if they are made from the host's `osg_LightSource`. */
+    std::vector<osg::ref_ptr<osg::Uniform>> lights;
 };
 
 /** Sets the colours that a white mesh would have under a Material, which may be null. */
@@ -48,7 +52,9 @@ void readMaterial(const osg::Material* material, HostUniforms& host);
 /** Reads the first two textures that have a TexGen, other than shadow maps. */
 void readTextures(const osg::State& state, HostState& host);
 
-/** Gives the current program a headlight for each light uniform that the host has not set. For core contexts. */
-void applyDefaultLights(osg::State& state);
+// These two are for where there is no fixed-function pipeline.
+void readCoreLighting(const osg::State& state, HostState& host);
+/** Gives the current program each light uniform that the host has not set. */
+void applyLights(osg::State& state, const HostState& host);
 
 }

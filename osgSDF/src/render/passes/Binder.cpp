@@ -99,7 +99,7 @@ void Binder::useProgram(Program& program, Program::Output output, const HostUnif
         setUnit(_locations->firstTexture, _host.variant.firstTextureUnit);
         setUnit(_locations->secondTexture, _host.variant.secondTextureUnit);
         if (!_host.variant.hasFixedFunction)
-            applyDefaultLights(_state);
+            applyLights(_state, _host);
     }
     if (std::exchange(_hostUniforms, &host) != &host)
         setUniforms(_gl, _locations->host, host);
