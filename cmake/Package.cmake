@@ -1,4 +1,5 @@
-# `cpack` in the build folder makes one .deb of all that is installed.
+# The target `packages` makes one .deb of all that is installed, and an archive of the source. `reference` makes pages of
+# the public headers.
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The osgSDF authors")
@@ -12,4 +13,27 @@ if(TARGET sdfedit)
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openscenegraph, libopenscenegraph-dev")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/osgsdf" RENAME copyright)
+set(CPACK_SOURCE_GENERATOR TXZ)
+set(CPACK_SOURCE_PACKAGE_FILE_NAME osgsdf-${PROJECT_VERSION})
+set(CPACK_SOURCE_IGNORE_FILES "/\\.g[a-z]+/" "^${PROJECT_SOURCE_DIR}/build[^/]*/" "^${PROJECT_BINARY_DIR}/")
+set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)
+add_custom_target(packages COMMAND "${CMAKE_COMMAND}" --build . --target package
+                           COMMAND "${CMAKE_CPACK_COMMAND}" --config CPackSourceConfig.cmake)
+
+find_package(Doxygen QUIET)
+if(DOXYGEN_FOUND)
+    file(GLOB headers LIST_DIRECTORIES false "${PROJECT_SOURCE_DIR}/osgSDF/[A-Z]*")
+    list(FILTER headers EXCLUDE REGEX "\\.txt$")
+    set(DOXYGEN_EXTENSION_MAPPING no_extension=C++)
+    set(DOXYGEN_MACRO_EXPANSION YES)
+    set(DOXYGEN_EXPAND_ONLY_PREDEF YES)
+    set(DOXYGEN_PREDEFINED OSGSDF_EXPORT= "OSGSDF_SHAPE(a,b)=" "META_Node(a,b)=" "META_Object(a,b)=" "META_StateAttribute(a,b,c)=")
+    set(DOXYGEN_EXTRACT_ALL YES)
+    set(DOXYGEN_JAVADOC_AUTOBRIEF YES)
+    set(DOXYGEN_QUIET YES)
+    set(DOXYGEN_STRIP_FROM_PATH "${PROJECT_SOURCE_DIR}")
+    set(DOXYGEN_STRIP_FROM_INC_PATH "${PROJECT_SOURCE_DIR}")
+    set(DOXYGEN_HTML_OUTPUT reference)
+    doxygen_add_docs(reference ${headers})
+endif()

@@ -11,6 +11,7 @@ list_shapes(Shapes builtInShapes)
 list(JOIN builtInShapes ", " builtInShapes)
 file(CONFIGURE OUTPUT generated/BuiltInShapes.h CONTENT "#define OSGSDF_BUILT_IN_SHAPES @builtInShapes@\n" @ONLY)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.hpp REQUIRED)
 
 find_file(OSGSDF_DEFAULT_FONT DejaVuSans.ttf REQUIRED DOC "The font that a Text has unless it names another"
           PATHS /usr/share/fonts /usr/local/share/fonts ${CMAKE_PREFIX_PATH}
@@ -31,8 +32,9 @@ target_include_directories(osgSDF_objects PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(osgSDF_objects SYSTEM PUBLIC ${OPENSCENEGRAPH_INCLUDE_DIRS})
 target_link_libraries(osgSDF_objects PUBLIC ${OPENSCENEGRAPH_LIBRARIES} OpenGL::GL Threads::Threads)
 set(glslangLibraries glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
-target_link_libraries(osgSDF_objects PRIVATE ${glslangLibraries} SPIRV-Headers::SPIRV-Headers TBB::tbb PkgConfig::osgSDF_modeling)
-target_include_directories(osgSDF_objects SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated" "${STB_INCLUDE_DIR}")
+target_link_libraries(osgSDF_objects PRIVATE ${glslangLibraries} TBB::tbb PkgConfig::osgSDF_modeling)
+target_include_directories(osgSDF_objects SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated" "${STB_INCLUDE_DIR}"
+                                                         "${SPIRV_HEADERS_INCLUDE_DIR}")
 target_precompile_headers(osgSDF_objects PRIVATE ${commonHeaders})
 
 # A shared osgSDF hides a static GLEW inside itself, apart from any that the application has. A static osgSDF can hide

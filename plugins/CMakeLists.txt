@@ -1,4 +1,8 @@
 set(pluginFolder "osgPlugins-${OPENSCENEGRAPH_VERSION}")
+set(pluginPrefix "")
+if(MINGW)
+    set(pluginPrefix mingw_) # As such a build of OSG expects.
+endif()
 
 # Makes and installs the plugin osgdb_NAME from its sources.
 function(add_plugin name)
@@ -13,7 +17,7 @@ function(add_plugin name)
     endif()
     add_library(${plugin} MODULE ${ARGN})
     target_link_libraries(${plugin} PRIVATE osgSDF::osgSDF)
-    set_target_properties(${plugin} PROPERTIES PREFIX ""
+    set_target_properties(${plugin} PROPERTIES PREFIX "${pluginPrefix}"
                           INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/.."
                           LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/${pluginFolder}>")
     if(MSVC)

@@ -82,7 +82,9 @@ int main(int argc, char** argv)
     osgViewer::Viewer viewer(arguments);
     viewer.setRealizeOperation(new osgEarth::GL3RealizeOperation);
 
-    const osg::ref_ptr<osgEarth::MapNode> map = new osgEarth::MapNode;
+    osgEarth::MapNode::Options options;
+    options.terrain()->color() = osgEarth::Color(0.15f, 0.25f, 0.1f, 1.0f);
+    const osg::ref_ptr<osgEarth::MapNode> map = new osgEarth::MapNode(options);
     const osg::ref_ptr<osgEarth::GeoTransform> place = new osgEarth::GeoTransform;
     place->setPosition(
         osgEarth::GeoPoint(osgEarth::SpatialReference::get("wgs84"), 8.0, 46.0, 0.0, osgEarth::ALTMODE_ABSOLUTE));

@@ -239,7 +239,8 @@ private:
         const bool isObj = osgDB::getLowerCaseFileExtension(name) == "obj";
         if (!result.success())
             throw Error(writersError == ENOSPC || writersError == EFBIG ? std::generic_category().message(writersError)
-                                                                        : result.statusMessage());
+                        : !result.message().empty()                     ? result.message()
+                                                                        : "OSG's writer has failed.");
         if (!isElsewhere)
             replacement.keep(isObj ? std::string(uprightObjMark) + "\n" : "", writersError);
         return result;

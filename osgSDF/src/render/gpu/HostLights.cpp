@@ -62,9 +62,21 @@ std::optional<Light> conventionalLight(const osg::State& state, unsigned index)
     return light;
 }
 
-/** As osgEarth's simple sky lights what is near the viewer, but for its haze. */
+/** As the two shaders of osgEarth's simple sky light a matte surface near the viewer, but for their haze. */
 void followSky(const osg::State& state, Light& sun, HostUniforms& host)
 {
+    const bool isPhysical = hasShader(state, "atmos_fragment_main_pbr");
+    if (!isPhysical && !hasShader(state, "atmos_fragment_main"))
+        return;
+    readUniform(state, "oe_sky_exposure", host.exposure);
+    if (isPhysical)
+    {
+        // It has a white sun, a Fresnel reflectance of 0.04, and a gain on both terms.
+        constexpr float gain = 2.2f;
+        sun.ambient *= gain;
+        sun.diffuse = osg::Vec4f(1, 1, 1, 1) * (gain * 0.96f / osg::PIf);
+        return;
+    }
     osg::Vec3d up =
         osg::Matrixd::transform3x3(state.getInitialInverseViewMatrix().getTrans(), state.getInitialViewMatrix());
     osg::Vec3d toSun(sun.position.x(), sun.position.y(), sun.position.z());
@@ -72,7 +84,6 @@ void followSky(const osg::State& state, Light& sun, HostUniforms& host)
     const auto day = static_cast<float>(up * toSun);
     float boost = 0.0f;
     readUniform(state, "oe_sky_ambientBoostFactor", boost);
-    readUniform(state, "oe_sky_exposure", host.exposure);
     sun.ambient *= 1.0f + boost * std::clamp(2.0f * day - 1.0f, 0.0f, 1.0f);
     sun.diffuse *= std::clamp(day + 0.35f, 0.0f, 1.0f);
 }
@@ -93,8 +104,7 @@ void readConventionalLights(const osg::State& state, HostState& host)
     }
     if (!hasAny)
         return;
-    if (hasShader(state, "atmos_fragment_main"))
-        followSky(state, lights[0], host.uniforms);
+    followSky(state, lights[0], host.uniforms);
     osg::Vec4f sceneAmbient(0, 0, 0, 1);
     readUniform(state, "osg_LightModel.ambient", sceneAmbient);
     host.lights = uniformsOf(lights, sceneAmbient);
