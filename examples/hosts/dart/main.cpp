@@ -3,11 +3,16 @@
 #include <osgSDF/Query>
 #include <osgSDF/Shapes>
 
-#include <dart/dart.hpp>
-#include <dart/gui/osg/osg.hpp>
+#include <dart/dynamics/BodyNode.hpp>
+#include <dart/dynamics/RevoluteJoint.hpp>
+#include <dart/gui/osg/RealTimeWorldNode.hpp>
+#include <dart/gui/osg/Viewer.hpp>
+#include <dart/simulation/World.hpp>
+#include <osg/MatrixTransform>
 #include <osg/ShapeDrawable>
 #include <osgDB/WriteFile>
 
+#include <array>
 #include <iostream>
 
 namespace {
@@ -51,6 +56,8 @@ public:
         _line->setVertexArray(_ends);
         _line->addPrimitiveSet(new osg::DrawArrays(GL_LINES, 0, 2));
         _line->setDataVariance(osg::Object::DYNAMIC);
+        _line->setColorArray(new osg::Vec4Array(1, std::array{osg::Vec4(0, 0, 0, 1)}.data()), osg::Array::BIND_OVERALL);
+        _line->getOrCreateStateSet()->setMode(GL_LIGHTING, osg::StateAttribute::OFF);
         _line->setUseDisplayList(false);
         addChild(_line);
     }
@@ -72,6 +79,7 @@ public:
                 (*_ends)[1] = gap->otherPoint;
             }
         }
+        _ends->dirty();
         _line->dirtyBound();
     }
 
