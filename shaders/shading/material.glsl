@@ -40,11 +40,11 @@ float osgSDF_pattern(float kind, osgSDF_Footprint at)
 #if OSGSDF_PACKS_TEXTURES
 uniform sampler2DArray osgSDF_packedTextures;
 #define osgSDF_Texture int
-#define osgSDF_lookUp(image, at, dx, dy) textureGrad(osgSDF_packedTextures, vec3(at, image), dx, dy)
+#define osgSDF_textureGrad(image, at, dx, dy) textureGrad(osgSDF_packedTextures, vec3(at, image), dx, dy)
 #else
 uniform sampler2D osgSDF_textures[OSGSDF_TEXTURES];
 #define osgSDF_Texture sampler2D
-#define osgSDF_lookUp textureGrad
+#define osgSDF_textureGrad textureGrad
 #endif
 
 // Triplanar mapping. Seen from outside, the image is upright on the sides, and is mirrored on no face.
@@ -55,9 +55,9 @@ vec3 osgSDF_triplanar(osgSDF_Texture image, osgSDF_Footprint at)
     mat3x2 x = mat3x2(0.0, 0.0, signs.x, 0.0, 0.0, 1.0);
     mat3x2 y = mat3x2(-signs.y, 0.0, 0.0, 0.0, 0.0, 1.0);
     mat3x2 z = mat3x2(signs.z, 0.0, 0.0, 1.0, 0.0, 0.0);
-    return mat3(osgSDF_lookUp(image, x * at.point + 0.5, x * at.across, x * at.along).rgb,
-                osgSDF_lookUp(image, y * at.point + 0.5, y * at.across, y * at.along).rgb,
-                osgSDF_lookUp(image, z * at.point + 0.5, z * at.across, z * at.along).rgb) *
+    return mat3(osgSDF_textureGrad(image, x * at.point + 0.5, x * at.across, x * at.along).rgb,
+                osgSDF_textureGrad(image, y * at.point + 0.5, y * at.across, y * at.along).rgb,
+                osgSDF_textureGrad(image, z * at.point + 0.5, z * at.across, z * at.along).rgb) *
            weights / dot(weights, vec3(1.0));
 }
 #define OSGSDF_TRY_TEXTURE(i) image == i ? osgSDF_triplanar(osgSDF_textures[i], onImage):

@@ -207,11 +207,16 @@ TEST(Sculpt, NamesWhatItCannotHold)
 
 TEST(Preparing, CanBeCancelledAndTakenUpAgain)
 {
-    for (const char* text : {"Sculpt { VoxelSize 0.05 Sphere { Radius 1 } }",
-                             "Offset { Distance 0.5 Intersect { Sphere { Radius 0.5 } Box { Size 9 9 0.99 } } }"})
+    for (const auto& [text, value] :
+         {std::pair("Sculpt { VoxelSize 0.2 Sphere { Radius 1 } }", 0.05),
+          {"Offset { Distance 0.2 Intersect { Sphere { Radius 0.5 } Box { Size 9 9 0.99 } } }", 0.5}})
     {
-        const osg::ref_ptr<SDFNode> node =
-            new SDFNode(osg::ref_ptr(osg::clone(parse(text).get(), osg::CopyOp::DEEP_COPY_ALL)));
+        const osg::ref_ptr<SDFNode> node = new SDFNode(parse(text));
+        // Reading has baked it. An edit leaves that to be done again.
+        if (auto* sculpt = dynamic_cast<Sculpt*>(node->getShape()))
+            sculpt->setVoxelSize(value);
+        else
+            static_cast<Offset*>(node->getShape())->setDistance(value);
         std::atomic<bool> isCancelled = true;
         EXPECT_FALSE(prepare(*node->getShape(), isCancelled)) << text;
         isCancelled = false;

@@ -51,8 +51,10 @@ protected:
     std::set<std::string> passes;
 };
 
-// A general program takes llvmpipe long to compile, so each test tries much with one.
-TEST_F(GeneralProgram, DrawsEachTypeAndRandomTreesOfThem)
+// These take llvmpipe minutes to compile, so each test tries much with one program.
+using SlowGeneralProgram = GeneralProgram;
+
+TEST_F(SlowGeneralProgram, DrawsEachTypeAndRandomTreesOfThem)
 {
     std::vector<ShapePtr> shapes;
     Random random(1);
@@ -98,7 +100,7 @@ const char* const withAllEffects = R"(Shadows Soft AmbientOcclusion 0.4 Reflecti
       Sphere { Radius 0.6 Position -1 -1 0.7 Color 0 1 0 0.4 }
       Sphere { Radius 0.8 Position 0 1 1.2 Extinction 3 Softness 0.4 Patchiness 0.5 } })";
 
-TEST_F(GeneralProgram, DrawsEveryEffect)
+TEST_F(SlowGeneralProgram, DrawsEveryEffect)
 {
     EXPECT_TRUE(drawsAlike(nodeOf(withAllEffects)));
     for (const char* pass :

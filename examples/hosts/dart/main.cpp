@@ -93,7 +93,7 @@ private:
 
     dart::dynamics::SkeletonPtr _skeleton = dart::dynamics::Skeleton::create();
     std::vector<Link> _links;
-    osg::ref_ptr<osg::Node> _post = new osg::ShapeDrawable(new osg::Box({1.1f, 0.4f, 0.4f}, 0.2f, 0.2f, 1.6f));
+    osg::ref_ptr<osg::Node> _post = new osg::ShapeDrawable(new osg::Box({1.55f, 0.25f, 0.4f}, 0.2f, 0.2f, 1.6f));
     osg::ref_ptr<osg::Vec3Array> _ends = new osg::Vec3Array(2);
     osg::ref_ptr<osg::Geometry> _line = new osg::Geometry;
     double _clearance = 0.0;

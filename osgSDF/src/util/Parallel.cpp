@@ -55,7 +55,11 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t, std::s
     std::atomic<std::size_t> next = 0;
     const auto drain = [&, isCancelled = cancelFlag](std::size_t worker) {
         for (std::size_t index = next++; index < count; index = next++)
-            isCancelled&&* isCancelled ? throw Cancelled() : work(index, worker);
+        {
+            if (isCancelled && isCancelled->load())
+                throw Cancelled();
+            work(index, worker);
+        }
     };
     const auto threads = static_cast<int>(std::min(count, workerCount()));
     if (threads <= 1)
