@@ -41,8 +41,9 @@ TEST(Properties, CopyEveryKindOfShape)
     }
     for (const Part& part : parts())
         EXPECT_EQ(textOf(copyOf(*parse(part.text)).get()), textOf(parse(part.text).get()));
-    for (const char* text : {"Svg { Centered TRUE }", "Import { }", "Text { String \"a\" Align Right }",
-                             "Sculpt { VoxelSize 0.2 Sphere { } Stroke { Brush Carve Symmetry X Points 0 0 1 0.4 } }"})
+    for (const char* text :
+         {"Svg { Centered TRUE }", "Import { }", "Text { String \"a\" Align Right }",
+          "Sculpt { VoxelSize 0.2 Sphere { } Stroke { Brush Carve Symmetry X Points 0 0 1 0.4  0 1 1 0.2 } }"})
         EXPECT_EQ(textOf(copyOf(*parse(text)).get()), textOf(parse(text).get()));
     const auto isDeclared = [](const osgSDF::ShapeType& type) { return !type.isVariant; };
     EXPECT_EQ(copied.size(), std::count_if(osgSDF::builtInTypes().begin(), osgSDF::builtInTypes().end(), isDeclared));

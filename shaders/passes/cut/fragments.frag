@@ -22,7 +22,7 @@ vec3 osgSDF_pointAt(vec2 windowPosition, vec2 depths)
 
 void main()
 {
-#if OSGSDF_HAS_MULTISAMPLED_DEPTH
+#if OSGSDF_IS_PER_SAMPLE || OSGSDF_HAS_MULTISAMPLED_DEPTH
     // Both are linear in the window. The mesh is still shaded once for the pixel.
     mat2 slopes = mat2(dFdx(gl_FragCoord.zw), dFdy(gl_FragCoord.zw));
 #endif
