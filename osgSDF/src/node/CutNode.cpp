@@ -70,7 +70,8 @@ const PropertyTable& CutNode::getPropertyTable() const
 {
     // Never destroyed: a host may keep nodes in statics of its own.
     static const PropertyTable& table = *[] {
-        const CutNode& defaults = **new osg::ref_ptr(new CutNode);
+        const CutNode& defaults = *new CutNode;
+        defaults.ref();
         auto* all = new PropertyTable("CutNode", defaults);
         all->addChoice("Keep", defaults._keep, {"Outside", "Inside"});
         all->add("Up", defaults._up);

@@ -24,7 +24,7 @@ using Points = std::vector<osg::Vec3d>;
 
 /** By Quickhull (Barber, Dobkin and Huhdanpaa 1996). It joggles the points, so they may all lie in a plane or a line.
  */
-std::vector<Facet> facetsAround(Points points)
+std::vector<ConvexFacet> facetsAround(Points points)
 {
     points.resize(std::max<std::size_t>(points.size(), 4), osg::Vec3d(points.front()));
     osg::BoundingBoxd box;
@@ -40,10 +40,10 @@ std::vector<Facet> facetsAround(Points points)
     std::string command = "qhull QJ1e-10 Pp";
     const int status =
         qh_new_qhull(qh, 3, static_cast<int>(unit.size()), unit[0].ptr(), False, command.data(), nullptr, nullptr);
-    std::vector<Facet> facets;
+    std::vector<ConvexFacet> facets;
     for (const facetT* found = qh->facet_list; status == 0 && found && found->next; found = found->next)
     {
-        Facet& facet = facets.emplace_back();
+        ConvexFacet& facet = facets.emplace_back();
         for (std::size_t i = 0; i < 3; ++i)
             facet.corners[i] = points[qh_pointid(qh, SETelemt_(found->vertices, i, vertexT)->point)];
         facet.normal.set(found->normal[0], found->normal[1], found->normal[2]);
@@ -56,10 +56,10 @@ std::vector<Facet> facetsAround(Points points)
     return facets;
 }
 
-Points cornersOf(const std::vector<Facet>& facets)
+Points cornersOf(const std::vector<ConvexFacet>& facets)
 {
     std::set<osg::Vec3d> corners;
-    for (const Facet& facet : facets)
+    for (const ConvexFacet& facet : facets)
         corners.insert(facet.corners.begin(), facet.corners.end());
     return {corners.begin(), corners.end()};
 }
@@ -218,10 +218,10 @@ std::shared_ptr<const ComplexPrimitive> makeHull(const ComplexRequest& request)
     const double tolerance = 2 * relativeTolerance * (box.radius() + parts.rounding());
     for (int round = 0;; ++round)
     {
-        const std::vector<Facet> facets = facetsAround(corners);
+        const std::vector<ConvexFacet> facets = facetsAround(corners);
         corners = cornersOf(facets);
         std::multimap<double, osg::Vec3d, std::greater<>> beyond;
-        for (const Facet& facet : facets)
+        for (const ConvexFacet& facet : facets)
             if (const osg::Vec3d point = parts.farthest(facet.normal);
                 (point - facet.corners[0]) * facet.normal > tolerance)
                 beyond.emplace((point - facet.corners[0]) * facet.normal, point);

@@ -52,7 +52,8 @@ const PropertyTable& LitScene::getPropertyTable() const
 {
     // Never destroyed: a host may keep nodes in statics of its own.
     static const PropertyTable& table = *[] {
-        const LitScene& defaults = **new osg::ref_ptr(new LitScene);
+        const LitScene& defaults = *new LitScene;
+        defaults.ref();
         auto* all = new PropertyTable("LitScene", defaults);
         SettingsAccess::declare(*all, defaults);
         all->add("CastsShadowTraversalMask", defaults._castsMask, Property::Range::Whole)

@@ -241,7 +241,8 @@ const PropertyTable& SensorNode::getPropertyTable() const
     // Never destroyed: a host may keep nodes in statics of its own.
     static const PropertyTable& table = *[] {
         using Range = Property::Range;
-        const SensorNode& defaults = **new osg::ref_ptr(new SensorNode);
+        const SensorNode& defaults = *new SensorNode;
+        defaults.ref();
         auto* all = new PropertyTable("SensorNode", defaults);
         all->add("SeenColor", defaults._seenColor, Range::Fraction);
         all->add("UnseenColor", defaults._unseenColor, Range::Fraction);

@@ -4,7 +4,7 @@
 
 namespace osgSDF {
 
-struct Facet
+struct ConvexFacet
 {
     std::array<osg::Vec3d, 3> corners;
     /** Outwards, of length 1. */
@@ -12,6 +12,6 @@ struct Facet
 };
 
 /** A convex polyhedron, grown by `rounding`. It may be flat, and its facets may have no area. */
-std::shared_ptr<const ComplexPrimitive> convexPolyhedron(const std::vector<Facet>& facets, double rounding);
+std::shared_ptr<const ComplexPrimitive> convexPolyhedron(const std::vector<ConvexFacet>& facets, double rounding);
 
 }

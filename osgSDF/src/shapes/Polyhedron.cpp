@@ -197,14 +197,15 @@ struct PolyhedronFormulas : TableFormulas
     static constexpr std::size_t maxTriangles = 20000;
 
     static std::shared_ptr<TablePrimitive> primitiveOf(const TablePrimitive::Functions& functions,
-                                                       const std::vector<Facet>& facets, double rounding, double depth)
+                                                       const std::vector<ConvexFacet>& facets, double rounding,
+                                                       double depth)
     {
         const auto complex = std::make_shared<Packets>(functions);
-        for (const Facet& facet : facets)
+        for (const ConvexFacet& facet : facets)
             for (const osg::Vec3d& corner : facet.corners)
                 complex->center += corner / (3.0 * static_cast<double>(facets.size()));
         std::vector<BoxedItem> items;
-        for (const Facet& facet : facets)
+        for (const ConvexFacet& facet : facets)
         {
             BoxedItem& item = items.emplace_back();
             for (const osg::Vec3d& corner : facet.corners)
@@ -227,11 +228,11 @@ struct PolyhedronFormulas : TableFormulas
     }
 
     /** Throws Error unless each edge is run along as often one way as the other. */
-    static std::vector<Facet> facetsOf(const Polyhedron& shape)
+    static std::vector<ConvexFacet> facetsOf(const Polyhedron& shape)
     {
         const std::vector<osg::Vec3d> vertices = shape.getVertices();
         const std::vector<unsigned> indices = shape.getTriangles();
-        std::vector<Facet> facets(indices.size() / 3);
+        std::vector<ConvexFacet> facets(indices.size() / 3);
         for (std::size_t i = 0; i < indices.size(); ++i)
         {
             if (indices[i] >= vertices.size())
@@ -241,7 +242,7 @@ struct PolyhedronFormulas : TableFormulas
             facets[i / 3].corners[i % 3] = vertices[indices[i]];
         }
         std::map<std::pair<osg::Vec3d, osg::Vec3d>, int> balance;
-        for (Facet& facet : facets)
+        for (ConvexFacet& facet : facets)
         {
             const auto& [a, b, c] = facet.corners;
             facet.normal = (b - a) ^ (c - a);
@@ -258,16 +259,16 @@ struct PolyhedronFormulas : TableFormulas
 
     static std::shared_ptr<const ComplexPrimitive> make(const ComplexRequest& request)
     {
-        std::vector<Facet> facets = facetsOf(static_cast<const Polyhedron&>(request.shape));
+        std::vector<ConvexFacet> facets = facetsOf(static_cast<const Polyhedron&>(request.shape));
         double volume = 0.0, area = 0.0;
-        for (Facet& facet : facets)
+        for (ConvexFacet& facet : facets)
         {
             volume += (facet.corners[0] - facets[0].corners[0]) * facet.normal / 6;
             area += facet.normal.normalize() / 2;
         }
         if (volume == 0.0)
             return emptyComplex();
-        for (Facet& facet : facets)
+        for (ConvexFacet& facet : facets)
             facet.normal *= volume < 0.0 ? -1.0 : 1.0;
         const auto complex = primitiveOf({OSGSDF_FUNCTION(PolyhedronFormulas, osgSDF_polyhedron)}, facets, 0.0, -1.0);
         complex->thickness = static_cast<float>(2 * std::abs(volume) / area);
@@ -275,16 +276,17 @@ struct PolyhedronFormulas : TableFormulas
     }
 };
 
-std::shared_ptr<const ComplexPrimitive> convexPolyhedron(const std::vector<Facet>& facets, double rounding)
+std::shared_ptr<const ComplexPrimitive> convexPolyhedron(const std::vector<ConvexFacet>& facets, double rounding)
 {
     // The least width is at most that across the largest facet, which is near enough.
-    const auto areaOf = [](const Facet& f) {
+    const auto areaOf = [](const ConvexFacet& f) {
         return ((f.corners[1] - f.corners[0]) ^ (f.corners[2] - f.corners[0])).length();
     };
-    const Facet& largest = *std::max_element(facets.begin(), facets.end(),
-                                             [&](const Facet& a, const Facet& b) { return areaOf(a) < areaOf(b); });
+    const ConvexFacet& largest =
+        *std::max_element(facets.begin(), facets.end(),
+                          [&](const ConvexFacet& a, const ConvexFacet& b) { return areaOf(a) < areaOf(b); });
     double width = 0.0, area = 0.0, volume = 0.0;
-    for (const Facet& facet : facets)
+    for (const ConvexFacet& facet : facets)
     {
         for (const osg::Vec3d& corner : facet.corners)
             width = std::max(width, std::abs((corner - largest.corners[0]) * largest.normal));
