@@ -25,6 +25,17 @@ need() {
   "${asRoot[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# debianSource PACKAGE FOLDER unpacks a source package of Debian's into FOLDER/PACKAGE. It changes no setting of apt's.
+debianSource() {
+  local folder=$(realpath -m "$2")
+  local apt=(apt-get -qq -o Dir::Etc::SourceList="$folder/sources.list" -o Dir::Etc::SourceParts=-
+    -o Dir::State::Lists="$folder/lists" -o Dir::Cache="$folder/lists" -o APT::Sandbox::User="$(id -un)")
+  mkdir -p "$folder"/{lists/partial,"$1"}
+  apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Origin: Debian' | sort -u >"$folder/sources.list"
+  "${apt[@]}" update
+  (cd "$folder/$1" && "${apt[@]}" source "$1" >/dev/null 2>&1)
+}
+
 # glslang's CMake package refuses to load without its tools.
 buildPackages=(g++ cmake make libopenscenegraph-dev openscenegraph libegl-dev libegl-mesa0 libgl1-mesa-dri
   libglew-dev libtbb-dev libstb-dev glslang-dev glslang-tools spirv-headers spirv-tools pkgconf libimgui-dev

@@ -19,6 +19,15 @@ vec4 osgSDF_litColor(osgSDF_Hit hit)
     return color;
 }
 
+// A driver's dFdx may give one value for the whole quad, from which no pixel can tell its neighbour's.
+#ifdef OSGSDF_HAS_FINE_DERIVATIVES
+#define osgSDF_dFdx dFdxFine
+#define osgSDF_dFdy dFdyFine
+#else
+#define osgSDF_dFdx dFdx
+#define osgSDF_dFdy dFdy
+#endif
+
 // A ray that misses stands in for a helper invocation, so that the Shading's derivatives are defined at outlines. It
 // takes the normal of a hit in its quad, and its own point nearest to that. Returns whether the quad has a hit. Values
 // pass between pixels as in Penner, "Shader Amortization using Pixel Quad Message Passing", GPU Pro 2, 2011.
@@ -27,9 +36,9 @@ bool osgSDF_borrowFromQuad(inout osgSDF_Intersection at)
     vec2 parity = vec2(ivec2(gl_FragCoord.xy) & 1);
     vec2 toOther = vec2(dFdx(parity.x), dFdy(parity.y)) * (1.0 - 2.0 * parity);
     mat2x4 own = at.isHit ? mat2x4(at.position, 1.0, at.normal, 0.0) : mat2x4(0.0);
-    mat2x4 other = own + mat2x4(dFdx(own[0]), dFdx(own[1])) * toOther.x;
+    mat2x4 other = own + mat2x4(osgSDF_dFdx(own[0]), osgSDF_dFdx(own[1])) * toOther.x;
     own = own[0].w > 0.5 ? own : other;
-    other = own + mat2x4(dFdy(own[0]), dFdy(own[1])) * toOther.y;
+    other = own + mat2x4(osgSDF_dFdy(own[0]), osgSDF_dFdy(own[1])) * toOther.y;
     own = own[0].w > 0.5 ? own : other;
     if (!at.isHit)
     {

@@ -47,9 +47,7 @@ protected:
 
     testing::AssertionResult looksLike(const ShapePtr& ours, const std::string& expected, double fraction = 0.02)
     {
-        const osg::Vec4f light(0.3f, -0.8f, 0.5f, 0.0f);
-        return agrees(compare(lit(new osgSDF::SDFNode(ours), light), lit(nodeOf(expected), light), {12.0f, 0.02f}),
-                      fraction);
+        return lookAlike(new osgSDF::SDFNode(ours), nodeOf(expected), fraction);
     }
 
     const osg::ref_ptr<Grid> grid = new Grid;

@@ -21,8 +21,7 @@ class Sculpts : public EffectTest
 protected:
     testing::AssertionResult looksLike(const ShapePtr& ours, const std::string& expected)
     {
-        const osg::Vec4f light(0.3f, -0.8f, 0.5f, 0.0f);
-        return agrees(compare(lit(new SDFNode(ours), light), lit(nodeOf(expected), light), {14.0f, 0.02f}), 0.035);
+        return lookAlike(new SDFNode(ours), nodeOf(expected), 0.035, 14.0f);
     }
 };
 

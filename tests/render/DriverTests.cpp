@@ -3,6 +3,7 @@
 #include <support/EffectTest.h>
 #include <support/Meshes.h>
 
+#include <osgSDF/SensorNode>
 #include <osgSDF/Shading>
 
 #include <OpenThreads/Thread>
@@ -37,15 +38,7 @@ std::string beads(int count)
     return text + "}";
 }
 
-class Drivers : public EffectTest
-{
-protected:
-    testing::AssertionResult lookAlike(const NodePtr& ours, const NodePtr& expected, double fraction = 0.02)
-    {
-        const osg::Vec4f light(0.3f, -0.8f, 0.5f, 0.0f);
-        return agrees(compare(lit(ours, light), lit(expected, light), {12.0f, 0.02f}), fraction);
-    }
-};
+using Drivers = EffectTest;
 
 TEST_F(Drivers, EightImagesAndEightTexturesDrawInOneNodeAsInEight)
 {
@@ -122,7 +115,7 @@ TEST_F(Drivers, ColoursOverOneStayWhiteWithMultisampling)
     EXPECT_GT(smooth.picture().color(100, 75).x(), 250.0f);
 }
 
-// It comes after the last, as OSG keeps a context's extensions for the next with its id.
+// These come after the last, as OSG keeps a context's extensions for the next with its id.
 TEST_F(Drivers, ACoreProfileDrawsTexturesAndPatchyClouds)
 {
     const osg::ref_ptr<SDFNode> tiled = nodeOf("Box { Position 1 0 0 TextureSize 0.2 }");
@@ -137,6 +130,44 @@ TEST_F(Drivers, ACoreProfileDrawsTexturesAndPatchyClouds)
     EXPECT_EQ(changedPixels(core.draw(scene), expected, 2.0f), 0);
     EXPECT_GT(changedPixels(usual.draw(tiled), expected), 2000);
     EXPECT_THAT(takeLog(), testing::Not(testing::HasSubstr("osgSDF")));
+}
+
+TEST_F(Drivers, ASensorIsBlockedInACoreProfile)
+{
+    const NodePtr wall = nodeOf("Box { Size 0.1 3 3 Position 0.3 0 0 }");
+    const osg::ref_ptr<SensorNode> sensor = new SensorNode(parse("Sphere { Radius 1.2 Color 0 1 0 }"));
+    const NodePtr scene = group({sensor, nodeOf("Box { Size 4 4 0.1 Position 0 0 -0.5 }"), wall});
+    Stage usual, core({200, 150, 1, true});
+    core.window().getState()->setCheckForGLErrors(osg::State::NEVER_CHECK_GL_ERRORS);
+    sensor->setOccluders(nodeOf("Sphere { Position 9 0 0 }").get());
+    const Picture open = usual.draw(scene);
+    sensor->setOccluders(wall.get());
+    const Picture blocked = usual.draw(scene);
+    EXPECT_GT(changedPixels(open, blocked), 1000);
+    EXPECT_LT(changedPixels(core.draw(scene), blocked), 20);
+    EXPECT_THAT(takeLog(), testing::Not(testing::HasSubstr("osgSDF")));
+}
+
+TEST_F(Drivers, TheHostKeepsEachOfItsTextureUnits)
+{
+    state.setAttribute(new Shading(R"(out vec4 color;
+        uniform sampler2D hosts;
+        void osgSDF_shade(osgSDF_Hit hit) { color = vec4(hit.diffuse.r, texture(hosts, vec2(0.5)).gb, 1.0); })"));
+    const osg::ref_ptr<HeightField> hill = new HeightField;
+    hill->setSize({2, 2, 1});
+    hill->setImage(imageOf(4, 4, [](double /*u*/, double /*v*/) { return grey(0.5); }));
+    hill->setTexture(imageOf(4, 4, [](double /*u*/, double /*v*/) { return grey(0.2); }));
+    const NodePtr node = new SDFNode(hill);
+    const osg::ref_ptr<osg::Texture2D> texture =
+        new osg::Texture2D(imageOf(4, 4, [](double /*u*/, double /*v*/) { return osg::Vec3f(0.0f, 0.6f, 0.8f); }));
+    texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
+    for (int unit = 0; unit < 48; ++unit)
+    {
+        const NodePtr parent = group({node});
+        parent->getOrCreateStateSet()->setTextureAttribute(unit, texture);
+        parent->getOrCreateStateSet()->addUniform(new osg::Uniform("hosts", unit));
+        EXPECT_LT(distance(colorAt(unlit(parent), {}), {0.2f, 0.6f, 0.8f}), 0.01f) << unit;
+    }
 }
 
 TEST_F(Drivers, AShadingMayUseWordsThatLaterGlslReserves)

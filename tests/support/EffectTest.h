@@ -69,6 +69,14 @@ protected:
         return stage.draw(scene);
     }
 
+    /** Under a light from the side, and loosely enough for a sampled shape. */
+    testing::AssertionResult lookAlike(const NodePtr& ours, const NodePtr& expected, double fraction = 0.02,
+                                       float color = 12.0f)
+    {
+        const osg::Vec4f light(0.3f, -0.8f, 0.5f, 0.0f);
+        return agrees(compare(lit(ours, light), lit(expected, light), {color, 0.02f}), fraction);
+    }
+
     /** The colour, from 0 to 1, of the pixel that a point projects to. */
     osg::Vec3f colorAt(const Picture& picture, const osg::Vec3d& point)
     {

@@ -1,5 +1,7 @@
 #include "Stage.h"
 
+#include "Profiles.h"
+
 #include <osgSDF/src/render/gpu/ContextObjects.h>
 
 namespace test {
@@ -56,7 +58,10 @@ Picture Stage::picture()
 {
     frame();
     _window->makeCurrent();
-    return {_window->readColor(), _window->readDepth(), static_cast<float>(camera().getClearDepth())};
+    Picture drawn{_window->readColor(), _window->readDepth(), static_cast<float>(camera().getClearDepth())};
+    if (std::getenv("OSGSDF_TEST_BOTH_PROFILES"))
+        compareProfiles(*this);
+    return drawn;
 }
 
 Picture Stage::draw(osg::Node* scene)

@@ -118,8 +118,7 @@ void fitToGroup(const Document& document, const Path& target, Shape& shape, cons
 {
     Shape& group = shapeAt(document, target);
     const osg::BoundingBoxd box = ownBoundsOf(group);
-    const osg::Vec3d size = box._max - box._min;
-    const double length = box.valid() ? std::max({size.x(), size.y(), size.z()}) : 0.0;
+    const double length = lengthOf(box);
     if (length == 0.0)
         return;
     const bool isCentered = operatorKind == "Intersect";

@@ -108,11 +108,15 @@ std::string fileNeededBy(const osgSDF::Shape& shape)
     return first != properties.end() && first->kind == Info::Kind::File ? first->keyword : "";
 }
 
-double lengthOf(osgSDF::Shape& shape)
+double lengthOf(const osg::BoundingBoxd& box)
 {
-    const osg::BoundingBoxd box = boundsOf(shape);
     const osg::Vec3d size = box._max - box._min;
     return box.valid() ? std::max({size.x(), size.y(), size.z()}) : 0.0;
+}
+
+double lengthOf(osgSDF::Shape& shape)
+{
+    return lengthOf(boundsOf(shape));
 }
 
 void scaleLengths(osgSDF::Shape& shape, double factor)

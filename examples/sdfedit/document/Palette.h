@@ -22,6 +22,7 @@ osg::ref_ptr<osgSDF::Shape> newShape(const std::string& kind);
 std::string fileNeededBy(const osgSDF::Shape& shape);
 
 /** The longest side of its box, or 0 if it is empty or endless. */
+double lengthOf(const osg::BoundingBoxd& box);
 double lengthOf(osgSDF::Shape& shape);
 /** Multiplies the lengths among a new shape's own properties. */
 void scaleLengths(osgSDF::Shape& shape, double factor);

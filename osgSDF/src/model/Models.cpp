@@ -2,6 +2,7 @@
 
 #include <osgSDF/src/model/NamedFiles.h>
 #include <osgSDF/src/util/Boxes.h>
+#include <osgSDF/src/util/Vectors.h>
 
 #include <osg/Billboard>
 #include <osg/Camera>
@@ -45,11 +46,6 @@ struct ElementReader : osg::ConstValueVisitor
 
     osg::Vec4d element;
 };
-
-osg::Vec3d xyz(const osg::Vec4d& v)
-{
-    return {v.x(), v.y(), v.z()};
-}
 
 /** How one drawable looks, under the state above it. */
 struct Look

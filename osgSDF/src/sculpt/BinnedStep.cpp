@@ -3,6 +3,7 @@
 #include <osgSDF/src/bricks/BrickSamples.h>
 #include <osgSDF/src/sculpt/Brushes.h>
 #include <osgSDF/src/util/GlslTypes.h>
+#include <osgSDF/src/util/Vectors.h>
 
 namespace osgSDF {
 namespace {
@@ -11,11 +12,6 @@ using Segment = BinnedStep::Segment;
 constexpr int side = Voxels::blockSide;
 /** From a block's centre to its farthest voxel. */
 constexpr float blockRadius = 6.07f;
-
-osg::Vec3f xyz(const osg::Vec4f& point)
-{
-    return {point.x(), point.y(), point.z()};
-}
 
 osg::Vec4f mirrored(osg::Vec4f point, Symmetry symmetry)
 {

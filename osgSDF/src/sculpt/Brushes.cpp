@@ -1,6 +1,6 @@
 #include <osgSDF/src/sculpt/Brushes.h>
 
-#include <osgSDF/src/model/Formula.h>
+#include <osgSDF/src/model/TableFormula.h>
 
 namespace osgSDF {
 namespace {
@@ -10,12 +10,6 @@ constexpr int side = Voxels::blockSide, voxelCount = side * side * side;
 /** A colour that changed more quickly than over this many voxels would show their steps. */
 constexpr float leastFade = 2.0f;
 constexpr int widestBlur = 6;
-
-float smoothStep(float t)
-{
-    t = glsl::min(glsl::max(t, 0.0f), 1.0f);
-    return t * t * (3.0f - 2.0f * t);
-}
 
 /** The block's colours, mixed with others by these weights. Unchanged ones are shared. */
 OSGSDF_VECTORISED std::shared_ptr<const Voxels::Colors> mixed(const Voxels::Block& block, const Voxels::Colors* colors,
@@ -91,7 +85,7 @@ OSGSDF_VECTORISED Voxels::Block painted(const Voxels::Block& block, const Values
     const float fade = std::max(step.blend, leastFade), strength = step.strength;
     Values weights; // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (int i = 0; i < voxelCount; ++i)
-        weights[i] = strength * smoothStep((0.5f * leastFade - tool[i]) / fade);
+        weights[i] = strength * glsl::smoothstep(0.0f, 1.0f, (0.5f * leastFade - tool[i]) / fade);
     return {block.values, block.least, block.most, mixed(block, nullptr, step.color, weights)};
 }
 
@@ -123,7 +117,7 @@ OSGSDF_VECTORISED Voxels::Block smoothed(const BlockMap& blocks, const osg::Vec3
     for (int i = 0; i < voxelCount; ++i)
     {
         // Rounding errors would give every uniform block values of its own.
-        const float change = strength * smoothStep(-tool[i] / fade) * (scratch[i] - before[i]);
+        const float change = strength * glsl::smoothstep(0.0f, 1.0f, -tool[i] / fade) * (scratch[i] - before[i]);
         after[i] = before[i] + (std::abs(change) > 1e-4f ? change : 0.0f);
     }
     return withValues(block, before, after);

@@ -66,8 +66,13 @@ ShaderSources shaderSources(const ProgramKey& key)
                                                                                : "passes/footprint.vert",
                                             {});
     const std::string main = "passes/" + std::string(key.fragmentShader);
+    // glslang, which some drivers are built on, has the extension's macro in GLSL 3.30 but not its functions.
+    const char* const fineDerivatives =
+        "#if defined(GL_ARB_derivative_control) && !defined(GL_GOOGLE_include_directive)\n"
+        "#extension GL_ARB_derivative_control : enable\n"
+        "#define OSGSDF_HAS_FINE_DERIVATIVES\n#endif\n";
     const std::string head = version + (variant.isPerSample ? "#extension GL_ARB_sample_shading : require\n" : "") +
-                             declarations + samplerLoops(variant);
+                             (variant.hostShades ? fineDerivatives : "") + declarations + samplerLoops(variant);
     const std::string shading = variant.hostShades ? key.shading + "\n" : "";
     // A module within an #if is expanded even if that is false.
     const std::map<std::string_view, std::string_view> noField{{"field/field.glsl", ""},

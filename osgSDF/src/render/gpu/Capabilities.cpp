@@ -32,7 +32,8 @@ Capabilities::Capabilities(osg::State& state)
     // Mesa has the extension, but does most of the work before glLinkProgram returns, or at the first draw.
     compilesInBackground = (GLEW_KHR_parallel_shader_compile || GLEW_ARB_parallel_shader_compile) &&
                            !std::strstr(reinterpret_cast<const char*>(glGetString(GL_VERSION)), "Mesa");
-    isSoftware = std::strstr(reinterpret_cast<const char*>(glGetString(GL_RENDERER)), "llvmpipe") != nullptr;
+    const auto* const renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+    isSoftware = std::strstr(renderer, "llvmpipe") || std::strstr(renderer, "softpipe");
     hasProgramBinaries = GLEW_ARB_get_program_binary && gl::integer(GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
     // NVIDIA's driver starts no compiler thread until the limit is set, even to the value that it has.
     if (compilesInBackground)
@@ -40,6 +41,7 @@ Capabilities::Capabilities(osg::State& state)
             static_cast<GLuint>(gl::integer(GL_MAX_SHADER_COMPILER_THREADS_KHR)));
     textureSide = gl::integer(GL_MAX_TEXTURE_SIZE);
     samplers = gl::integer(GL_MAX_TEXTURE_IMAGE_UNITS);
+    textureUnits = gl::integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
     const auto bufferTexels = static_cast<std::size_t>(gl::integer(GL_MAX_TEXTURE_BUFFER_SIZE));
     hasSmallBuffers = bufferTexels < AppendBuffer<Texel>::capacity;
     largestBuffer = hasSmallBuffers ? LayeredTexture::capacity : bufferTexels;

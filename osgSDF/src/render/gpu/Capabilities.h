@@ -38,6 +38,7 @@ struct Capabilities
     int textureSide = 0;
     /** The most textures that a fragment shader can read. */
     int samplers = 0;
+    int textureUnits = 0;
     /** Its buffer textures are too short for a large tree, so array textures stand in for them. */
     bool hasSmallBuffers = false;
     /** The most texels in a buffer texture, or in its stand-in. */

@@ -53,7 +53,7 @@ void makeMipmaps(const ScopedBindings& bindings, GLenum target)
 {
     const osg::GLExtensions& gl = bindings.extensions();
     setSampling(target, GL_LINEAR_MIPMAP_LINEAR, GL_REPEAT);
-    // llvmpipe's anisotropic filter ignores the gradients that it is given.
+    // The anisotropic filters of Mesa's software drivers ignore the gradients that they are given.
     if (gl.isTextureFilterAnisotropicSupported && !bindings.capabilities().isSoftware && target != GL_TEXTURE_3D)
         glTexParameterf(target, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8.0f);
     gl.glGenerateMipmap(target);

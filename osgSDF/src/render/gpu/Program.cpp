@@ -4,7 +4,6 @@
 
 #include <osgSDF/src/render/codegen/ShaderBuilder.h>
 #include <osgSDF/src/render/gpu/HostProgram.h>
-#include <osgSDF/src/render/gpu/ScopedBindings.h>
 
 #include <osg/BlendEquation>
 #include <osg/BlendFunc>
@@ -13,6 +12,24 @@
 #include <osg/PolygonMode>
 
 namespace osgSDF {
+namespace {
+
+GLint locationOf(const osg::GLExtensions& gl, GLuint handle, const std::string& name)
+{
+    return gl.glGetUniformLocation(handle, ("osgSDF_" + name).c_str());
+}
+
+Program::Locations locationsIn(const osg::GLExtensions& gl, GLuint handle)
+{
+    const auto locate = [&](const std::string& name) { return locationOf(gl, handle, name); };
+    return {locate("view"),          locate("host"),    locate("effects"),   locate("settings"),
+            locate("pass"),          locate("keys"),    locate("general"),   locate("heights"),
+            locate("volume"),        locate("numbers"), locate("directory"), locate("sceneOrigin"),
+            locate("environment"),   locate("scene"),   locate("mesh"),      locate("firstTexture"),
+            locate("secondTexture"), locate("cut"),     locate("sensor"),    locate("samplePositions")};
+}
+
+}
 
 /** Stands for a Link in OSG's state, which then gives it the host's uniforms. */
 class Program::Attribute : public osg::Program
@@ -57,15 +74,20 @@ bool Program::finish(const std::string* nodeName)
     return _link->isLinked();
 }
 
-const Program::Locations& Program::apply(osg::State& state, Output output)
+const Program::Locations& Program::apply(osg::State& state, Output output, const TextureUnits& units)
 {
     if (!_stateSets[output])
         _stateSets[output] = stateSetFor(output);
     state.apply(_stateSets[output].get());
     const GLuint handle = _link ? _link->getHandle() : _attribute->getPCP(state)->getHandle();
-    if (_locations.count(handle) == 0)
-        locateUniforms(*state.get<osg::GLExtensions>(), handle);
-    return _locations[handle];
+    const osg::GLExtensions& gl = *state.get<osg::GLExtensions>();
+    auto found = _uniforms.find(handle);
+    if (found == _uniforms.end() || !(found->second.second == units))
+    {
+        found = _uniforms.insert_or_assign(handle, std::pair(locationsIn(gl, handle), units)).first;
+        setSamplers(gl, handle, units);
+    }
+    return found->second.first;
 }
 
 osg::ref_ptr<osg::StateSet> Program::stateSetFor(Output output) const
@@ -103,17 +125,9 @@ osg::ref_ptr<osg::StateSet> Program::stateSetFor(Output output) const
     return stateSet;
 }
 
-void Program::locateUniforms(const osg::GLExtensions& gl, GLuint handle)
+void Program::setSamplers(const osg::GLExtensions& gl, GLuint handle, const TextureUnits& units) const
 {
-    const auto locate = [&](const std::string& name) {
-        return gl.glGetUniformLocation(handle, ("osgSDF_" + name).c_str());
-    };
-    _locations[handle] = {locate("view"),          locate("host"),    locate("effects"),   locate("settings"),
-                          locate("pass"),          locate("keys"),    locate("general"),   locate("heights"),
-                          locate("volume"),        locate("numbers"), locate("directory"), locate("sceneOrigin"),
-                          locate("environment"),   locate("scene"),   locate("mesh"),      locate("firstTexture"),
-                          locate("secondTexture"), locate("cut"),     locate("sensor"),    locate("samplePositions")};
-
+    const auto locate = [&](const std::string& name) { return locationOf(gl, handle, name); };
     std::map<std::string, int> samplers{
         {"tiles", coarseUnit},
         {"heightMap", coarseUnit},
@@ -146,7 +160,6 @@ void Program::locateUniforms(const osg::GLExtensions& gl, GLuint handle)
         {"sceneDepth", _variant.hasMultisampledDepth ? multisampledDepthUnit : depthUnit}};
     if (locate("words") >= 0)
         samplers.insert({{"words", wordsUnit}, {"numbers", numbersUnit}});
-    const std::vector<int> shadowUnits = bitsOf(_variant.shadowUnits);
     for (int i = 0; i < unitsPerArray; ++i)
     {
         const std::string index = "[" + std::to_string(i) + "]";
@@ -157,13 +170,16 @@ void Program::locateUniforms(const osg::GLExtensions& gl, GLuint handle)
                          {"mirrors" + index, firstMirrorsUnit + i},
                          {"cast" + index, firstCastUnit + i},
                          {"fragments" + index, firstFragmentsUnit + i}});
-        if (static_cast<std::size_t>(i) < shadowUnits.size())
-            samplers["shadowMaps" + index] = shadowUnits[i];
     }
-    for (int unit = 0; !_link && unit < maxFixedUnits; ++unit)
-        samplers["unit" + std::to_string(unit)] = unit;
     for (const auto& [name, unit] : samplers)
-        gl.glUniform1i(locate(name), unit);
+        gl.glUniform1i(locate(name), units[static_cast<TextureUnit>(unit)]);
+
+    // These read the host's textures.
+    const std::vector<int> shadowUnits = bitsOf(_variant.shadowUnits);
+    for (std::size_t i = 0; i < shadowUnits.size(); ++i)
+        gl.glUniform1i(locate("shadowMaps[" + std::to_string(i) + "]"), shadowUnits[i]);
+    for (int unit = 0; !_link && unit < maxFixedUnits; ++unit)
+        gl.glUniform1i(locate("unit" + std::to_string(unit)), unit);
 }
 
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <osgSDF/src/render/gpu/Link.h>
+#include <osgSDF/src/render/gpu/TextureUnits.h>
 
 namespace osgSDF {
 
@@ -35,13 +36,13 @@ public:
     bool finish(const std::string* nodeName);
     std::optional<bool> endsInBackground() const { return _link ? _link->endsInBackground() : std::nullopt; }
     /** Lays a finished program over the host's state, until the next State::apply(). */
-    const Locations& apply(osg::State& state, Output output);
+    const Locations& apply(osg::State& state, Output output, const TextureUnits& units);
 
 private:
     class Attribute;
 
     osg::ref_ptr<osg::StateSet> stateSetFor(Output output) const;
-    void locateUniforms(const osg::GLExtensions& gl, GLuint handle);
+    void setSamplers(const osg::GLExtensions& gl, GLuint handle, const TextureUnits& units) const;
 
     Variant _variant;
     osg::ref_ptr<osg::Program> _attribute;
@@ -50,7 +51,7 @@ private:
     bool _isLinked = false;
     std::array<osg::ref_ptr<osg::StateSet>, texture + 1> _stateSets;
     /** For each of its GL programs. OSG makes one for each set of the host's defines. */
-    std::map<GLuint, Locations> _locations;
+    std::map<GLuint, std::pair<Locations, TextureUnits>> _uniforms;
 };
 
 }

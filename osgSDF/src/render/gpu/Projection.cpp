@@ -1,14 +1,10 @@
 #include <osgSDF/src/render/gpu/Projection.h>
 
 #include <osgSDF/src/model/Transform.h>
+#include <osgSDF/src/util/Vectors.h>
 
 namespace osgSDF {
 namespace {
-
-osg::Vec3d xyz(const osg::Vec4d& v)
-{
-    return {v.x(), v.y(), v.z()};
-}
 
 double largest(const osg::Vec3d& v)
 {

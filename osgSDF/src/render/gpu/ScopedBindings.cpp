@@ -28,7 +28,7 @@ ScopedBindings::~ScopedBindings()
         _gl.glBindBuffer(GL_SHADER_STORAGE_BUFFER, _genericStorage);
 }
 
-void ScopedBindings::saveOnce(TextureUnit unit, GLenum target)
+void ScopedBindings::saveOnce(int unit, GLenum target)
 {
     if (_textures.count({unit, target}) != 0)
         return;

@@ -89,13 +89,13 @@ void Binder::useProgram(Program& program, Program::Output output, const HostUnif
         _field = nullptr;
         _hostUniforms = nullptr;
         _pass.reset();
-        _locations = &program.apply(_state, output);
+        _locations = &program.apply(_state, output, _bindings.units());
         const auto setUnit = [&](GLint location, int unit) {
             if (location >= 0)
                 _gl.glUniform1i(location, unit);
         };
         // Samplers of two types must not share a unit, even if one is never read.
-        setUnit(_locations->environment, _host.environment ? _host.environment->unit : noCubeUnit);
+        setUnit(_locations->environment, _host.environment ? _host.environment->unit : _bindings.units()[noCubeUnit]);
         setUnit(_locations->firstTexture, _host.variant.firstTextureUnit);
         setUnit(_locations->secondTexture, _host.variant.secondTextureUnit);
         if (!_host.variant.hasFixedFunction)
@@ -195,7 +195,11 @@ bool Binder::useSensor(const NodeDraw& node, const Pass& pass)
     const SensorFrame& sensor = *node.item.sensor;
     setUniforms(_gl, _locations->sensor, sensor.uniforms);
     if (sensor.map)
-        _bindings.onUnit(viewshedUnit, GL_TEXTURE_CUBE_MAP, [&] { sensor.map->apply(_state); });
+        _bindings.onUnit(viewshedUnit, GL_TEXTURE_CUBE_MAP, [&] {
+            sensor.map->apply(_state);
+            // OSG would set this only with ARB_shadow, which a core context does not list.
+            glTexParameteri(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+        });
     return pass.footprint != Footprint::segments || bind(orderUnit, sensor.segments, node.snapshot.nodeName);
 }
 
