@@ -1,4 +1,7 @@
 set(pluginFolder "osgPlugins-${OPENSCENEGRAPH_VERSION}")
+if(NOT DEFINED OSGSDF_PLUGIN_PARENT)
+    set(OSGSDF_PLUGIN_PARENT "$<IF:$<BOOL:${WIN32}>,${CMAKE_INSTALL_BINDIR},${CMAKE_INSTALL_LIBDIR}>")
+endif()
 set(pluginPrefix "")
 if(MINGW)
     set(pluginPrefix mingw_) # As such a build of OSG expects.
@@ -23,8 +26,7 @@ function(add_plugin name)
     if(MSVC)
         set_target_properties(${plugin} PROPERTIES DEBUG_POSTFIX d) # As a debug build of OSG expects.
     endif()
-    install(TARGETS ${plugin}
-            DESTINATION "$<IF:$<BOOL:${WIN32}>,${CMAKE_INSTALL_BINDIR},${CMAKE_INSTALL_LIBDIR}>/${pluginFolder}")
+    install(TARGETS ${plugin} DESTINATION "${OSGSDF_PLUGIN_PARENT}/${pluginFolder}")
 endfunction()
 
 # The tests link a plugin's objects: the plugin itself links to the shared library, a second copy of every class.

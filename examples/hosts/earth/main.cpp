@@ -74,8 +74,9 @@ int main(int argc, char** argv)
     osg::ArgumentParser arguments(&argc, argv);
     if (arguments.read("--help"))
     {
-        std::cout << "Usage: sdfearth [osgviewer's window options] [--mesh] [--picture FILE]\n\n"
-                     "--mesh draws triangles in place of the shapes.\n";
+        std::cout << "Usage: sdfearth [osgviewer's window options] [--mesh] [--vertex-depth] [--picture FILE]\n\n"
+                     "--mesh draws triangles in place of the shapes.\n"
+                     "--vertex-depth chooses the logarithmic depth that meshes compute at their vertices alone.\n";
         return 0;
     }
     osgEarth::initialize();
@@ -98,7 +99,7 @@ int main(int argc, char** argv)
     viewer.setSceneData(sky);
 
     osgEarth::Util::LogarithmicDepthBuffer depth;
-    depth.setUseFragDepth(true);
+    depth.setUseFragDepth(!arguments.read("--vertex-depth"));
     depth.install(viewer.getCamera());
     const osg::ref_ptr<osgEarth::Util::EarthManipulator> manipulator = new osgEarth::Util::EarthManipulator;
     viewer.setCameraManipulator(manipulator);
