@@ -37,6 +37,7 @@ endfunction()
 
 add_plugin(tomesh tomesh.cpp)
 add_plugin(tosdf tosdf.cpp)
+add_subdirectory(openscad)
 if(OSGSDF_STATIC)
     return()
 endif()
@@ -60,5 +61,4 @@ else()
 endif()
 
 add_subdirectory(export)
-add_subdirectory(openscad)
 add_subdirectory(svg)

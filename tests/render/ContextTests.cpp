@@ -207,7 +207,8 @@ TEST_F(Contexts, CapabilitiesAreReadInEitherProfileWithNoError)
         glGetError();
         const osgSDF::Capabilities capabilities(*fresh.window().getState());
         EXPECT_EQ(glGetError(), GLenum(GL_NO_ERROR)) << isCore;
-        EXPECT_TRUE(capabilities.isSupported && capabilities.hasSampleShading) << isCore;
+        EXPECT_TRUE(capabilities.isSupported) << isCore;
+        EXPECT_NE(capabilities.hasSampleShading, isOnMinimumLimits()) << isCore;
         EXPECT_TRUE(capabilities.getIndexedInteger64 && capabilities.getAttachmentParameter) << isCore;
         EXPECT_EQ(capabilities.hasFixedFunction, !isCore);
     }

@@ -19,6 +19,12 @@ class GeneralProgram : public EffectTest
 protected:
     explicit GeneralProgram(int samples = 1) : EffectTest({samples, false}) { stage.lookAt({3, -6, 3}); }
 
+    void SetUp() override
+    {
+        if (isOnMinimumLimits())
+            GTEST_SKIP() << "A context with so few samplers gets no general programs.";
+    }
+
     /** Draws as if the node's own programs never got ready, and lists the passes that then run. */
     Picture standIn(const NodePtr& scene)
     {

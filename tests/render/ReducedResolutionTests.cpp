@@ -26,8 +26,7 @@ protected:
 
     void SetUp() override
     {
-        if (const osgSDF::Capabilities& has = stage.objects().capabilities();
-            !has.hasSampleShading || !has.hasLargeTextures())
+        if (isOnMinimumLimits())
             GTEST_SKIP() << "This context traces at full resolution.";
     }
 

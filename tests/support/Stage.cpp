@@ -70,6 +70,11 @@ Picture Stage::draw(osg::Node* scene)
     return picture();
 }
 
+bool isOnMinimumLimits()
+{
+    return std::getenv("OSGSDF_TEST_MINIMUM") != nullptr;
+}
+
 osg::Matrixd windowFromWorld(const osg::Camera& camera)
 {
     return camera.getViewMatrix() * camera.getProjectionMatrix() * camera.getViewport()->computeWindowMatrix();

@@ -50,6 +50,9 @@ private:
     osg::ref_ptr<osg::Group> _root = new osg::Group;
 };
 
+/** Under tests/minimum/run. */
+bool isOnMinimumLimits();
+
 using NodePtr = osg::ref_ptr<osg::Node>;
 
 osg::Matrixd windowFromWorld(const osg::Camera& camera);

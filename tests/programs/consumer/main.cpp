@@ -10,6 +10,8 @@
 USE_SERIALIZER_WRAPPER_LIBRARY(osgSDF)
 USE_OSGPLUGIN(tomesh)
 USE_OSGPLUGIN(tosdf)
+USE_OSGPLUGIN(csg)
+USE_OSGPLUGIN(scad)
 #endif
 
 int main(int argc, char** argv)
