@@ -41,9 +41,3 @@ int osgSDF_nextFrame(int frame)
 {
     return osgSDF_frame_isLast(frame) == 0.0 ? frame + OSGSDF_FRAME_TEXELS : -1;
 }
-
-// The top of the stack is always stack[0], since a variable index would move the array out of registers.
-// clang-format off
-#define OSGSDF_PUSH for (int i = OSGSDF_STACK_DEPTH; i > 0; --i) stack[i] = stack[i - 1]
-#define OSGSDF_POP for (int i = 0; i < OSGSDF_STACK_DEPTH; ++i) stack[i] = stack[i + 1]
-// clang-format on

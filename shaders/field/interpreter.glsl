@@ -27,13 +27,15 @@ vec4 $self_fieldBound(osgSDF_Tape tape, osgSDF_LeafRays unused, osgSDF_Ray ray, 
                                  osgSDF_complex_bandWidth(OSGSDF_LEAF) * osgSDF_complex_scale(OSGSDF_LEAF))
                 continue;
             osgSDF_Ray inner = start;
-            if (OSGSDF_ANY_FRAMED && OSGSDF_HAS(OSGSDF_IS_FRAMED))
+#if OSGSDF_HAS_FRAMES
+            if (OSGSDF_HAS(OSGSDF_IS_FRAMED))
             {
                 inner = ray;
                 for (int frame = OSGSDF_FIRST_FRAME; frame >= 0; frame = osgSDF_nextFrame(frame))
                     inner = osgSDF_mirrorRay(frame, inner, segment.t, segment.mirrorPlanes);
                 inner = osgSDF_advanced(inner, segment.t);
             }
+#endif
             inner = osgSDF_intoLeaf(OSGSDF_LEAF, OSGSDF_HAS(OSGSDF_IS_UPRIGHT), inner);
             if (OSGSDF_IS_COMPLEX)
                 operand = $self_complexBound(OSGSDF_LEAF, OSGSDF_POLARITY, inner, segment);
@@ -89,9 +91,11 @@ osgSDF_Surface $self_fieldSurface(osgSDF_Tape tape, vec3 point, inout osgSDF_Seg
         else
         {
             osgSDF_FramePoint at = osgSDF_FramePoint(point, mat3(1.0));
-            if (OSGSDF_ANY_FRAMED && OSGSDF_HAS(OSGSDF_IS_FRAMED))
+#if OSGSDF_HAS_FRAMES
+            if (OSGSDF_HAS(OSGSDF_IS_FRAMED))
                 for (int frame = OSGSDF_FIRST_FRAME; frame >= 0; frame = osgSDF_nextFrame(frame))
                     at = osgSDF_mirrorPoint(frame, at);
+#endif
             if (OSGSDF_IS_COMPLEX)
                 operand = $self_complexSurface(OSGSDF_LEAF, OSGSDF_POLARITY, at.point, segment);
             else

@@ -6,8 +6,12 @@ vec4 $self_innerBound(int leaf, osgSDF_Ray ray, inout osgSDF_Segment segment)
     float drift = segment.drift;
     osgSDF_Copies copies = $self_copiesAlong(leaf, ray, segment);
     vec4 bound = vec4(vec2(segment.side * $self_leastOfOthers(leaf)), 0.0, 0.0);
-    for (vec3 index = vec3(0.0); index.z < copies.count.z && (!$isRepeat || segment.work <= osgSDF_workLimit);
+    vec3 index = vec3(0.0);
+    // Even a loop of one turn multiplies the time that NVIDIA's compiler spends on what is within it.
+#if $hasCopies
+    for (; index.z < copies.count.z && (!$isRepeat || segment.work <= osgSDF_workLimit);
          index = osgSDF_nextCopy(index, copies.count))
+#endif
     {
         osgSDF_Warped warped = $map(ray.origin, copies.first + index, at + 1);
         vec3 direction = ray.direction * mat3(warped.x, warped.y, warped.z);
@@ -24,9 +28,12 @@ osgSDF_Surface $self_innerSurface(int leaf, vec3 point, osgSDF_Surface surface, 
     int at = osgSDF_tableAt(leaf);
     surface.field.w = $self_leastOfOthers(leaf);
     osgSDF_Copies copies = $self_copiesAt(leaf, point, segment);
-    int maxWork = segment.work + osgSDF_workLimit;
-    for (vec3 index = vec3(0.0); index.z < copies.count.z && (!$isRepeat || segment.work <= maxWork);
+    vec3 index = vec3(0.0);
+#if $hasCopies
+    for (int maxWork = segment.work + osgSDF_workLimit;
+         index.z < copies.count.z && (!$isRepeat || segment.work <= maxWork);
          index = osgSDF_nextCopy(index, copies.count))
+#endif
     {
         osgSDF_Warped warped = $map(point, copies.first + index, at + 1);
         osgSDF_Surface copy = $self_surface0(warped.point, at + $address0, segment);

@@ -196,6 +196,7 @@ std::string ComplexWriter::deformerCode(const Deformer& deformer)
     if (warp)
     {
         words.merge(warpWords(*warp));
+        words["$hasCopies"] = warp->hasOneCopy() ? "0" : "1";
         text += filled(inlinedModule("complex/warp_copies.glsl"), words);
     }
     const Role role = deformer.type->role;

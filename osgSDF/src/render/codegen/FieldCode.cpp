@@ -95,7 +95,8 @@ FieldCode primitiveCode(const TapeFeatures& features)
     code.primitives += "vec4 osgSDF_primitive(int kind, vec3 point, vec4 arguments)\n{ return " + value + "; }\n" +
                        "vec2 osgSDF_endRange(int kind, vec3 point, vec3 direction, float extent, vec4 here, " +
                        "vec4 arguments)\n{ return " + range + "; }\n";
-    code.defines = defineFlag("FRAMED", features.hasFrames) + defineFlag("OFFSET", features.hasOffsets);
+    code.defines = define("HAS_FRAMES", features.hasFrames) + defineFlag("FRAMED", features.hasFrames) +
+                   defineFlag("OFFSET", features.hasOffsets);
     code.stepPolicy = "segment_tracing.glsl";
     return code;
 }
@@ -148,6 +149,15 @@ std::string interpreterDefines(const TapeFeatures& features)
                        defineFlag("INTERSECTS", (features.flags & Instruction::intersects) != 0) +
                        defineFlag("EXPONENTIAL", (features.flags & Instruction::isExponential) != 0) +
                        defineFlag("CHAMFER", (features.flags & Instruction::isChamfer) != 0);
+    // The top of the stack is always stack[0], since a variable index would move the array out of registers.
+    std::string push, pop;
+    for (unsigned i = 0; i < features.stackDepth; ++i)
+    {
+        const std::string upper = "stack[" + to_string(i) + "]", lower = "stack[" + to_string(i + 1) + "]";
+        push.insert(0, lower + " = " + upper + ", ");
+        pop += upper + " = " + lower + ", ";
+    }
+    text += define("PUSH", push + "true") + define("POP", pop + "true");
     for (const auto& [name, value] : gridConstants)
         text += define(name, to_string(value) + "u");
     return text + define("CHILD_PADDING", "(1.0 / " + to_string(std::lround(1.0f / PruningGrid::childPadding)) + ".0)");
@@ -185,9 +195,15 @@ CodedTape interpreterCode(const Tape& tape, const FieldCode* previous, const Tap
 
     ComplexWriter complexes;
     std::vector<unsigned> kinds;
+    bool nestsInterpreters = false;
     for (auto leaf = tape.leaves.begin(); kinds.size() < tape.complexes.size() && leaf != tape.leaves.end(); ++leaf)
         if ((*leaf).complex)
+        {
             kinds.push_back(complexes.kindOf(*leaf));
+            nestsInterpreters |= (*leaf).complex->firstChild != 0;
+        }
+    // NVIDIA's compiler takes over twice as long if it tries to unroll such deep loops. Others ignore this.
+    code.defines += nestsInterpreters ? "#pragma optionNV(unroll none)\n" : "";
     code.tape =
         includeOf("field/instructions.glsl") + complexes.text() + interpreterOf("osgSDF", outermostKinds(tape, kinds));
     return {interned(std::move(code)), complexes.images(), kinds};

@@ -172,7 +172,8 @@ void Program::setSamplers(const osg::GLExtensions& gl, GLuint handle, const Text
                          {"fragments" + index, firstFragmentsUnit + i}});
     }
     for (const auto& [name, unit] : samplers)
-        gl.glUniform1i(locate(name), units[static_cast<TextureUnit>(unit)]);
+        if (const GLint location = locate(name); location >= 0)
+            gl.glUniform1i(location, units[static_cast<TextureUnit>(unit)]);
 
     // These read the host's textures.
     const std::vector<int> shadowUnits = bitsOf(_variant.shadowUnits);
