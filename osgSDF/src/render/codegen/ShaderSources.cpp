@@ -72,7 +72,8 @@ ShaderSources shaderSources(const ProgramKey& key)
         "#extension GL_ARB_derivative_control : enable\n"
         "#define OSGSDF_HAS_FINE_DERIVATIVES\n#endif\n";
     const std::string head = version + (variant.isPerSample ? "#extension GL_ARB_sample_shading : require\n" : "") +
-                             (variant.hostShades ? fineDerivatives : "") + declarations + samplerLoops(variant);
+                             (variant.hostShades ? fineDerivatives : "") + (key.code ? key.code->defines : "") +
+                             declarations + samplerLoops(variant);
     const std::string shading = variant.hostShades ? key.shading + "\n" : "";
     // A module within an #if is expanded even if that is false.
     const std::map<std::string_view, std::string_view> noField{{"field/field.glsl", ""},
@@ -85,7 +86,6 @@ ShaderSources shaderSources(const ProgramKey& key)
 
     const std::string policy = "#include \"march/" + std::string(stepPolicyOf(key)) + "\"";
     return {vertex, head + define("WORDS_BINDING", wordsStorage) + define("NUMBERS_BINDING", numbersStorage) +
-                        key.code->defines +
                         expandModule(main, {{"generated/primitives.glsl", key.code->primitives},
                                             {"generated/tape.glsl", key.code->tape},
                                             {"generated/step_policy.glsl", policy}}) +
