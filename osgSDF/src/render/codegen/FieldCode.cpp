@@ -150,12 +150,14 @@ std::string interpreterDefines(const TapeFeatures& features)
                        defineFlag("EXPONENTIAL", (features.flags & Instruction::isExponential) != 0) +
                        defineFlag("CHAMFER", (features.flags & Instruction::isChamfer) != 0);
     // The top of the stack is always stack[0], since a variable index would move the array out of registers.
+    const auto copy = [](unsigned to, unsigned from) {
+        return "stack[" + to_string(to) + "] = stack[" + to_string(from) + "], ";
+    };
     std::string push, pop;
     for (unsigned i = 0; i < features.stackDepth; ++i)
     {
-        const std::string upper = "stack[" + to_string(i) + "]", lower = "stack[" + to_string(i + 1) + "]";
-        push.insert(0, lower + " = " + upper + ", ");
-        pop += upper + " = " + lower + ", ";
+        push.insert(0, copy(i + 1, i));
+        pop += copy(i, i + 1);
     }
     text += define("PUSH", push + "true") + define("POP", pop + "true");
     for (const auto& [name, value] : gridConstants)
