@@ -41,7 +41,7 @@ buildPackages=(g++ cmake make libopenscenegraph-dev openscenegraph libegl-dev li
   libglew-dev libtbb-dev libstb-dev glslang-dev glslang-tools spirv-headers spirv-tools pkgconf libimgui-dev
   libglfw3-dev
   fonts-dejavu-core libopenvdb-dev libboost-dev libmuparser-dev libpolyclipping-dev libqhull-dev libfreetype-dev
-  libharfbuzz-dev libfontconfig-dev librsvg2-dev lib3mf-dev libtinygltf-dev)
+  libharfbuzz-dev libfontconfig-dev librsvg2-dev libxml2-dev lib3mf-dev libtinygltf-dev)
 testPackages=(admesh fonts-liberation gdal-bin imagemagick libfcl-dev libgmock-dev libgtest-dev libgts-dev openscad
   openscad-mcad xdotool xvfb)
 # This clang-tidy skips system headers, in which Debian's default version spends most of its time.
