@@ -107,7 +107,7 @@ std::pair<Picture, std::string> redraw(Stage& original, bool isCore)
     stage->window().makeCurrent();
     stage->viewer().advance(original.viewer().getFrameStamp()->getSimulationTime());
     stage->viewer().renderingTraversals();
-    Picture picture{stage->window().readColor(), stage->window().readDepth(), static_cast<float>(to.getClearDepth())};
+    const Picture picture = stage->lastFrame();
     stage->show(new osg::Node);
 
     std::string messages;

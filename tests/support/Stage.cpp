@@ -54,11 +54,16 @@ void Stage::finishCompiling()
     }
 }
 
+Picture Stage::lastFrame()
+{
+    _window->makeCurrent();
+    return {_window->readColor(), _window->readDepth(), static_cast<float>(camera().getClearDepth())};
+}
+
 Picture Stage::picture()
 {
     frame();
-    _window->makeCurrent();
-    Picture drawn{_window->readColor(), _window->readDepth(), static_cast<float>(camera().getClearDepth())};
+    Picture drawn = lastFrame();
     if (std::getenv("OSGSDF_TEST_BOTH_PROFILES"))
         compareProfiles(*this);
     return drawn;

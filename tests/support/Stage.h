@@ -40,6 +40,7 @@ public:
     void frame();
     /** Draws frames until no program stands in for one that the driver is compiling. */
     void finishCompiling();
+    Picture lastFrame();
     Picture picture();
     Picture draw(osg::Node* scene);
 

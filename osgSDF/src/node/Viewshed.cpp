@@ -120,7 +120,6 @@ Viewshed::Viewshed(unsigned resolution)
     _map->setInternalFormat(GL_DEPTH_COMPONENT24);
     _map->setSourceFormat(GL_DEPTH_COMPONENT);
     _map->setSourceType(GL_UNSIGNED_INT);
-    _map->setShadowComparison(true);
     _map->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
     for (const auto wrap : {osg::Texture::WRAP_S, osg::Texture::WRAP_T, osg::Texture::WRAP_R})
         _map->setWrap(wrap, osg::Texture::CLAMP_TO_EDGE);

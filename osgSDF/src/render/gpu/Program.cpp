@@ -81,13 +81,11 @@ const Program::Locations& Program::apply(osg::State& state, Output output, const
     state.apply(_stateSets[output].get());
     const GLuint handle = _link ? _link->getHandle() : _attribute->getPCP(state)->getHandle();
     const osg::GLExtensions& gl = *state.get<osg::GLExtensions>();
-    auto found = _uniforms.find(handle);
-    if (found == _uniforms.end() || !(found->second.second == units))
-    {
-        found = _uniforms.insert_or_assign(handle, std::pair(locationsIn(gl, handle), units)).first;
-        setSamplers(gl, handle, units);
-    }
-    return found->second.first;
+    std::optional<Uniforms>& uniforms = _uniforms[handle];
+    if (uniforms && uniforms->units == units)
+        return uniforms->locations;
+    setSamplers(gl, handle, units);
+    return uniforms.emplace(Uniforms{uniforms ? uniforms->locations : locationsIn(gl, handle), units}).locations;
 }
 
 osg::ref_ptr<osg::StateSet> Program::stateSetFor(Output output) const
@@ -160,17 +158,17 @@ void Program::setSamplers(const osg::GLExtensions& gl, GLuint handle, const Text
         {"sceneDepth", _variant.hasMultisampledDepth ? multisampledDepthUnit : depthUnit}};
     if (locate("words") >= 0)
         samplers.insert({{"words", wordsUnit}, {"numbers", numbersUnit}});
-    for (int i = 0; i < unitsPerArray; ++i)
-    {
-        const std::string index = "[" + std::to_string(i) + "]";
-        samplers.insert({{"images" + index, firstImageUnit + i},
-                         {"textures" + index, firstTextureUnit + i},
-                         {"hits" + index, firstHitsUnit + i},
-                         {"surfaces" + index, firstHitsUnit + i},
-                         {"mirrors" + index, firstMirrorsUnit + i},
-                         {"cast" + index, firstCastUnit + i},
-                         {"fragments" + index, firstFragmentsUnit + i}});
-    }
+    const auto addArray = [&](const std::string& name, TextureUnit first, int length) {
+        for (int i = 0; i < length; ++i)
+            samplers.emplace(name + "[" + std::to_string(i) + "]", first + i);
+    };
+    addArray("images", firstImageUnit, unitsPerArray);
+    addArray("textures", firstTextureUnit, unitsPerArray);
+    addArray("hits", firstHitsUnit, 3);
+    addArray("surfaces", firstHitsUnit, 3);
+    addArray("mirrors", firstMirrorsUnit, 3);
+    addArray("cast", firstCastUnit, 4);
+    addArray("fragments", firstFragmentsUnit, earlierDepthUnit - firstFragmentsUnit);
     for (const auto& [name, unit] : samplers)
         if (const GLint location = locate(name); location >= 0)
             gl.glUniform1i(location, units[static_cast<TextureUnit>(unit)]);

@@ -40,6 +40,12 @@ public:
 
 private:
     class Attribute;
+    struct Uniforms
+    {
+        Locations locations;
+        /** What its samplers are set to. */
+        TextureUnits units;
+    };
 
     osg::ref_ptr<osg::StateSet> stateSetFor(Output output) const;
     void setSamplers(const osg::GLExtensions& gl, GLuint handle, const TextureUnits& units) const;
@@ -51,7 +57,7 @@ private:
     bool _isLinked = false;
     std::array<osg::ref_ptr<osg::StateSet>, texture + 1> _stateSets;
     /** For each of its GL programs. OSG makes one for each set of the host's defines. */
-    std::map<GLuint, std::pair<Locations, TextureUnits>> _uniforms;
+    std::map<GLuint, std::optional<Uniforms>> _uniforms;
 };
 
 }
