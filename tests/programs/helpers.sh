@@ -105,5 +105,5 @@ consumerDraws() {
 drawsWithPkgConfig() {
   read -ra flags < <(PKG_CONFIG_PATH=$2/lib/pkgconfig pkg-config --cflags --libs osgSDF openscenegraph-osgViewer)
   c++ -std=c++17 "$project/tests/programs/consumer/main.cpp" "${@:3}" "${flags[@]}" -o byHand
-  LD_LIBRARY_PATH=$2/lib onScreen ./byHand "$1"
+  LD_LIBRARY_PATH=$2/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} onScreen ./byHand "$1"
 }
