@@ -258,6 +258,21 @@ TEST(Queries, LargeTreeGivesTheSameFromManyThreadsAndInBatches)
     }
 }
 
+TEST(Queries, ManyThreadsMayMakeTheFirstAfterAnEdit)
+{
+    const osg::ref_ptr<osgSDF::SDFNode> node =
+        nodeOf(R"(Union { Sphere { Name "ball" Radius 1 } Box { Position -9 0 0 } })");
+    for (int height = 1; height <= 50; ++height)
+    {
+        node->getShape()->findShape("ball")->setPosition({0, 0, -1.0 * height});
+        std::array<std::thread, 4> threads;
+        for (std::thread& thread : threads)
+            thread = std::thread([&] { EXPECT_NEAR(Query(*node).getDistance({0, 0, 2.0 - height}), 1.0, 1e-5); });
+        for (std::thread& thread : threads)
+            thread.join();
+    }
+}
+
 TEST(Queries, NamePartsAndInstancesAndOutliveEdits)
 {
     osg::ref_ptr<osgSDF::SDFNode> node = nodeOf(
