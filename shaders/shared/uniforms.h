@@ -103,7 +103,9 @@ struct HostUniforms
     float lineWidth;
     /** A lit colour c becomes 1 - exp(-exposure c), unless this is 0. */
     float exposure;
-    osg::Vec2f padding;
+    /** The fraction of a mesh's depth by which rounding may have changed it. */
+    float depthError;
+    float padding;
 };
 
 /** What effects read, beside a node's RenderSettings. Lengths are in unit space. */

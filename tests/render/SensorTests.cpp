@@ -158,6 +158,33 @@ TEST_P(Sensors, AreBlockedBySdfNodes)
     EXPECT_FALSE(sensor->isVisible({1.99, 0, 0}));
 }
 
+TEST_P(Sensors, SeeTheGroundBelowThemWhenDepthIsCoarse)
+{
+    stage.setRange(0.002, 100.0);
+    EXPECT_TRUE(showsShadow(0.0, 1.0, 2.0));
+}
+
+TEST_P(Sensors, AreBlockedByMeshesThatWriteLogarithmicDepth)
+{
+    // It tells a perspective view, and its far plane, as osgEarth does.
+    const osg::ref_ptr<osg::Program> program = new osg::Program;
+    program->addShader(new osg::Shader(osg::Shader::FRAGMENT, R"(
+        void main()
+        {
+            float farthest = gl_ProjectionMatrix[3][2] / (1.0 + gl_ProjectionMatrix[2][2]);
+            gl_FragColor = gl_Color;
+            gl_FragDepth = gl_ProjectionMatrix[3][3] == 0.0 ? log(1.0 / gl_FragCoord.w + 1.0) / log(farthest + 1.0)
+                                                            : gl_FragCoord.z;
+        })"));
+    occluders->getOrCreateStateSet()->setAttribute(program);
+    scene->getOrCreateStateSet()->addUniform(new osg::Uniform("osgSDF_LogDepth", osg::Vec2f(1.0f, 0.0f)));
+    for (const double farthest : {100.0, 10000.0, 11000.0, 12000.0, 13000.0})
+    {
+        stage.setRange(1.0, farthest);
+        EXPECT_TRUE(showsShadow(0.0, 1.0, 2.0)) << farthest;
+    }
+}
+
 TEST_P(Sensors, SurviveTheOptimizer)
 {
     wall->setMatrix(osg::Matrixd::translate(0.2, 0, 0));

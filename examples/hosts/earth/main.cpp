@@ -5,7 +5,7 @@
 #include <osgSDF/SensorNode>
 #include <osgSDF/Shapes>
 
-#include <osg/ShapeDrawable>
+#include <osg/MatrixTransform>
 #include <osgDB/WriteFile>
 #include <osgEarth/EarthManipulator>
 #include <osgEarth/GLUtils>
@@ -20,6 +20,21 @@
 
 namespace {
 
+osg::ref_ptr<osg::Node> meshOf(const osg::ref_ptr<osgSDF::Shape>& shape)
+{
+    return osgSDF::tessellateScene(*osg::ref_ptr(new osgSDF::SDFNode(shape))).scene;
+}
+
+osg::ref_ptr<osgSDF::SphereSector> sector(const osg::Vec2d& range, const osg::Vec2d& azimuth,
+                                          const osg::Vec2d& elevation)
+{
+    osg::ref_ptr<osgSDF::SphereSector> shape = new osgSDF::SphereSector;
+    shape->setRange(range);
+    shape->setAzimuth(azimuth);
+    shape->setElevation(elevation);
+    return shape;
+}
+
 /** In metres, with Z up. */
 osg::ref_ptr<osg::Node> makeSite(bool isMesh)
 {
@@ -30,29 +45,31 @@ osg::ref_ptr<osg::Node> makeSite(bool isMesh)
     const osg::ref_ptr<osgSDF::Sphere> bite = new osgSDF::Sphere(220);
     bite->setPosition({100, -150, 350});
     const osg::ref_ptr<osgSDF::Box> block = new osgSDF::Box({300, 300, 700});
-    const osg::ref_ptr<osg::Node> building = osgSDF::tessellateScene(*osg::ref_ptr(new osgSDF::SDFNode(block))).scene;
 
-    const osg::ref_ptr<osgSDF::SphereSector> beam = new osgSDF::SphereSector;
-    beam->setRange({0, 600});
-    beam->setAzimuth({40, 110});
-    beam->setElevation({5, 35});
-    beam->setPosition({300, 0, 20});
+    const osg::ref_ptr<osgSDF::SphereSector> beam = sector({0, 600}, {40, 150}, {5, 35});
     beam->setColor(osg::Vec3(0.2f, 0.6f, 0.9f));
+    const osg::ref_ptr<osg::Node> wall = meshOf(sector({250, 270}, {85, 125}, {-5, 45}));
+    const osg::ref_ptr<osg::Group> mast = new osg::MatrixTransform(osg::Matrixd::translate(300, 0, 20));
+    mast->addChild(wall);
 
     const osg::ref_ptr<osg::Group> site = new osg::Group;
-    site->addChild(new osgSDF::SDFNode(dome));
+    site->addChild(mast);
     if (isMesh)
     {
-        site->addChild(new osgSDF::SDFNode(block - bite));
-        site->addChild(new osgSDF::SDFNode(beam));
-        return osgSDF::tessellateScene(*site).scene;
+        site->addChild(meshOf(dome));
+        site->addChild(meshOf(block - bite));
+        const osg::ref_ptr<osgSDF::SphereSector> hidden = sector({250, 700}, {85, 125}, {-5, 45});
+        hidden->setColor(beam->getColor());
+        mast->addChild(meshOf(beam - hidden));
+        return site;
     }
+    site->addChild(new osgSDF::SDFNode(dome));
     const osg::ref_ptr<osgSDF::CutNode> cut = new osgSDF::CutNode(bite);
-    cut->addChild(building);
+    cut->addChild(meshOf(block));
     const osg::ref_ptr<osgSDF::SensorNode> sensor = new osgSDF::SensorNode(beam);
-    sensor->setOccluders(cut.get());
+    sensor->setOccluders(wall.get());
     site->addChild(cut);
-    site->addChild(sensor);
+    mast->addChild(sensor);
     return site;
 }
 

@@ -32,8 +32,11 @@ osg::Matrixd projectionOf(int face)
     osg::Vec3d forward;
     forward[face / 2] = face % 2 == 0 ? 1.0 : -1.0;
     const osg::Vec3d up = face / 2 == 1 ? osg::Vec3d(0.0, 0.0, forward.y()) : osg::Vec3d(0.0, -1.0, 0.0);
-    return osg::Matrixd::lookAt(osg::Vec3d(), forward, up) *
-           osg::Matrixd::frustum(-nearest, nearest, -nearest, nearest, nearest, 1.0);
+    osg::Matrixd projection = osg::Matrixd::lookAt(osg::Vec3d(), forward, up) *
+                              osg::Matrixd::frustum(-nearest, nearest, -nearest, nearest, nearest, 1.0);
+    // This moves nothing. Were it 0, osgEarth's shaders would see a perspective view, and write logarithmic depths.
+    projection(3, 3) = 1e-30;
+    return projection;
 }
 
 /**

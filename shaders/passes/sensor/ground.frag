@@ -36,13 +36,14 @@ void main()
     vec3 normal = normalize(cross(slopes[0], slopes[1]));
     vec3 fromSensor =
         normalize(vec4(point, 1.0) * osgSDF_sensor_mapFromScene * inverse(mat3(osgSDF_sensor_mapFromScene)));
-    float rounding = abs(osgSDF_stopAt(path, depth - 2.4e-7 * depth) - t) / footprint;
+    float rounding = abs(osgSDF_stopAt(path, depth - osgSDF_host_depthError * depth) - t);
     bool facesAway = osgSDF_sensor_hasMap != 0 && length(slopes[0]) + length(slopes[1]) < 12.0 * footprint &&
-                     dot(faceforward(normal, path.unit.direction, normal), fromSensor) > rounding + 0.002;
+                     dot(faceforward(normal, path.unit.direction, normal), fromSensor) > rounding / footprint + 0.002;
     vec4 color = vec4(0.0);
     if (value < 1.0 && (value < 0.0 || line > 0.0))
     {
-        float seen = facesAway ? 0.0 : osgSDF_seen(point);
+        // Rounding may have put the point below its surface, which would then hide it.
+        float seen = facesAway ? 0.0 : osgSDF_seen(point - rounding * path.unit.direction);
         color =
             mix(osgSDF_premultiplied(osgSDF_sensor_unseenColor), osgSDF_premultiplied(osgSDF_sensor_seenColor), seen);
         color *= float(value < 0.0);

@@ -18,6 +18,8 @@
 #include <osg/TexEnv>
 #include <osg/TexMat>
 
+#include <cfloat>
+
 namespace osgSDF {
 namespace {
 
@@ -204,7 +206,11 @@ void readLogDepth(const osg::State& state, HostState& host)
     host.uniforms.adjustsDepth = true;
     host.projection.logDepthFar = farthest;
     const auto& [nearDepth, farDepth] = host.projection.depthRange;
-    host.uniforms.logDepth = osg::Vec2d(setting.x(), (farDepth - nearDepth) / std::log1p(setting.x() * farthest));
+    const double logOfFar = std::log1p(setting.x() * farthest);
+    host.uniforms.logDepth = osg::Vec2d(setting.x(), (farDepth - nearDepth) / logOfFar);
+    // The meshes' shaders find the far plane from the same sum, but in floats, where most of its digits cancel.
+    if (!(setting.y() > 0.0f))
+        host.uniforms.depthError *= static_cast<float>(1.0 + 1.0 / std::abs((1.0 + matrix(2, 2)) * logOfFar));
 }
 
 /** As OSG would hand it to GL: after the host's defines that it imports. */
@@ -248,6 +254,7 @@ HostState HostState::read(osg::State& state, const Capabilities& capabilities)
     host.projection = readProjection(state, capabilities);
     host.testsDepth = state.getLastAppliedMode(GL_DEPTH_TEST);
     host.uniforms.nearDepth = host.projection.depthRange[0];
+    host.uniforms.depthError = 2.0f * FLT_EPSILON;
     host.variant.hasFixedFunction = capabilities.hasFixedFunction;
     host.variant.hasSmallBuffers = capabilities.hasSmallBuffers;
     host.uniforms.clampsColor = true;
