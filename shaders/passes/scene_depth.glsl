@@ -18,7 +18,7 @@ float osgSDF_sceneDepthAt(ivec2 pixel, int index)
 // Ends the path at a depth. Returns where its walls end: one that lies on an opaque surface would z-fight with it.
 float osgSDF_endAtScene(inout osgSDF_Path path, float depth)
 {
-    float rounding = depth < 1.0 ? 3e-7 * depth : 0.0;
+    float rounding = depth < 1.0 ? osgSDF_host_depthError * depth : 0.0;
     float stop = min(osgSDF_stopAt(path, depth - rounding), osgSDF_stopAt(path, depth + rounding));
     path.end = min(path.end, stop);
     return stop - 0.5 * osgSDF_pixelAt(path, path.end);

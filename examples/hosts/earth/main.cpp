@@ -48,7 +48,7 @@ osg::ref_ptr<osg::Node> makeSite(bool isMesh)
 
     const osg::ref_ptr<osgSDF::SphereSector> beam = sector({0, 600}, {40, 150}, {5, 35});
     beam->setColor(osg::Vec3(0.2f, 0.6f, 0.9f));
-    const osg::ref_ptr<osg::Node> wall = meshOf(sector({250, 270}, {85, 125}, {-5, 45}));
+    const osg::ref_ptr<osg::Node> wall = meshOf(sector({250, 270}, {30, 105}, {-5, 45}));
     const osg::ref_ptr<osg::Group> mast = new osg::MatrixTransform(osg::Matrixd::translate(300, 0, 20));
     mast->addChild(wall);
 
@@ -58,7 +58,7 @@ osg::ref_ptr<osg::Node> makeSite(bool isMesh)
     {
         site->addChild(meshOf(dome));
         site->addChild(meshOf(block - bite));
-        const osg::ref_ptr<osgSDF::SphereSector> hidden = sector({250, 700}, {85, 125}, {-5, 45});
+        const osg::ref_ptr<osgSDF::SphereSector> hidden = sector({250, 700}, {30, 105}, {-5, 45});
         hidden->setColor(beam->getColor());
         mast->addChild(meshOf(beam - hidden));
         return site;

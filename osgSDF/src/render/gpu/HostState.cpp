@@ -18,8 +18,6 @@
 #include <osg/TexEnv>
 #include <osg/TexMat>
 
-#include <cfloat>
-
 namespace osgSDF {
 namespace {
 
@@ -254,7 +252,7 @@ HostState HostState::read(osg::State& state, const Capabilities& capabilities)
     host.projection = readProjection(state, capabilities);
     host.testsDepth = state.getLastAppliedMode(GL_DEPTH_TEST);
     host.uniforms.nearDepth = host.projection.depthRange[0];
-    host.uniforms.depthError = 2.0f * FLT_EPSILON;
+    host.uniforms.depthError = 3e-7f; // A few steps of a 24-bit buffer, or of a float.
     host.variant.hasFixedFunction = capabilities.hasFixedFunction;
     host.variant.hasSmallBuffers = capabilities.hasSmallBuffers;
     host.uniforms.clampsColor = true;
