@@ -166,7 +166,7 @@ TEST_P(Sensors, SeeTheGroundBelowThemWhenDepthIsCoarse)
 
 TEST_P(Sensors, AreBlockedByMeshesThatWriteLogarithmicDepth)
 {
-    // It tells a perspective view, and its far plane, as osgEarth does.
+    // It has the name of osgEarth's, and tells a perspective view and its far plane in the same way.
     const osg::ref_ptr<osg::Program> program = new osg::Program;
     program->addShader(new osg::Shader(osg::Shader::FRAGMENT, R"(
         void main()
@@ -176,8 +176,8 @@ TEST_P(Sensors, AreBlockedByMeshesThatWriteLogarithmicDepth)
             gl_FragDepth = gl_ProjectionMatrix[3][3] == 0.0 ? log(1.0 / gl_FragCoord.w + 1.0) / log(farthest + 1.0)
                                                             : gl_FragCoord.z;
         })"));
-    occluders->getOrCreateStateSet()->setAttribute(program);
-    scene->getOrCreateStateSet()->addUniform(new osg::Uniform("osgSDF_LogDepth", osg::Vec2f(1.0f, 0.0f)));
+    program->getShader(0)->setName("oe_logDepth_vert");
+    scene->getOrCreateStateSet()->setAttribute(program);
     for (const double farthest : {100.0, 10000.0, 11000.0, 12000.0, 13000.0})
     {
         stage.setRange(1.0, farthest);

@@ -160,8 +160,12 @@ TEST_F(Layers, EndAtTheScenesDepthWithEveryCamera)
 TEST_F(Layers, EndAtLogarithmicDepth)
 {
     stage.setRange(0.01, 1e5);
-    state.addUniform(new osg::Uniform("osgSDF_LogDepth", osg::Vec2f(1.0f, 1e5f)));
-    EXPECT_TRUE(isRightAtCard(unlit(group({envelope, sdf("Box { Size 1 1 1 Position 0 0.5 0 Color 1 0 0 }")}))));
+    const NodePtr box = sdf("Box { Size 1 1 1 Position 0 0.5 0 Color 1 0 0 }");
+    for (const osg::Vec2f setting : {osg::Vec2f(1.0f, 1e5f), osg::Vec2f(0.001f, 0.0f)})
+    {
+        state.addUniform(new osg::Uniform("osgSDF_LogDepth", setting));
+        EXPECT_TRUE(isRightAtCard(unlit(group({envelope, box})))) << setting.x();
+    }
 }
 
 TEST_F(Layers, EndAtTheDepthOfATextureOfAnyFormat)

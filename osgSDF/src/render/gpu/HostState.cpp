@@ -194,6 +194,7 @@ void readLogDepth(const osg::State& state, HostState& host)
                        : hasShader(state, "oe_logDepth_vert") ? 1.0f
                                                               : 0.0f,
                        0.0f);
+    const bool isOsgEarths = setting.x() > 0.0f;
     readUniform(state, *name, setting);
     const osg::Matrixd& matrix = host.projection.matrix;
     if (!(setting.x() > 0.0f) || matrix(2, 3) == 0.0)
@@ -206,8 +207,8 @@ void readLogDepth(const osg::State& state, HostState& host)
     const auto& [nearDepth, farDepth] = host.projection.depthRange;
     const double logOfFar = std::log1p(setting.x() * farthest);
     host.uniforms.logDepth = osg::Vec2d(setting.x(), (farDepth - nearDepth) / logOfFar);
-    // The meshes' shaders find the far plane from the same sum, but in floats, where most of its digits cancel.
-    if (!(setting.y() > 0.0f))
+    // osgEarth's shaders find the far plane from the same sum, but in floats, where most of its digits cancel.
+    if (isOsgEarths)
         host.uniforms.depthError *= static_cast<float>(1.0 + 1.0 / std::abs((1.0 + matrix(2, 2)) * logOfFar));
 }
 
